@@ -1,0 +1,313 @@
+/** libtonefall: an exact constant-Q transform on the CPU or through OpenCL, and pitch analysis.
+ *
+ *  A **plan** says what to compute, a **device** says where, and an **engine** is a plan made
+ *  ready on a device. With sample rate sr and B bins per octave, an engine computes
+ *
+ *      f[k]   = fmin * 2^(k / B)
+ *      alpha  = (2^(2/B) - 1) / (2^(2/B) + 1)
+ *      N[k]   = filter_scale * sr / (alpha * f[k] + gamma)
+ *      w(n)   = 0.5 + 0.5 cos(2 pi n / N[k])                      for |n| <= N[k] / 2
+ *      X[k,t] = 2 / sum(w) * sum_n x[t * hop + n] w(n) exp(-2 pi i f[k] n / sr)
+ *
+ *  to within -80 dB of the largest magnitude. A sine of amplitude A on a bin reads A. Samples
+ *  outside the audio count as zero, and so do NaN, infinity and anything beyond +-1e15.
+ *
+ *  A function that can fail returns false or NULL and fills its `error`, which may be NULL.
+ *  Functions that destroy accept NULL. The library never prints and has no global state.
+ */
+#ifndef TONEFALL_H
+#define TONEFALL_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#pragma GCC visibility push(default)
+
+/* ---- Errors ------------------------------------------------------------------------------ */
+
+typedef enum {
+    CQT_OK,
+    CQT_ERROR_ARGUMENT, /**< A value that can never work, or one past a limit. */
+    CQT_ERROR_RANGE,    /**< Bins that do not fit the sample rate. */
+    CQT_ERROR_MEMORY,
+    CQT_ERROR_DEVICE, /**< A compute, graphics or audio device is missing or failed. */
+    CQT_ERROR_IO,
+} cqt_status;
+
+typedef struct {
+    cqt_status code;
+    char message[2048]; /**< One line with no full stop; a compiler's log follows on more lines. */
+} cqt_error;
+
+/** Fills `error` as printf would and returns false. For callbacks that report failure. */
+bool cqt_fail(cqt_error *error, cqt_status code, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+/* ---- Plans ------------------------------------------------------------------------------- */
+
+enum {
+    CQT_MIN_SAMPLE_RATE = 100,
+    CQT_MAX_SAMPLE_RATE = 768000,
+    CQT_MAX_BINS = 16384,
+    CQT_MAX_BINS_PER_OCTAVE = 1200,
+    CQT_MAX_HOP_SAMPLES = 1 << 24,
+    CQT_MAX_WINDOW_SAMPLES = 1 << 23,
+    CQT_MAX_KERNEL_MEGABYTES = 256,
+    CQT_MAX_THREADS = 256,
+    CQT_MAX_ROWS = 65535,
+};
+
+/** Every field but `sample_rate` may be left zero for its default. */
+typedef struct {
+    double sample_rate;
+    double fmin_hz;           /**< Default 27.5. */
+    double fmax_hz;           /**< Default 20000, or as high as the rate allows. */
+    size_t bins;              /**< Instead of `fmax_hz`. */
+    unsigned bins_per_octave; /**< Default 48. */
+    size_t hop_samples;       /**< Default 256. */
+    double gamma_hz;          /**< Above 0, shortens the bass windows. */
+    double filter_scale;      /**< Default 1. */
+} cqt_params;
+
+/** Immutable, so any number of threads and engines may share one. */
+typedef struct cqt_plan cqt_plan;
+
+cqt_plan *cqt_plan_create(const cqt_params *params, cqt_error *error);
+void cqt_plan_destroy(cqt_plan *plan);
+
+/** The parameters with every default filled in: `bins`, and `fmax_hz` as the top bin's. */
+const cqt_params *cqt_plan_params(const cqt_plan *plan);
+
+/** f[bin]. A picture's edges lie at bins -0.5 and `bins` - 0.5. */
+double cqt_plan_bin_hz(const cqt_plan *plan, double bin);
+
+/** N[bin]. librosa's scaling is X * sqrt(N) / 2. */
+double cqt_plan_window_samples(const cqt_plan *plan, size_t bin);
+
+/** How far to either side of its centre a frame reads audio. */
+size_t cqt_plan_reach_samples(const cqt_plan *plan);
+
+/** How many frames audio of this length has: samples / hop + 1. */
+size_t cqt_plan_frames(const cqt_plan *plan, size_t samples);
+
+/** The floating-point operations that transforming this many samples takes. */
+double cqt_plan_flop(const cqt_plan *plan, size_t samples);
+
+/* ---- Devices ----------------------------------------------------------------------------- */
+
+typedef enum { CQT_BACKEND_AUTO, CQT_BACKEND_CPU, CQT_BACKEND_OPENCL } cqt_backend;
+typedef enum { CQT_DEVICE_CPU, CQT_DEVICE_GPU, CQT_DEVICE_OTHER } cqt_device_type;
+
+typedef struct {
+    char *name, *vendor, *version, *profile;
+} cqt_platform_info;
+
+typedef struct {
+    size_t platform; /**< Index into the inventory's platforms. */
+    char *name, *vendor, *version, *driver, *extensions;
+    cqt_device_type type;
+    uint64_t memory_bytes, local_memory_bytes, max_allocation_bytes;
+    unsigned clock_mhz, compute_units;
+    size_t max_work_group_size;
+} cqt_device_info;
+
+/** What OpenCL offers. A device's place in `devices` is its index in cqt_device_options. */
+typedef struct {
+    cqt_platform_info *platforms;
+    size_t platform_count;
+    cqt_device_info *devices;
+    size_t device_count;
+} cqt_inventory;
+
+/** With no OpenCL runtime the inventory is empty, which is no error. */
+cqt_inventory *cqt_inventory_create(cqt_error *error);
+void cqt_inventory_destroy(cqt_inventory *inventory);
+
+typedef enum { CQT_GL_NONE, CQT_GL_GLX, CQT_GL_EGL } cqt_gl_api;
+
+/** An OpenGL context as its window system names it. */
+typedef struct {
+    cqt_gl_api api;
+    intptr_t display, context;
+} cqt_gl_context;
+
+/** All zeros asks for the fastest GPU that computes right, else the CPU back end. */
+typedef struct {
+    cqt_backend backend;
+    /** An OpenCL device, by index or part of its name. Naming one implies OpenCL. */
+    const char *device;
+    /** For the CPU back end; 0 is one per core. Results do not depend on it. */
+    unsigned threads;
+    /** The work ahead (cqt_plan_flop), so that CQT_BACKEND_AUTO can skip a GPU that would take
+     *  longer to start than the CPU takes to finish. 0 means open-ended. */
+    double expected_flop;
+    /** A context, current on this thread, to share textures with if the driver can. */
+    cqt_gl_context gl;
+    /** Told when CQT_BACKEND_AUTO passes over a faulty GPU, or moves to the CPU back end because
+     *  its GPU failed. Called on the thread that met the fault. May be NULL. */
+    void (*notice)(void *context, const char *sentence);
+    void *notice_context;
+} cqt_device_options;
+
+/** An opened back end. It must outlive its engines, patches and surfaces. */
+typedef struct cqt_device cqt_device;
+
+/** A named back end or device that fails is an error; only CQT_BACKEND_AUTO falls back.
+ *  `options` may be NULL. */
+cqt_device *cqt_device_open(const cqt_device_options *options, cqt_error *error);
+void cqt_device_close(cqt_device *device);
+
+/** The back end now in use, never CQT_BACKEND_AUTO, and its device's name. Any thread. */
+cqt_backend cqt_device_backend(const cqt_device *device);
+const char *cqt_device_name(const cqt_device *device);
+
+/** "auto", "cpu" or "opencl". */
+const char *cqt_backend_name(cqt_backend backend);
+
+typedef enum {
+    CQT_CHECK_TONES,
+    CQT_CHECK_NOISE,
+    CQT_CHECK_IMPULSES,
+    CQT_CHECK_SILENCE,
+    CQT_CHECK_NON_FINITE,
+    CQT_CHECK_COUNT,
+} cqt_check;
+
+enum { CQT_TOLERANCE_DB = -80 };
+
+/** Transforms a test signal and sets `error_db` to the largest difference from the definition,
+ *  summed in float64, relative to the largest magnitude. Right is CQT_TOLERANCE_DB or less. */
+bool cqt_device_check(cqt_device *device, cqt_check check, double *error_db, cqt_error *error);
+const char *cqt_check_name(cqt_check check);
+
+/* ---- Transforming ------------------------------------------------------------------------ */
+
+/** One thread at a time per engine; several engines may work on one device at once. */
+typedef struct cqt_engine cqt_engine;
+
+/** `device` and `plan` must outlive the engine. */
+cqt_engine *cqt_engine_create(cqt_device *device, const cqt_plan *plan, cqt_error *error);
+void cqt_engine_destroy(cqt_engine *engine);
+
+typedef enum {
+    CQT_MAGNITUDE, /**< One float a bin. */
+    CQT_COMPLEX,   /**< Two floats a bin: real, imaginary. */
+    CQT_SHARPENED, /**< One float a bin: each magnitude moved to the bin of its true frequency. */
+} cqt_output;
+
+/** Mono audio in memory. `samples[0]` is sample number `first` of the signal. */
+typedef struct {
+    const float *samples;
+    size_t count;
+    int64_t first;
+} cqt_audio;
+
+/** Writes frames `first` to `first + count - 1` to `out`, frame after frame, each from its lowest
+ *  bin up. A frame's value does not depend on which others are asked for with it. */
+bool cqt_transform(cqt_engine *engine, cqt_audio audio, int64_t first, size_t count,
+                   cqt_output output, float *out, cqt_error *error);
+
+/** Transforms audio that arrives in pieces, to exactly the result of cqt_transform on the whole.
+ *  It keeps only the audio that frames not yet pulled need. It counts as a use of its engine. */
+typedef struct cqt_stream cqt_stream;
+
+/** The first frame pulled is `first_frame`; audio is always pushed from sample 0. */
+cqt_stream *cqt_stream_create(cqt_engine *engine, cqt_output output, int64_t first_frame,
+                              cqt_error *error);
+void cqt_stream_destroy(cqt_stream *stream);
+bool cqt_stream_push(cqt_stream *stream, const float *samples, size_t count, cqt_error *error);
+
+/** Says that the audio has ended, which makes its last frames ready. */
+void cqt_stream_finish(cqt_stream *stream);
+
+/** How many frames can be pulled. Pulling thousands at once is faster than a few at a time. */
+size_t cqt_stream_ready(const cqt_stream *stream);
+
+/** Writes the next `count` frames, at most cqt_stream_ready, as cqt_transform does. */
+bool cqt_stream_pull(cqt_stream *stream, size_t count, float *out, cqt_error *error);
+
+/* ---- Pictures ---------------------------------------------------------------------------- */
+
+/** Mono audio that can be read at any position, however long it is. */
+typedef struct {
+    /** Writes samples `first` to `first + count - 1`, which all lie in 0 to `samples` - 1.
+     *  Several threads may call it at once. */
+    bool (*read)(void *context, int64_t first, size_t count, float *out, cqt_error *error);
+    void *context;
+    int64_t samples;
+    /** More will follow. Near the end, analysis then holds its newest complete window instead of
+     *  taking the future for silence. */
+    bool growing;
+} cqt_source;
+
+/** The pixels of a picture. Column x covers `samples_per_column` samples from `origin_sample` +
+ *  x * `samples_per_column`. Rows divide `low_hz` to `high_hz` evenly in pitch, from the bottom. */
+typedef struct {
+    double origin_sample;
+    double samples_per_column; /**< From 1/256 up. */
+    double low_hz, high_hz;
+    size_t rows;
+    /** Draws each bin at its true frequency and level, found from its phase. */
+    bool sharpen;
+} cqt_grid;
+
+/** What a pixel reads where there is no sound, or no bin. */
+enum { CQT_SILENCE_DB = -200 };
+
+/** A run of columns in dB, kept in the memory of the device that painted it. */
+typedef struct cqt_patch cqt_patch;
+
+/** Paints `columns` columns from `first_column`. A pixel is the maximum of the frames and bins
+ *  under it; frames are dense enough for each window, whatever the plan's hop. A row with no bin
+ *  under it is interpolated. Memory does not grow with the time that the columns cover.
+ *  A patch may outlive its engine, and be used and destroyed on another thread. */
+cqt_patch *cqt_paint(cqt_engine *engine, const cqt_source *source, const cqt_grid *grid,
+                     int64_t first_column, size_t columns, cqt_error *error);
+void cqt_patch_destroy(cqt_patch *patch);
+
+/** Columns before this one no longer change as a growing source passes `samples` samples. */
+int64_t cqt_settled_columns(const cqt_plan *plan, const cqt_grid *grid, int64_t samples);
+
+/** The patch in host memory: column after column, each from its bottom row up. It is copied
+ *  from the device on first use, and valid until the patch is destroyed. */
+const float *cqt_patch_values(cqt_patch *patch, cqt_error *error);
+
+/** An OpenGL texture that OpenCL writes directly: GL_TEXTURE_2D, GL_R32F, with a patch's rows
+ *  along x and its columns along y. Use surfaces on the thread where their context is current. */
+typedef struct cqt_surface cqt_surface;
+
+/** Fails where the device cannot share with the context in its options. Success proves little:
+ *  write a patch and read it back with OpenGL to know that sharing works.
+ *  Destroy the surface before its texture. */
+cqt_surface *cqt_surface_create(cqt_device *device, unsigned texture, cqt_error *error);
+void cqt_surface_destroy(cqt_surface *surface);
+
+typedef struct {
+    const cqt_patch *patch; /**< One for which cqt_patch_on_device holds. */
+    cqt_surface *surface;
+    size_t column; /**< The texture's y for the patch's first column. */
+} cqt_placement;
+
+/** Whether OpenCL holds the patch, so that it can go to a surface. */
+bool cqt_patch_on_device(const cqt_patch *patch);
+
+/** Writes patches to surfaces of one device, in order, with one hand-over from OpenGL and back.
+ *  Call glFinish first; the textures are ready on return. */
+bool cqt_surfaces_write(const cqt_placement *placements, size_t count, cqt_error *error);
+
+/* ---- Notes ------------------------------------------------------------------------------- */
+
+/* ---- Pitch ------------------------------------------------------------------------------- */
+
+#pragma GCC visibility pop
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,2 @@
+add_library(tonefall_render INTERFACE)
+target_link_libraries(tonefall_render INTERFACE tonefall_compute)
