@@ -302,7 +302,139 @@ bool cqt_surfaces_write(const cqt_placement *placements, size_t count, cqt_error
 
 /* ---- Notes ------------------------------------------------------------------------------- */
 
+/* A note is a MIDI number at sounding pitch, in equal temperament: A4 is 69 and C4 is 60.
+ * Wherever `a4_hz` is asked for, 0 means CQT_STANDARD_A4_HZ. */
+
+enum { CQT_STANDARD_A4_HZ = 440, CQT_PITCH_CLASSES = 12 };
+
+/** Fractions are kept: 69.5 lies 50 cents above A4. */
+double cqt_hz_to_note(double hz, double a4_hz);
+double cqt_note_to_hz(double note, double a4_hz);
+
+typedef struct {
+    int number;
+    double cents; /**< From -50 to 50. */
+} cqt_note;
+
+/** All zeros unless `hz` is positive and finite. */
+cqt_note cqt_nearest_note(double hz, double a4_hz);
+
+/** 0 for any C, up to 11 for any B. */
+int cqt_pitch_class(int note);
+
+/** How far `hz` lies above `reference_hz`, or its nearest octave: from -600 to 600 cents. */
+double cqt_folded_cents(double hz, double reference_hz);
+
+typedef enum {
+    CQT_NAMES_LETTER,  /**< C, C#, D */
+    CQT_NAMES_SOLFEGE, /**< Do, Do#, Re: fixed Do. */
+    CQT_NAMES_GERMAN,  /**< C, Cis, D, with B for B flat and H for B. */
+} cqt_names;
+
+/** How many semitones above its sound an instrument's part is written. */
+enum { CQT_TRANSPOSE_B_FLAT = 2, CQT_TRANSPOSE_F = 7, CQT_TRANSPOSE_E_FLAT = 9 };
+
+/** All zeros is concert pitch at 440 Hz, in letters with sharps. */
+typedef struct {
+    double a4_hz;
+    int transpose_semitones; /**< Changes names only, never a note's number or frequency. */
+    bool flats;
+    cqt_names names;
+} cqt_naming;
+
+typedef enum {
+    CQT_ASCII, /**< # and b, for files. */
+    CQT_UTF8,  /**< The musical signs, for the screen. */
+} cqt_charset;
+
+typedef struct {
+    char text[24];
+} cqt_name;
+
+/** A note's name with its octave, such as F#2, and without. `naming` may be NULL. */
+cqt_name cqt_note_name(int note, const cqt_naming *naming, cqt_charset charset);
+cqt_name cqt_class_name(int note, const cqt_naming *naming, cqt_charset charset);
+
+/** Reads a letter in either case, perhaps a sharp or flat in either charset, and an octave from
+ *  -1 to 10: A0, F#2, bb3. */
+bool cqt_note_parse(const char *text, int *note, cqt_error *error);
+
+/** All zeros is no key, which contains no note. */
+typedef struct {
+    int tonic;        /**< A pitch class. */
+    unsigned degrees; /**< Bit n is set if the scale has the note n semitones above its tonic. */
+    bool flats;       /**< Whether the key is written with flats. */
+} cqt_key;
+
+/** Reads a tonic and a scale, in any case: "D minor", "Bb", "F#m", "E flat major", "G dorian".
+ *  The scales are major, minor, harmonic minor, melodic minor, the church modes, major
+ *  pentatonic, minor pentatonic and blues. */
+bool cqt_key_parse(const char *text, cqt_key *key, cqt_error *error);
+
+/** Whether the scale has this note. A key is read as the names are, so under a transposition it
+ *  is the written key. `naming` may be NULL. */
+bool cqt_key_contains(cqt_key key, int note, const cqt_naming *naming);
+
+/** Folds magnitudes that rise from `fmin_hz` into pitch classes, C first. A note's level is that
+ *  of its strongest bin, and octaves add as power, so a lone sine keeps its magnitude. */
+void cqt_chroma(const float *magnitudes, size_t bins, double fmin_hz, double bins_per_octave,
+                double a4_hz, float chroma[CQT_PITCH_CLASSES]);
+
 /* ---- Pitch ------------------------------------------------------------------------------- */
+
+typedef struct {
+    float hz;         /**< 0 where nothing is pitched. */
+    float confidence; /**< From 0 to 1: how nearly the sound repeats itself. */
+    float amplitude;  /**< That of a sine as strong as the sound. */
+} cqt_pitch;
+
+/** Follows one voice or instrument from A0 to C8, or as high as the rate allows. A tracker
+ *  remembers its latest work, so give it one signal only, which may grow, and use it from one
+ *  thread at a time. It is cheap to create. */
+typedef struct cqt_tracker cqt_tracker;
+
+cqt_tracker *cqt_tracker_create(double sample_rate, cqt_error *error);
+void cqt_tracker_destroy(cqt_tracker *tracker);
+
+/** Writes the pitch at samples `first_sample` + i * `hop_samples`, for i below `count`. A value
+ *  does not depend on which others are asked for. The cost follows the time covered rather than
+ *  `count`, until positions lie about a second apart. */
+bool cqt_track(cqt_tracker *tracker, const cqt_source *source, int64_t first_sample,
+               size_t hop_samples, size_t count, cqt_pitch *out, cqt_error *error);
+
+/** How far to either side of a position the audio can affect its pitch. Positions further than
+ *  this from the end of a growing source no longer change. */
+size_t cqt_tracker_reach_samples(const cqt_tracker *tracker);
+
+/** What a tuner shows once it has heard the source up to `sample`: quick to follow a new note,
+ *  and calmer the longer that the note holds. Call it for every picture drawn. */
+bool cqt_tuner_read(cqt_tracker *tracker, const cqt_source *source, int64_t sample,
+                    cqt_pitch *reading, cqt_error *error);
+
+/** Estimates the A4 to which a recording is tuned, chords and all, from a bounded number of
+ *  excerpts. Sound alone cannot tell tunings a semitone apart, so the answer lies within 50 cents
+ *  of 440 Hz. It is 0 if the recording has no clear tuning. */
+bool cqt_estimate_a4(const cqt_source *source, double sample_rate, double *a4_hz, cqt_error *error);
+
+/** A note as it was played or sung. */
+typedef struct {
+    int note;
+    double start_seconds, end_seconds; /**< From the first pitch pushed. */
+    float amplitude;                   /**< The greatest. */
+} cqt_note_event;
+
+/** Divides evenly spaced pitches into notes, in constant memory. Vibrato and scoops stay within
+ *  their note, and a note that is struck again is a new one. */
+typedef struct cqt_segmenter cqt_segmenter;
+
+cqt_segmenter *cqt_segmenter_create(double step_seconds, double a4_hz, cqt_error *error);
+void cqt_segmenter_destroy(cqt_segmenter *segmenter);
+
+/** Takes the next pitch. Returns whether that completed a note, which is then in `event`. */
+bool cqt_segmenter_push(cqt_segmenter *segmenter, cqt_pitch pitch, cqt_note_event *event);
+
+/** After the last pitch, call this until it returns false, for the notes that remain. */
+bool cqt_segmenter_finish(cqt_segmenter *segmenter, cqt_note_event *event);
 
 #pragma GCC visibility pop
 
