@@ -1,0 +1,48 @@
+/** Turns each input into one output, for export, render and pitch.
+ *
+ *  The batch names, opens and commits the outputs, shows progress, reports failures under the
+ *  input's name, shares the inputs among devices, and writes --stats. A command only converts. */
+#pragma once
+
+#include "app/cli/options.h"
+#include "app/media/output.h"
+#include "app/media/stats.h"
+
+/** A thread that converts inputs one after another, on one device. */
+typedef struct {
+    const options *opts;
+    /** From the options, with one device of a --device list. Add `expected_flop` and `gl`. */
+    cqt_device_options device;
+    /** The command's own, NULL at first: whatever is worth keeping from one input to the next. */
+    void *state;
+    /** Set along with a failure that every input would meet, such as a device that does not open.
+     *  The error is then reported as it is, and this worker converts no more. */
+    bool broken;
+} batch_worker;
+
+typedef struct {
+    const char *input;  /**< A path, or "-". */
+    const char *format; /**< One of the command's formats. */
+    output *out;
+    size_t inputs_left; /**< This one included, to judge how much work is ahead. */
+    run_stats stats;    /**< For the command to fill. --verbose prints its times. */
+    struct batch *batch;
+} batch_job;
+
+typedef struct {
+    /** Extensions with no dot, ending in NULL. The first is the default. */
+    const char *const *formats;
+    /** Whether a lone input with no -o goes to standard output, instead of being wrong usage. */
+    bool defaults_to_stdout;
+    /** Writes `job->out`, uncommitted. An error need not name the input. */
+    bool (*convert)(batch_worker *worker, batch_job *job, cqt_error *error);
+    /** Frees a `state` that is not NULL, on the worker's thread. May be NULL. */
+    void (*release)(void *state);
+} batch_command;
+
+/** Returns the exit status. A lone worker runs on the calling thread. */
+int batch_run(const options *opts, const batch_command *command);
+
+/** Says how far the job has come, from 0 to 1. Call it often: it fails once a signal has asked
+ *  the program to stop, and the job should then fail too. */
+bool batch_progress(batch_job *job, double fraction, cqt_error *error);
