@@ -1,0 +1,82 @@
+/** Where the parts of a scene go, and what lies under a point. Pure functions, with no OpenGL. */
+#pragma once
+
+#include "render/scene.h"
+
+/** From the top left of the picture. A part that is left out is all zeros. */
+typedef struct {
+    int x, y, width, height;
+} pixel_rect;
+
+typedef enum {
+    AREA_NONE,
+    AREA_WATERFALL,
+    AREA_SPECTRUM,
+    AREA_KEYBOARD,
+    AREA_HZ_AXIS,
+    AREA_TIME_AXIS,
+    AREA_LEVEL_AXIS,
+    AREA_COLOR_BAR,
+    AREA_OVERVIEW,
+    AREA_HEADER,
+    AREA_TOOLBAR,
+    AREA_STATUS,
+    AREA_TUNER,
+    AREA_CHROMA,
+    AREA_COUNT,
+} area_kind;
+
+typedef struct {
+    int id;
+    pixel_rect rect;
+    bool labelled;
+} layout_control;
+
+/** Areas lie within the picture and never overlap, and the waterfall is never empty. */
+typedef struct {
+    layout_kind kind;
+    double scale;
+    scene_view view;
+    scene_interval overview_time;
+    cqt_naming naming;
+    pixel_rect areas[AREA_COUNT];
+    layout_control controls[SCENE_MAX_CONTROLS]; /**< In the order of the scene's. */
+    size_t control_count;
+    pixel_rect banner; /**< Over the waterfall. */
+    layout_control banner_button;
+    pixel_rect help; /**< Over everything. */
+    size_t help_columns, help_lines, help_pages;
+} scene_layout;
+
+/** Depends on the size and on which parts the scene has, never on what the audio holds. */
+scene_layout layout_scene(const render_scene *scene);
+
+typedef struct {
+    area_kind area;
+    bool on_control;
+    int control_id;
+    int note; /**< On the keyboard, the sounding note of the key. */
+} layout_hit;
+
+layout_hit layout_hit_test(const scene_layout *layout, double x, double y);
+
+/** The time and pitch at a point. Beyond the waterfall, its scales carry on. */
+double layout_time_at(const scene_layout *layout, double x, double y);
+double layout_hz_at(const scene_layout *layout, double x, double y);
+double layout_overview_time_at(const scene_layout *layout, double x);
+
+/** The x or the y of a time or pitch, whichever it runs along. */
+double layout_time_position(const scene_layout *layout, double time_s);
+double layout_hz_position(const scene_layout *layout, double hz);
+double layout_overview_position(const scene_layout *layout, double time_s);
+
+/** The waterfall's pixels along time, and along pitch. */
+int layout_columns(const scene_layout *layout);
+int layout_rows(const scene_layout *layout);
+
+/** Points as whole pixels, at least one. */
+int layout_pixels(const scene_layout *layout, double points);
+
+bool rect_is_empty(pixel_rect rect);
+bool rect_contains(pixel_rect rect, double x, double y);
+pixel_rect rect_intersection(pixel_rect a, pixel_rect b);

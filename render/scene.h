@@ -1,0 +1,183 @@
+/** Everything that one picture shows, as plain data.
+ *
+ *  All zeros means absent, so a scene needs only its size, scale, view and levels. Text is UTF-8
+ *  and may be NULL. The scene owns nothing: what it points to must last while it is in use.
+ *  Positions are in pixels from the top left. Parts that do not fit are left out (layout.h). */
+#pragma once
+
+#include "render/style.h"
+
+#include <tonefall.h>
+
+enum {
+    SCENE_LAYERS = 2,  /**< The main take, and one to compare with it. */
+    SCENE_NOTES = 144, /**< MIDI numbers from 0, which reach past 20 kHz. */
+    SCENE_MAX_CONTROLS = 32,
+};
+
+/** The time and pitch at the edges of the waterfall. To scroll, change `start_s` alone: any change
+ *  to the others, however small, needs new tiles. */
+typedef struct {
+    double start_s, span_s;
+    double low_hz, high_hz;
+} scene_view;
+
+typedef struct {
+    double start_s, end_s;
+} scene_interval;
+
+typedef struct {
+    double time_s;
+    float hz; /**< 0 where nothing is pitched. */
+} scene_pitch;
+
+/** One take. Its times are the scene's. */
+typedef struct {
+    double sample_rate; /**< 0 leaves the layer out. */
+    int64_t samples;    /**< As in cqt_source. */
+    bool growing;
+    double offset_s; /**< When its sample 0 sounds. */
+    /** Change it whenever the same grid would paint other values: a new plan, channel or take. */
+    unsigned revision;
+    const char *name;         /**< For the legend, which two layers get. */
+    const scene_pitch *trace; /**< In order of time. */
+    size_t trace_count;
+    const scene_interval *gaps; /**< Where input was lost. */
+    size_t gap_count;
+} scene_layer;
+
+/** The curve beside the waterfall: the greatest levels in the `span_s` before `time_s`. */
+typedef struct {
+    bool shown, peak_hold;
+    double time_s, span_s;
+} scene_spectrum;
+
+/** A small waterfall of the whole main take, with the view marked on it. */
+typedef struct {
+    bool shown;
+    scene_interval time;
+    double low_hz, high_hz;
+} scene_overview;
+
+typedef struct {
+    bool shown;
+    float hz;           /**< 0 while nothing is pitched. */
+    float reference_hz; /**< If not 0, the needle shows the distance from its nearest octave. */
+} scene_tuner;
+
+typedef struct {
+    bool shown;
+    float levels[CQT_PITCH_CLASSES]; /**< From 0 to 1, sounding C first. */
+} scene_chroma;
+
+typedef struct {
+    bool shown, clipped;
+    float level_db, peak_db;
+} scene_meter;
+
+/** Over the waterfall or spectrum it reads time, Hz, note and level; over a control, its tip. */
+typedef struct {
+    bool shown, pressed;
+    double x, y;
+    bool harmonics; /**< Marks the multiples of the pitch under it. */
+    bool has_level;
+    float level_db;
+} scene_pointer;
+
+typedef enum {
+    ICON_NONE,
+    ICON_PLAY,
+    ICON_PAUSE,
+    ICON_NOW,
+    ICON_LOOP,
+    ICON_FIT,
+    ICON_ZOOM_IN,
+    ICON_ZOOM_OUT,
+    ICON_SHARPEN,
+    ICON_TUNER,
+    ICON_TRACE,
+    ICON_CHROMA,
+    ICON_HARMONICS,
+    ICON_LEVELS,
+    ICON_COLORS,
+    ICON_LAYOUT,
+    ICON_MICROPHONE,
+    ICON_SAVE,
+    ICON_CAMERA,
+    ICON_FULL_SCREEN,
+    ICON_HELP,
+    ICON_COUNT,
+} icon_kind;
+
+/** A button of the toolbar. It needs an icon, a label or both. */
+typedef struct {
+    int id; /**< What a hit test answers. */
+    icon_kind icon;
+    const char *label;
+    unsigned label_characters; /**< Room to keep for a label that changes, so that nothing moves. */
+    const char *tip, *keys;
+    bool active;
+    unsigned group;    /**< A line parts neighbours of different groups. */
+    unsigned priority; /**< In a narrow window the lowest lose their labels, then their places. */
+} scene_control;
+
+typedef struct {
+    const char *section; /**< The same text for neighbours that belong under one heading. */
+    const char *keys, *text;
+} scene_help_row;
+
+typedef struct {
+    const scene_help_row *rows; /**< Shown over everything else if there are any. */
+    size_t count;
+    size_t page; /**< Taken modulo the layout's `help_pages`. */
+} scene_help;
+
+/** A passing message. It may have several lines. */
+typedef struct {
+    const char *text;
+    bool is_error;
+} scene_toast;
+
+/** A card in the middle of the waterfall, for when there is nothing to see. */
+typedef struct {
+    const char *heading, *text;
+    const char *button; /**< May be NULL. */
+    int button_id;
+} scene_banner;
+
+typedef struct {
+    int width, height;
+    double scale; /**< Pixels per point: 1 on an ordinary screen. */
+    layout_kind layout;
+    theme_kind theme;
+    colormap_kind colormap; /**< Two layers take a colour each instead. */
+    bool bare;              /**< Only the waterfall and traces, edge to edge, and any help. */
+
+    scene_view view;
+    float floor_db, ceiling_db;
+    bool sharpen;
+    scene_layer layers[SCENE_LAYERS];
+    cqt_naming naming;
+    cqt_key key;
+
+    const char *title, *subtitle;
+    scene_spectrum spectrum;
+    scene_overview overview;
+    scene_tuner tuner;
+    scene_chroma chroma;
+    float key_lights[SCENE_NOTES]; /**< From 0 to 1, by sounding note. */
+
+    bool has_playhead;
+    double playhead_s;
+    scene_interval selection; /**< Shown if it is not empty. */
+    scene_pointer pointer;
+
+    const scene_control *controls;
+    size_t control_count;                   /**< At most SCENE_MAX_CONTROLS. */
+    const char *status_left, *status_right; /**< Either one brings the status line. */
+    scene_meter meter;                      /**< In the status line. */
+    float progress;                         /**< A bar, while it is between 0 and 1. */
+    scene_toast toast;
+    scene_banner banner;
+    scene_help help;
+} render_scene;
