@@ -1,0 +1,23 @@
+/** The microphone laid on the timeline of what is playing, for singing over a reference.
+ *
+ *  What reaches the microphone while a position is heard goes to that position, whatever the
+ *  latency of the two devices and the speed. Going over a passage again replaces it, and the
+ *  rest stays; during a pause nothing is laid. */
+#pragma once
+
+#include "app/sound/capture.h"
+#include "app/sound/player.h"
+
+typedef struct overdub overdub;
+
+/** `input` and `output` must outlive it. `sample_rate` is that of the take to make. */
+overdub *overdub_create(capture *input, player *output, unsigned sample_rate, cqt_error *error);
+
+/** Destroys the take too. */
+void overdub_destroy(overdub *dub);
+
+/** It has two channels, is never finished, and is written with take_overwrite. */
+take *overdub_take(overdub *dub);
+
+/** Where the newest audio was laid, which is the place for a tuner to read. */
+double overdub_head_seconds(overdub *dub);
