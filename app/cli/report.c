@@ -53,8 +53,8 @@ static void say(const char *kind, const char *message, bool keep_lines) {
     funlockfile(stderr);
 }
 
-__attribute__((format(printf, 2, 0))) static void say_formatted(const char *kind,
-                                                                const char *format, va_list values) {
+__attribute__((format(printf, 2, 0))) static void
+say_formatted(const char *kind, const char *format, va_list values) {
     char message[MESSAGE_BYTES];
     vsnprintf(message, sizeof message, format, values);
     say(kind, message, false);

@@ -1,0 +1,5 @@
+#include "app/commands/commands.h"
+
+int command_export(const options *opts) {
+    return opts ? STATUS_FAILED : STATUS_USAGE;
+}
