@@ -1,3 +1,74 @@
-int main(void) {
-    return 0;
+/* Tonefall shows sound as musicians hear it. Calls go down this list, never up:
+ *
+ *   app/main.c       reads the options and runs one command
+ *   app/commands/    one file for each command, and the batch that three of them share
+ *   app/viewer/      the window: its state, its table of commands, its events
+ *   app/picture/     PNG and video, drawn with no display
+ *   app/analysis/    takes and settings in; tiles, pitch trace and scene out
+ *   app/sound/       microphone and speaker, through PortAudio
+ *   app/media/       decoding, the take, and files that appear whole or not at all
+ *   app/cli/         the one table of options, its parsers and help; messages
+ *   app/system/      clock, signals, the user's folders
+ *   render/          a scene in, pixels out, through OpenGL and shaders/
+ *   compute/         libtonefall: the transform, on the CPU or through OpenCL; notes and pitch
+ *
+ * app/reference/ is a separate program, run by the build, that writes the man page and the
+ * completions from the table of options.
+ */
+#include "app/cli/arguments.h"
+#include "app/cli/help.h"
+#include "app/cli/report.h"
+#include "app/commands/commands.h"
+#include "app/system/signals.h"
+
+#include <errno.h>
+#include <string.h>
+
+static int run(const arguments *parsed) {
+    static int (*const commands[COMMAND_COUNT])(const options *) = {
+        [COMMAND_VIEW] = command_view,       [COMMAND_RENDER] = command_render,
+        [COMMAND_EXPORT] = command_export,   [COMMAND_PITCH] = command_pitch,
+        [COMMAND_DEVICES] = command_devices, [COMMAND_SELFTEST] = command_selftest,
+        [COMMAND_BENCH] = command_bench,
+    };
+    const options *opts = &parsed->opts;
+    if (opts->help && parsed->command_named) {
+        help_write_command(stdout, opts->command);
+    } else if (opts->help) {
+        help_write_overview(stdout);
+    } else if (opts->version) {
+        puts("tonefall " TONEFALL_VERSION);
+    } else {
+        report_set_verbose(opts->verbose);
+        config_announce(opts);
+        signals_install();
+        return commands[opts->command](opts);
+    }
+    return STATUS_DONE;
+}
+
+int main(int argc, char *argv[]) {
+    /* A message is then one write, which those of parallel runs cannot break into. */
+    setvbuf(stderr, NULL, _IOLBF, 0);
+
+    arguments parsed;
+    cqt_error error;
+    int status;
+    if (arguments_parse(argc, argv, &parsed, &error)) {
+        status = run(&parsed);
+    } else {
+        report_error(&error);
+        status = error.code == CQT_ERROR_ARGUMENT ? STATUS_USAGE : STATUS_FAILED;
+    }
+    arguments_free(&parsed);
+    report_progress_end();
+
+    if (status == STATUS_DONE && (fflush(stdout) != 0 || ferror(stdout))) {
+        report_note("cannot write to standard output: %s", strerror(errno));
+        status = STATUS_FAILED;
+    }
+    if (status != STATUS_DONE) {
+        signals_pass_on();
+    }
+    return status;
 }

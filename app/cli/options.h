@@ -60,7 +60,7 @@ typedef enum {
 
     OPTION_A4,
     OPTION_TRANSPOSE,
-    OPTION_ACCIDENTALS,
+    OPTION_FLATS,
     OPTION_NOTE_NAMES,
     OPTION_KEY,
     OPTION_PITCH,
@@ -84,7 +84,6 @@ typedef enum {
     OPTION_HISTORY,
     OPTION_RECORD,
     OPTION_SCREENSHOT,
-    OPTION_STATS,
     OPTION_QUIT_AFTER,
 
     OPTION_BACKEND,
@@ -92,6 +91,7 @@ typedef enum {
     OPTION_THREADS,
     OPTION_INTEROP,
     OPTION_SHADER_DIR,
+    OPTION_STATS,
 
     OPTION_CONFIG,
     OPTION_VERBOSE,
@@ -165,7 +165,7 @@ typedef struct {
     bool chroma; /**< The ring in pictures; 12 rows in an export. */
 
     pixel_size size;
-    layout_kind layout;  /**< Down for live input and video, else across. */
+    layout_kind layout;  /**< Down for live input, else across. */
     double span_seconds; /**< 10 unless given, when a file in the viewer should fit instead. */
     double floor_db, ceiling_db;
     bool auto_level;
@@ -186,7 +186,7 @@ typedef struct {
     interop_kind interop;
     const char *shader_dir;
 
-    const char *config;
+    const char *config; /**< The file that was read, if any. */
     bool verbose, help, version;
 
     option_origin origin[OPTION_COUNT];
@@ -204,7 +204,10 @@ const char *options_word(option_id option, int value);
 /** Changes every setting that presets cover to what this one gives, as when it is chosen live. */
 void options_switch_preset(options *opts, preset_id preset);
 
-/** The transform asked for, for audio at this rate; cqt_plan_params has its parameters.
+/** The transform as it was asked for, with notes turned into Hz. It may not fit the rate. */
+cqt_params options_params(const options *opts, double sample_rate);
+
+/** The transform for audio at this rate; cqt_plan_params has its final parameters.
  *  The default range and a preset's shrink to fit. An error names the option at fault. */
 cqt_plan *options_plan(const options *opts, double sample_rate, cqt_error *error);
 

@@ -1,0 +1,224 @@
+#include "app/cli/config.h"
+
+#include "app/cli/report.h"
+#include "app/cli/values.h"
+#include "app/system/paths.h"
+
+#include <errno.h>
+#include <ini.h>
+#include <libavutil/avstring.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char BYTE_ORDER_MARK[] = "\xef\xbb\xbf", BLANKS[] = " \t";
+
+typedef struct {
+    const char *rest;
+    int line, failed_line;
+    cqt_error failure;
+    options *opts;
+    config_strings *strings;
+    bool from_own_section[OPTION_COUNT];
+} config_reader;
+
+/** Hands inih one line at a time, counting them. It is given no indentation, which it would take
+ *  for the continuation of a value, and no comments, which may be longer than it can hold. */
+static char *next_line(char *line, int capacity, void *context) {
+    config_reader *reader = context;
+    if (!*reader->rest || reader->failed_line) {
+        return NULL;
+    }
+    reader->line++;
+    const char *start = reader->rest + strspn(reader->rest, BLANKS);
+    size_t length = strcspn(start, "\r\n");
+    const char *end = start + length;
+    reader->rest = end + (end[0] == '\r' && end[1] == '\n' ? 2 : end[0] != '\0');
+    while (length > 0 && (*start == '#' || *start == ';' || av_isspace(start[length - 1]))) {
+        length--;
+    }
+    if (length + 1 >= (size_t)capacity) {
+        reader->failed_line = reader->line;
+        cqt_fail(&reader->failure, CQT_ERROR_ARGUMENT, "longer than %d bytes", capacity - 2);
+        return NULL;
+    }
+    memcpy(line, start, length);
+    line[length] = '\0';
+    return line;
+}
+
+/** "Bins per_octave" and "--bins-per-octave" both give "bins-per-octave". */
+static phrase plain_name(const char *typed) {
+    static const char joints[] = " \t_-";
+    phrase name = {""};
+    for (size_t length = 0; length + 2 < sizeof name.text; typed++) {
+        const size_t gap = strspn(typed, joints);
+        typed += gap;
+        if (!*typed) {
+            break;
+        }
+        if (gap && length) {
+            name.text[length++] = '-';
+        }
+        name.text[length++] = (char)av_tolower(*typed);
+    }
+    return name;
+}
+
+/** A copy without its quotes, or without a comment after it. Free text may contain a "#". */
+static char *plain_value(const char *typed, value_kind kind) {
+    const char *closing = *typed == '"' || *typed == '\'' ? strrchr(typed + 1, *typed) : NULL;
+    const char *after = closing ? closing + 1 + strspn(closing + 1, BLANKS) : NULL;
+    if (after && (!*after || *after == '#')) {
+        return strndup(typed + 1, (size_t)(closing - typed - 1));
+    }
+    size_t length = 0;
+    for (size_t i = 0; typed[i]; i++) {
+        if (typed[i] == '#' && i > length && !value_is_text(kind)) {
+            break;
+        }
+        length = av_isspace(typed[i]) ? length : i + 1;
+    }
+    return strndup(typed, length);
+}
+
+static bool find_key(const char *key, option_id *option, bool *negated, cqt_error *error) {
+    const phrase name = plain_name(key);
+    if (!option_find(name.text, option, negated)) {
+        const char *meant = option_suggest(name.text);
+        return cqt_fail(error, CQT_ERROR_ARGUMENT, "unknown key '%s'%s", key,
+                        meant ? phrase_of("; did you mean %s?", meant).text : "");
+    }
+    return !option_table[*option].flag_only ||
+           cqt_fail(error, CQT_ERROR_ARGUMENT, "%s can be given only on the command line", key);
+}
+
+/** Decides whether a key of this section is for the running command, and beats what it has. */
+static bool place_key(config_reader *reader, const char *section, option_id option, bool *wanted) {
+    const option_spec *spec = &option_table[option];
+    const command_id running = reader->opts->command;
+    const phrase name = plain_name(section);
+    command_id addressed;
+    if (command_find(name.text, &addressed)) {
+        *wanted = addressed == running;
+        reader->from_own_section[option] |= *wanted;
+    } else if (!*name.text || strcmp(name.text, "tonefall") == 0) {
+        *wanted = !reader->from_own_section[option] &&
+                  !(spec->meant_for_pictures && running == COMMAND_EXPORT);
+    } else {
+        return cqt_fail(&reader->failure, CQT_ERROR_ARGUMENT,
+                        "this key is in [%s]; a section is a command's name, such as [view]",
+                        section);
+    }
+    *wanted = *wanted && option_serves(spec, running) && reader->opts->origin[option] < ORIGIN_FLAG;
+    return true;
+}
+
+static bool read_key(config_reader *reader, const char *section, const char *key,
+                     const char *typed) {
+    cqt_error *error = &reader->failure;
+    option_id option;
+    bool negated, wanted = false;
+    if (!find_key(key, &option, &negated, error) || !place_key(reader, section, option, &wanted)) {
+        return false;
+    }
+    char *value = plain_value(typed, option_table[option].kind);
+    if (!value) {
+        return cqt_fail(error, CQT_ERROR_MEMORY, "out of memory");
+    }
+    options ignored;
+    options *target = wanted ? reader->opts : &ignored;
+    const bool read = value_read(target, option, value, error);
+    if (read && negated) {
+        bool *on = (bool *)target + option_table[option].offset;
+        *on = !*on;
+    }
+    target->origin[option] = ORIGIN_CONFIG;
+    free(wanted ? reader->strings->values[option] : value);
+    if (wanted) {
+        reader->strings->values[option] = value;
+    }
+    return read || cqt_fail(error, error->code, "%s %s", key, error->message);
+}
+
+static int on_key(void *context, const char *section, const char *key, const char *value) {
+    config_reader *reader = context;
+    if (!read_key(reader, section, key, value)) {
+        reader->failed_line = reader->line;
+    }
+    return !reader->failed_line;
+}
+
+bool config_parse(const char *text, size_t size, options *opts, config_strings *strings,
+                  cqt_error *error) {
+    if (size > CONFIG_MAX_BYTES) {
+        return cqt_fail(error, CQT_ERROR_ARGUMENT, "%s is too large: a config may have %d bytes",
+                        opts->config, CONFIG_MAX_BYTES);
+    }
+    if (memchr(text, '\0', size)) {
+        return cqt_fail(error, CQT_ERROR_ARGUMENT, "%s is not plain text; save it as UTF-8",
+                        opts->config);
+    }
+    config_reader reader = {.rest = text, .opts = opts, .strings = strings};
+    av_strstart(text, BYTE_ORDER_MARK, &reader.rest);
+    const int first_bad_line = ini_parse_stream(next_line, &reader, on_key, &reader);
+    if (first_bad_line && first_bad_line != reader.failed_line) {
+        return cqt_fail(error, CQT_ERROR_ARGUMENT,
+                        "%s, line %d: expected a key and its value, as in 'sharpen = yes'",
+                        opts->config, first_bad_line);
+    }
+    return !reader.failed_line ||
+           cqt_fail(error, reader.failure.code, "%s, line %d: %s", opts->config, reader.failed_line,
+                    reader.failure.message);
+}
+
+static bool fail_to_read(const char *path, cqt_error *error) {
+    return cqt_fail(error, CQT_ERROR_IO, "cannot read the config %s: %s", path, strerror(errno));
+}
+
+bool config_load(options *opts, config_strings *strings, cqt_error *error) {
+    if (!opts->config) {
+        opts->config = strings->path = paths_user_config();
+    }
+    if (!opts->config) {
+        return true;
+    }
+    FILE *file = fopen(opts->config, "rbe");
+    if (!file) {
+        return fail_to_read(opts->config, error);
+    }
+    /* One byte past the limit shows that a file is too large. */
+    char *text = calloc(CONFIG_MAX_BYTES + 2, 1);
+    const size_t size = text ? fread(text, 1, CONFIG_MAX_BYTES + 1, file) : 0;
+    const bool loaded = text && !ferror(file) ? config_parse(text, size, opts, strings, error)
+                                              : fail_to_read(opts->config, error);
+    free(text);
+    fclose(file);
+    return loaded;
+}
+
+void config_announce(const options *opts) {
+    if (opts->config) {
+        report_verbose("read the config %s", opts->config);
+    }
+    if ((opts->command != COMMAND_EXPORT && opts->command != COMMAND_PITCH) ||
+        options_given(opts, OPTION_CONFIG)) {
+        return;
+    }
+    phrase keys = {""};
+    for (option_id option = OPTION_DB; option <= OPTION_CHROMA; option++) {
+        if (opts->origin[option] == ORIGIN_CONFIG) {
+            av_strlcatf(keys.text, sizeof keys.text, "%s%s", *keys.text ? ", " : "",
+                        option_table[option].name);
+        }
+    }
+    if (*keys.text) {
+        report_note("using %s from %s", keys.text, opts->config);
+    }
+}
+
+void config_strings_free(config_strings *strings) {
+    free(strings->path);
+    for (option_id option = 0; option < OPTION_COUNT; option++) {
+        free(strings->values[option]);
+    }
+}

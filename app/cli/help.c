@@ -1,0 +1,126 @@
+#include "app/cli/help.h"
+
+#include "app/cli/defaults.h"
+#include "app/cli/values.h"
+
+#include <libavutil/avstring.h>
+#include <string.h>
+
+enum { LINE_COLUMNS = 80, FLAG_COLUMNS = 27 };
+
+phrase help_flags(const option_spec *spec) {
+    const phrase letter = spec->letter ? phrase_of("-%c, ", spec->letter) : (phrase){""};
+    if (spec->lists_opposite) {
+        return phrase_of("--%s, --%s", spec->name, spec->opposite);
+    }
+    return spec->placeholder ? phrase_of("%s--%s %s", letter.text, spec->name, spec->placeholder)
+                             : phrase_of("%s--%s", letter.text, spec->name);
+}
+
+phrase help_default(option_id option, unsigned commands) {
+    const option_spec *spec = &option_table[option];
+    const bool is_switch = spec->kind == VALUE_SWITCH;
+    phrase each = {""};
+    const char *first = NULL;
+    bool alike = true;
+    for (command_id command = 0; command < COMMAND_COUNT; command++) {
+        if (!(commands >> command & 1) || !option_serves(spec, command)) {
+            continue;
+        }
+        const char *text = default_value(command, option);
+        text = !text ? "" : is_switch ? "on" : text;
+        first = first ? first : text;
+        alike = alike && strcmp(text, first) == 0;
+        if (*text) {
+            av_strlcatf(each.text, sizeof each.text, "%s%s for %s", *each.text ? ", " : "", text,
+                        command_title(command));
+        }
+    }
+    return alike && first ? phrase_of("%s", first) : each;
+}
+
+phrase help_usage(command_id command) {
+    const command_spec *spec = &command_table[command];
+    const phrase name = command == COMMAND_VIEW ? (phrase){""} : phrase_of(" %s", spec->name);
+    return phrase_of("tonefall%s [OPTION]...%s%s", name.text, *spec->operands ? " " : "",
+                     spec->operands);
+}
+
+/** Writes `term`, and `text` wrapped in a column to its right. */
+static void write_entry(FILE *out, const char *term, const char *text) {
+    int column = fprintf(out, "  %s ", term);
+    while (*text) {
+        const int length = (int)strcspn(text, " ");
+        if (column + 1 + length >= LINE_COLUMNS) {
+            fputc('\n', out);
+            column = 0;
+        }
+        const int gap = column < FLAG_COLUMNS ? FLAG_COLUMNS - column : 1;
+        column += fprintf(out, "%*s%.*s", gap, "", length, text);
+        text += length + (text[length] == ' ');
+    }
+    fputc('\n', out);
+}
+
+static void write_option(FILE *out, option_id option, unsigned commands) {
+    const option_spec *spec = &option_table[option];
+    const bool self_evident =
+        spec->kind == VALUE_SWITCH || spec->kind == VALUE_WHOLE || spec->kind == VALUE_NUMBER ||
+        spec->kind == VALUE_TIME || spec->kind == VALUE_FREQUENCY || spec->kind == VALUE_SIZE ||
+        spec->kind == VALUE_TUNING || spec->kind == VALUE_DEVICES || value_is_text(spec->kind);
+    const phrase initial = help_default(option, commands);
+    char text[3 * sizeof(phrase)] = "";
+    if (!self_evident) {
+        av_strlcatf(text, sizeof text, "%s: ", value_limits(spec).text);
+    }
+    av_strlcat(text, spec->help, sizeof text);
+    if (*initial.text) {
+        av_strlcatf(text, sizeof text, " (default %s)", initial.text);
+    }
+    write_entry(out, help_flags(spec).text, text);
+}
+
+static void write_options(FILE *out, unsigned commands) {
+    const char *heading = NULL;
+    for (option_id option = 0; option < OPTION_COUNT; option++) {
+        if (!(option_table[option].commands & commands)) {
+            continue;
+        }
+        if (heading != option_heading(option)) {
+            heading = option_heading(option);
+            fprintf(out, "\n%s:\n", heading);
+        }
+        write_option(out, option, commands);
+    }
+    if (commands & IN_TRANSFORMS) {
+        fputs("\nA PITCH is in Hz, or a note such as A0, F#2 or Bb3.", out);
+    }
+    if (commands & IN_AUDIO) {
+        fputs("\nA TIME is in seconds, m:ss or h:mm:ss. A FILE of - is standard input.\n"
+              "Any switch is turned off by --no- before its name.\n",
+              out);
+    }
+}
+
+void help_write_command(FILE *out, command_id command) {
+    const command_spec *spec = &command_table[command];
+    fprintf(out, "Usage: %s\n%c%s.\n", help_usage(command).text, av_toupper(spec->summary[0]),
+            spec->summary + 1);
+    write_options(out, 1U << command);
+    for (size_t i = 0; spec->examples[i]; i++) {
+        fprintf(out, "%s  %s\n", i ? "" : "\nExamples:\n", spec->examples[i]);
+    }
+}
+
+void help_write_overview(FILE *out) {
+    fputs("Usage: tonefall [COMMAND] [OPTION]... [FILE]...\n"
+          "Show sound as musicians hear it. With no command, open the viewer.\n\nCommands:\n",
+          out);
+    for (const command_spec *spec = command_table; spec < command_table + COMMAND_COUNT; spec++) {
+        write_entry(out, phrase_of("%s %s", spec->name, spec->operands).text, spec->summary);
+    }
+    write_options(out, IN_ALL);
+    fputs("\n'tonefall COMMAND --help' gives one command's options, with examples.\n"
+          "F1 in the viewer lists its keys. 'man tonefall' has the limits and the config.\n",
+          out);
+}
