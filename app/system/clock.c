@@ -1,6 +1,6 @@
 #include "app/system/clock.h"
 
-#include <time.h>
+#include <math.h>
 
 double clock_seconds(void) {
     struct timespec now;
@@ -13,4 +13,9 @@ void clock_sleep(double seconds) {
         const time_t whole = (time_t)seconds;
         nanosleep(&(struct timespec){whole, (long)((seconds - (double)whole) * 1e9)}, NULL);
     }
+}
+
+struct timespec clock_deadline(double seconds) {
+    const double until = clock_seconds() + fmin(fmax(seconds, 0), 1e9);
+    return (struct timespec){(time_t)until, (long)((until - floor(until)) * 1e9)};
 }
