@@ -21,20 +21,16 @@ typedef struct {
 } batch_worker;
 
 typedef struct {
-    const char *input;  /**< A path, or "-". */
-    const char *format; /**< One of the command's formats. */
+    const char *input; /**< A path, or "-". */
     output *out;
     size_t inputs_left; /**< This one included, to judge how much work is ahead. */
     run_stats stats;    /**< For the command to fill. --verbose prints its times. */
     struct batch *batch;
+    double fraction_done;
 } batch_job;
 
 typedef struct {
-    /** Extensions with no dot, ending in NULL. The first is the default. */
-    const char *const *formats;
-    /** Whether a lone input with no -o goes to standard output, instead of being wrong usage. */
-    bool defaults_to_stdout;
-    /** Writes `job->out`, uncommitted. An error need not name the input. */
+    /** Writes `job->out` in `opts->format`, uncommitted. An error need not name the input. */
     bool (*convert)(batch_worker *worker, batch_job *job, cqt_error *error);
     /** Frees a `state` that is not NULL, on the worker's thread. May be NULL. */
     void (*release)(void *state);
@@ -43,6 +39,19 @@ typedef struct {
 /** Returns the exit status. A lone worker runs on the calling thread. */
 int batch_run(const options *opts, const batch_command *command);
 
-/** Says how far the job has come, from 0 to 1. Call it often: it fails once a signal has asked
- *  the program to stop, and the job should then fail too. */
+/** Says how far the job has come, from 0 to 1, or -1 for no telling. Call it often: it fails once a
+ * signal has asked the program to stop, and the job should then fail too. */
 bool batch_progress(batch_job *job, double fraction, cqt_error *error);
+
+/** Frames `first` to `last` of the whole file's grid. */
+typedef struct {
+    int64_t first, last;
+} frame_span;
+
+/** The frames whose times lie within --start and --duration, ends included; at least one. The
+ *  audio may end sooner. */
+frame_span batch_frames(const options *opts, unsigned sample_rate);
+
+/** Fails, naming --start, if that lies beyond audio of this length. */
+bool batch_check_start(const options *opts, unsigned sample_rate, int64_t samples,
+                       cqt_error *error);

@@ -9,6 +9,9 @@
 
 typedef struct decoder decoder;
 
+/** What messages call the input at `path`. Errors read well as "NAME: MESSAGE". */
+const char *decoder_name(const char *path);
+
 /** `path` is only ever a file's name, or "-" for standard input. Fails unless there is at least
  *  one sample, in a format within the limits that has `channel`. On a pipe this waits for the
  *  first audio, or for a signal to stop. */

@@ -17,7 +17,7 @@ typedef struct {
 /** Returns when the format is known, with decoder_open's errors. "-" is standard input. */
 loader *loader_start(const char *path, const loader_options *options, cqt_error *error);
 
-/** Stops promptly, and destroys the take too. */
+/** Stops promptly, and lets go of the take. */
 void loader_destroy(loader *load);
 
 /** The take is finished when loading ends, for whatever reason. */

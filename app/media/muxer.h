@@ -36,5 +36,13 @@ bool muxer_write_audio(muxer *mux, const float *samples, size_t count, cqt_error
 /** `frame->pts` is in the encoder's time base. */
 bool muxer_write_video(muxer *mux, const AVFrame *frame, cqt_error *error);
 
+/** How much of the file has reached the output. */
+typedef struct {
+    int64_t header_bytes, bytes, samples;
+} muxer_extent;
+
+/** Hands the output all that is encoded so far. */
+bool muxer_flush(muxer *mux, muxer_extent *extent, cqt_error *error);
+
 /** Drains the encoders and writes the trailer. */
 bool muxer_finish(muxer *mux, cqt_error *error);

@@ -32,6 +32,9 @@ bool output_write(output *out, const void *bytes, size_t size, cqt_error *error)
 bool output_printf(output *out, cqt_error *error, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
+/** Fails if any write has. */
+bool output_check(output *out, cqt_error *error);
+
 /** Whether output_seek and output_read work: not where the output is written in place. */
 bool output_seekable(const output *out);
 bool output_seek(output *out, int64_t offset, cqt_error *error);

@@ -10,7 +10,7 @@ typedef struct recorder recorder;
 bool recorder_check_name(const char *path, cqt_error *error);
 
 /** Starts saving `range`, which appears whole or not at all. Both functions take over `out`, even
- *  on failure; its name gives the format. `audio` must outlive the recorder. */
+ *  on failure; its name gives the format. The recorder retains `audio`. */
 recorder *recorder_save(take *audio, sample_range range, output *out, cqt_error *error);
 
 /** Starts saving all of the take, as it grows. The file appears with the first audio and is kept

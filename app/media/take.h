@@ -17,15 +17,29 @@ typedef struct {
     int64_t first, end;
 } sample_range;
 
+/** The least range that covers both. An empty one counts for nothing. */
+sample_range range_union(sample_range a, sample_range b);
+
 /** Keeps the newest `keep_seconds`, or everything if that is 0. Positions never shift. */
 take *take_create(audio_format format, double keep_seconds, cqt_error *error);
+
+/** Adds a holder and returns `audio`. Each holder calls take_destroy, and the last one frees it. */
+take *take_retain(take *audio);
 void take_destroy(take *audio);
 
-/** Fails if the disk is full, which leaves the take as it was. */
+/** Fails if the disk is full, which spoils nothing appended before. */
 bool take_append(take *audio, const float *samples, size_t count, cqt_error *error);
 
 /** Appends silence that stands for lost input, so that time stays true. */
 bool take_append_gap(take *audio, int64_t count, cqt_error *error);
+
+/** Writes at any position of a take that keeps everything. Past the end, it is extended with
+ *  silence, which is no gap. take_levels goes on showing what was there first. */
+bool take_overwrite(take *audio, int64_t first, const float *samples, size_t count,
+                    cqt_error *error);
+
+/** A range that covers all that was overwritten since the last call; empty if nothing was. */
+sample_range take_rewritten(take *audio);
 
 /** Says that nothing more will be appended. */
 void take_finish(take *audio);
@@ -43,7 +57,7 @@ take_extent take_measure(take *audio);
 /** Waits until the take has `samples` samples or is finished, but at most `seconds`. */
 take_extent take_wait(take *audio, int64_t samples, double seconds);
 
-/** Reads all channels. Whatever lies outside the kept range reads as silence. */
+/** Reads all channels. Audio that is not yet there, or no longer, reads as silence. */
 bool take_read(take *audio, int64_t first, size_t count, float *out, cqt_error *error);
 
 /** One channel of a take. */

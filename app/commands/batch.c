@@ -1,0 +1,246 @@
+#include "app/commands/batch.h"
+
+#include "app/cli/report.h"
+#include "app/commands/commands.h"
+#include "app/commands/naming.h"
+#include "app/media/decoder.h"
+#include "app/system/clock.h"
+#include "app/system/signals.h"
+
+#include <errno.h>
+#include <math.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+typedef struct batch {
+    const options *opts;
+    const batch_command *command;
+    char **paths;  /**< The outputs, when they go into a folder. */
+    ino_t *inodes; /**< The inputs', to find quickly one that an output might replace. */
+    atomic_size_t next_input;
+
+    pthread_mutex_t lock;
+    double inputs_done;
+    size_t failures;
+    run_stats stats;
+} batch;
+
+typedef struct {
+    batch *work;
+    batch_worker worker;
+    pthread_t thread;
+} lane;
+
+static ino_t inode_of(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 ? status.st_ino : 0;
+}
+
+static bool spares_inputs(const batch *work, const char *path, cqt_error *error) {
+    const options *opts = work->opts;
+    const ino_t inode = inode_of(path);
+    const bool standard = strcmp(path, "-") == 0;
+    for (size_t i = 0; (inode != 0 || standard) && i < opts->file_count; i++) {
+        const bool suspect = standard || work->inodes[i] == inode || work->inodes[i] == 0;
+        if (suspect && !output_spares(path, opts->files[i], error)) {
+            return false;
+        }
+    }
+    return !opts->compare || output_spares(path, opts->compare, error);
+}
+
+static void advance(batch_job *job, double fraction) {
+    batch *work = job->batch;
+    const size_t count = work->opts->file_count;
+    pthread_mutex_lock(&work->lock);
+    if (fraction > job->fraction_done) {
+        work->inputs_done += fmin(fraction, 1) - job->fraction_done;
+        job->fraction_done = fmin(fraction, 1);
+    }
+    const double whole = fraction >= 0 || count > 1 ? work->inputs_done / (double)count : -1;
+    pthread_mutex_unlock(&work->lock);
+    report_progress(decoder_name(job->input), whole);
+}
+
+static bool check_signals(cqt_error *error) {
+    return !signals_stop_requested() || cqt_fail(error, CQT_ERROR_IO, "interrupted");
+}
+
+bool batch_progress(batch_job *job, double fraction, cqt_error *error) {
+    advance(job, fraction);
+    return check_signals(error);
+}
+
+static void report_times(const batch_job *job, double seconds) {
+    const char *name = decoder_name(job->input);
+    for (size_t i = 0; i < STATS_MAX_STAGES && job->stats.stages[i].name; i++) {
+        report_verbose("%s: %s %.1f ms", name, job->stats.stages[i].name,
+                       job->stats.stages[i].seconds * 1e3);
+    }
+    report_verbose("%s: wrote %s in %.1f ms", name, output_path(job->out), seconds * 1e3);
+}
+
+static bool convert(lane *own, batch_job *job, const char *path, cqt_error *error) {
+    batch *work = own->work;
+    const double began = clock_seconds();
+    if (!spares_inputs(work, path, error) ||
+        !(job->out = output_open(path, OUTPUT_REPLACE, error))) {
+        return false;
+    }
+    /* Ctrl+C also ends the program that feeds a pipe, which then looks like the end of a file. */
+    if (!work->command->convert(&own->worker, job, error) || !check_signals(error) ||
+        !output_commit(job->out, error)) {
+        if (!own->worker.broken && output_check(job->out, NULL)) {
+            cqt_fail(error, error->code, "%s: %s", decoder_name(job->input), error->message);
+        }
+        return false;
+    }
+    report_times(job, clock_seconds() - began);
+    pthread_mutex_lock(&work->lock);
+    stats_merge(&work->stats, &job->stats);
+    pthread_mutex_unlock(&work->lock);
+    return true;
+}
+
+static bool is_done_already(const options *opts, const char *path) {
+    struct stat status;
+    return opts->skip_existing && strcmp(path, "-") != 0 && stat(path, &status) == 0 &&
+           S_ISREG(status.st_mode);
+}
+
+static void run_job(lane *own, size_t index) {
+    batch *work = own->work;
+    const options *opts = work->opts;
+    const char *path = work->paths ? work->paths[index] : opts->output;
+    batch_job job = {
+        .input = opts->files[index], .inputs_left = opts->file_count - index, .batch = work};
+    cqt_error error = {0};
+    if (!path || is_done_already(opts, path)) {
+        report_verbose("%s: skipped, as %s", job.input, path ? "its output exists" : "a repeat");
+    } else if (!convert(own, &job, path, &error)) {
+        if (!signals_stop_requested()) {
+            report_error(&error);
+        }
+        pthread_mutex_lock(&work->lock);
+        work->failures++;
+        pthread_mutex_unlock(&work->lock);
+    }
+    output_close(job.out);
+    advance(&job, 1);
+}
+
+static void *run_lane(void *context) {
+    lane *own = context;
+    batch *work = own->work;
+    size_t index;
+    while (!own->worker.broken && !signals_stop_requested() &&
+           (index = work->next_input++) < work->opts->file_count) {
+        run_job(own, index);
+    }
+    if (own->worker.state && work->command->release) {
+        work->command->release(own->worker.state);
+    }
+    return NULL;
+}
+
+static void run_lanes(batch *work) {
+    const options *opts = work->opts;
+    lane lanes[OPTIONS_MAX_DEVICES];
+    size_t started = 1;
+    lanes[0] = (lane){work, .worker = {.opts = opts, .device = options_device(opts, 0)}};
+    for (; started < opts->devices.count && started < opts->file_count; started++) {
+        lane *next = &lanes[started];
+        *next = (lane){work, .worker = {.opts = opts, .device = options_device(opts, started)}};
+        if (pthread_create(&next->thread, NULL, run_lane, next) != 0) {
+            report_warning("cannot start a thread for device %s", opts->devices.names[started]);
+            break;
+        }
+    }
+    run_lane(&lanes[0]);
+    while (--started > 0) {
+        pthread_join(lanes[started].thread, NULL);
+    }
+    report_progress_end();
+}
+
+/** As mkdir -p, which several processes may be doing at once. */
+static bool make_folder(const char *path, cqt_error *error) {
+    char *part = strdup(path);
+    bool made = part != NULL;
+    for (size_t end = 1; made && path[end - 1]; end++) {
+        if (path[end] == '/' || path[end] == '\0') {
+            part[end] = '\0';
+            made = inode_of(part) != 0 || mkdir(part, 0777) == 0 || errno == EEXIST;
+            part[end] = path[end];
+        }
+    }
+    struct stat status;
+    if (made && stat(path, &status) == 0 && !S_ISDIR(status.st_mode)) {
+        errno = ENOTDIR;
+        made = false;
+    }
+    made = made && access(path, W_OK | X_OK) == 0;
+    const int cause = errno;
+    free(part);
+    return made || cqt_fail(error, CQT_ERROR_IO, "cannot write into %s: %s", path, strerror(cause));
+}
+
+static bool prepare(batch *work, cqt_error *error) {
+    const options *opts = work->opts;
+    work->inodes = calloc(opts->file_count, sizeof *work->inodes);
+    if (opts->output_is_folder) {
+        work->paths = naming_create(opts->files, opts->file_count, opts->output,
+                                    options_word(OPTION_FORMAT, (int)opts->format));
+    }
+    if (!work->inodes || (opts->output_is_folder && !work->paths)) {
+        return cqt_fail(error, CQT_ERROR_MEMORY, "out of memory");
+    }
+    for (size_t i = 0; i < opts->file_count; i++) {
+        work->inodes[i] = strcmp(opts->files[i], "-") == 0 ? 0 : inode_of(opts->files[i]);
+    }
+    return !opts->output_is_folder || make_folder(opts->output, error);
+}
+
+int batch_run(const options *opts, const batch_command *command) {
+    batch work = {.opts = opts, .command = command, .lock = PTHREAD_MUTEX_INITIALIZER};
+    output *stats_file = NULL;
+    cqt_error error;
+    bool worked =
+        prepare(&work, &error) &&
+        (!opts->stats || (spares_inputs(&work, opts->stats, &error) &&
+                          (stats_file = output_open(opts->stats, OUTPUT_REPLACE, &error))));
+    if (worked) {
+        run_lanes(&work);
+        const bool has_stats = stats_file && work.failures < opts->file_count;
+        worked = !has_stats || stats_save(&work.stats, stats_file, &error);
+    }
+    if (!worked) {
+        report_error(&error);
+    }
+    output_close(stats_file);
+    naming_destroy(work.paths, opts->file_count);
+    free(work.inodes);
+    return worked && work.failures == 0 && work.next_input >= opts->file_count ? STATUS_DONE
+                                                                               : STATUS_FAILED;
+}
+
+frame_span batch_frames(const options *opts, unsigned sample_rate) {
+    const int64_t hop = opts->hop_samples;
+    const int64_t first = (llround(opts->start_seconds * sample_rate) + hop - 1) / hop;
+    const int64_t last =
+        llround((opts->start_seconds + opts->duration_seconds) * sample_rate) / hop;
+    return (frame_span){first, opts->duration_seconds == 0 ? INT64_MAX / hop / 2
+                               : last > first              ? last
+                                                           : first};
+}
+
+bool batch_check_start(const options *opts, unsigned sample_rate, int64_t samples,
+                       cqt_error *error) {
+    return batch_frames(opts, sample_rate).first <= samples / opts->hop_samples ||
+           cqt_fail(error, CQT_ERROR_RANGE, "--start %g is past the end of the audio, at %g s",
+                    opts->start_seconds, (double)samples / sample_rate);
+}
