@@ -1,0 +1,94 @@
+#include "app/picture/caption.h"
+
+#include "app/cli/values.h"
+#include "render/layout.h"
+
+#include <string.h>
+
+/** `text` with U+FFFD for each byte that is no part of a printable character. */
+static phrase printable(const char *text) {
+    phrase clean = {{0}};
+    for (size_t used = 0; *text;) {
+        const size_t valid = text_printable_bytes(text);
+        const size_t bytes = valid ? valid : strlen("\uFFFD");
+        if (used + bytes >= sizeof clean.text) {
+            break;
+        }
+        memcpy(clean.text + used, valid ? text : "\uFFFD", bytes);
+        used += bytes;
+        text += valid ? valid : 1;
+    }
+    return clean;
+}
+
+static void add(caption_fields *list, const char *key, const char *text) {
+    if (text && list->count < CAPTION_MAX_FIELDS) {
+        list->fields[list->count++] = (caption_field){key, printable(text)};
+    }
+}
+
+static void add_number(caption_fields *list, const char *key, double value) {
+    add(list, key, phrase_of("%.10g", value).text);
+}
+
+static void add_option(caption_fields *list, const options *opts, option_id option) {
+    phrase buffer;
+    add(list, option_table[option].name, value_text(opts, option, &buffer));
+}
+
+caption_fields caption_settings(const render_scene *scene, const options *opts,
+                                const cqt_params *params) {
+    const pixel_rect area = layout_scene(scene).areas[AREA_WATERFALL];
+    caption_fields list = {.count = 0};
+    add(&list, "Title", scene->title);
+    add(&list, "Software", "Tonefall " TONEFALL_VERSION);
+    add(&list, "compare", scene->layers[1].name);
+    add_number(&list, "sample-rate", params->sample_rate);
+    add_option(&list, opts, OPTION_CHANNEL);
+    add_number(&list, "start", scene->view.start_s);
+    add_number(&list, "duration", scene->view.span_s);
+    add_number(&list, "fmin", params->fmin_hz);
+    add_number(&list, "fmax", params->fmax_hz);
+    add_number(&list, "bins", (double)params->bins);
+    add_number(&list, "bins-per-octave", params->bins_per_octave);
+    add_number(&list, "gamma", params->gamma_hz);
+    add_number(&list, "filter-scale", params->filter_scale);
+    add_option(&list, opts, OPTION_SHARPEN);
+    add_number(&list, "a4", scene->naming.a4_hz);
+    add_option(&list, opts, OPTION_KEY);
+    add_number(&list, "floor", scene->floor_db);
+    add_number(&list, "ceiling", scene->ceiling_db);
+    add_option(&list, opts, OPTION_COLORMAP);
+    add_option(&list, opts, OPTION_LAYOUT);
+    add(&list, "waterfall", phrase_of("%dx%d+%d+%d", area.width, area.height, area.x, area.y).text);
+    add_number(&list, "low-hz", scene->view.low_hz);
+    add_number(&list, "high-hz", scene->view.high_hz);
+    return list;
+}
+
+static void append(phrase *line, const char *part) {
+    *line = phrase_of("%s  \u00B7  %s", line->text, part);
+}
+
+phrase caption_subtitle(const render_scene *scene, const options *opts, const cqt_params *params) {
+    phrase line = phrase_of("%g kHz", params->sample_rate / 1000);
+    if (opts->channel.kind != CHANNEL_MIX) {
+        phrase buffer;
+        append(&line, phrase_of("channel %s", value_text(opts, OPTION_CHANNEL, &buffer)).text);
+    }
+    append(&line, phrase_of("%u bins per octave", params->bins_per_octave).text);
+    append(&line, phrase_of("gamma %g Hz", params->gamma_hz).text);
+    if (scene->sharpen) {
+        append(&line, "sharpened");
+    }
+    append(&line, phrase_of("A4 = %.4g Hz", scene->naming.a4_hz).text);
+    if (opts->key_name) {
+        append(&line, opts->key_name);
+    }
+    return line;
+}
+
+const char *caption_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return strcmp(path, "-") == 0 ? "standard input" : slash ? slash + 1 : path;
+}

@@ -1,0 +1,29 @@
+/** The words that say what a picture shows, on it and in its file. */
+#pragma once
+
+#include "app/cli/options.h"
+#include "app/cli/text.h"
+#include "render/scene.h"
+
+enum { CAPTION_MAX_FIELDS = 24 };
+
+typedef struct {
+    const char *key;
+    phrase value; /**< Valid UTF-8. */
+} caption_field;
+
+typedef struct {
+    caption_field fields[CAPTION_MAX_FIELDS];
+    size_t count;
+} caption_fields;
+
+/** The settings behind a scene, each under the name of its option, and where its waterfall is.
+ *  `params` is the main take's transform. */
+caption_fields caption_settings(const render_scene *scene, const options *opts,
+                                const cqt_params *params);
+
+/** The few settings that a reader needs, as a line to go under the title. */
+phrase caption_subtitle(const render_scene *scene, const options *opts, const cqt_params *params);
+
+/** What to call an input: its name without its folder. */
+const char *caption_name(const char *path);
