@@ -3,12 +3,43 @@ pkg_check_modules(APP REQUIRED IMPORTED_TARGET
   portaudio-2.0)
 
 # Everything but main(), so that tests can link it.
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS */*.c)
-list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+file(GLOB reference_sources CONFIGURE_DEPENDS reference/*.c)
+list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.c ${reference_sources})
 add_library(tonefall_app STATIC ${sources})
 target_link_libraries(tonefall_app PUBLIC tonefall_render tonefall_compute PkgConfig::APP)
+target_link_options(tonefall_app INTERFACE LINKER:--as-needed)
+if(TONEFALL_SANITIZE)
+  add_library(tonefall_sanitize OBJECT ${PROJECT_SOURCE_DIR}/tests/sanitize/settings.c)
+  target_sources(tonefall_app INTERFACE $<TARGET_OBJECTS:tonefall_sanitize>)
+endif()
 
 add_executable(tonefall main.c)
 target_link_libraries(tonefall PRIVATE tonefall_app)
-target_link_options(tonefall PRIVATE LINKER:--as-needed)
 set_target_properties(tonefall PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+# The man page and the completions are templates, filled in from the table of options.
+add_executable(tonefall-reference ${reference_sources})
+target_link_libraries(tonefall-reference PRIVATE tonefall_app)
+set(res ${PROJECT_SOURCE_DIR}/res)
+set(made ${CMAKE_CURRENT_BINARY_DIR})
+foreach(name tonefall.1 tonefall.bash tonefall.zsh)
+  add_custom_command(TARGET tonefall POST_BUILD
+    COMMAND tonefall-reference ${res}/${name} ${made}/${name}
+    BYPRODUCTS ${made}/${name} VERBATIM)
+  set_property(TARGET tonefall APPEND PROPERTY LINK_DEPENDS ${res}/${name})
+endforeach()
+
+set(manual ${PROJECT_SOURCE_DIR}/docs/command-line.md)
+add_custom_target(update-manual
+  COMMAND tonefall-reference ${manual} ${made}/command-line.md
+  COMMAND ${CMAKE_COMMAND} -E copy ${made}/command-line.md ${manual} VERBATIM)
+
+set(data ${CMAKE_INSTALL_DATADIR})
+install(TARGETS tonefall)
+install(FILES ${made}/tonefall.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES ${made}/tonefall.bash DESTINATION ${data}/bash-completion/completions RENAME tonefall)
+install(FILES ${made}/tonefall.zsh DESTINATION ${data}/zsh/site-functions RENAME _tonefall)
+install(FILES ${res}/tonefall.desktop DESTINATION ${data}/applications)
+install(FILES ${res}/tonefall.svg DESTINATION ${data}/icons/hicolor/scalable/apps)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/ TYPE DOC)

@@ -19,24 +19,23 @@ phrase help_flags(const option_spec *spec) {
 
 phrase help_default(option_id option, unsigned commands) {
     const option_spec *spec = &option_table[option];
-    const bool is_switch = spec->kind == VALUE_SWITCH;
-    phrase each = {""};
-    const char *first = NULL;
-    bool alike = true;
+    phrase made = {""};
+    const char *usual = NULL;
     for (command_id command = 0; command < COMMAND_COUNT; command++) {
         if (!(commands >> command & 1) || !option_serves(spec, command)) {
             continue;
         }
         const char *text = default_value(command, option);
-        text = !text ? "" : is_switch ? "on" : text;
-        first = first ? first : text;
-        alike = alike && strcmp(text, first) == 0;
-        if (*text) {
-            av_strlcatf(each.text, sizeof each.text, "%s%s for %s", *each.text ? ", " : "", text,
+        text = spec->kind == VALUE_SWITCH ? (text ? "on" : "off") : (text ? text : "");
+        if (!usual) {
+            usual = text;
+            made = phrase_of("%s", text);
+        } else if (strcmp(text, usual) != 0) {
+            av_strlcatf(made.text, sizeof made.text, "%s%s for %s", *made.text ? "; " : "", text,
                         command_title(command));
         }
     }
-    return alike && first ? phrase_of("%s", first) : each;
+    return strcmp(made.text, "off") == 0 ? (phrase){""} : made;
 }
 
 phrase help_usage(command_id command) {
@@ -64,16 +63,12 @@ static void write_entry(FILE *out, const char *term, const char *text) {
 
 static void write_option(FILE *out, option_id option, unsigned commands) {
     const option_spec *spec = &option_table[option];
-    const bool self_evident =
-        spec->kind == VALUE_SWITCH || spec->kind == VALUE_WHOLE || spec->kind == VALUE_NUMBER ||
-        spec->kind == VALUE_TIME || spec->kind == VALUE_FREQUENCY || spec->kind == VALUE_SIZE ||
-        spec->kind == VALUE_TUNING || spec->kind == VALUE_DEVICES || value_is_text(spec->kind);
     const phrase initial = help_default(option, commands);
     char text[3 * sizeof(phrase)] = "";
-    if (!self_evident) {
-        av_strlcatf(text, sizeof text, "%s: ", value_limits(spec).text);
-    }
     av_strlcat(text, spec->help, sizeof text);
+    if ((spec->words && spec->kind != VALUE_TUNING) || spec->kind == VALUE_KEY) {
+        av_strlcatf(text, sizeof text, ": %s", value_limits(spec).text);
+    }
     if (*initial.text) {
         av_strlcatf(text, sizeof text, " (default %s)", initial.text);
     }
@@ -104,8 +99,7 @@ static void write_options(FILE *out, unsigned commands) {
 
 void help_write_command(FILE *out, command_id command) {
     const command_spec *spec = &command_table[command];
-    fprintf(out, "Usage: %s\n%c%s.\n", help_usage(command).text, av_toupper(spec->summary[0]),
-            spec->summary + 1);
+    fprintf(out, "Usage: %s\n%s\n", help_usage(command).text, phrase_sentence(spec->summary).text);
     write_options(out, 1U << command);
     for (size_t i = 0; spec->examples[i]; i++) {
         fprintf(out, "%s  %s\n", i ? "" : "\nExamples:\n", spec->examples[i]);

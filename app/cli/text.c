@@ -18,6 +18,10 @@ phrase phrase_of(const char *format, ...) {
     return made;
 }
 
+phrase phrase_sentence(const char *text) {
+    return phrase_of("%c%s.", av_toupper(text[0]), text + 1);
+}
+
 phrase phrase_of_choices(const char *const *words) {
     phrase made = {""};
     for (size_t i = 0; words[i]; i++) {

@@ -10,6 +10,9 @@ typedef struct {
 
 phrase phrase_of(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
+/** With a capital and a full stop. */
+phrase phrase_sentence(const char *text);
+
 /** "a, b or c", from a list that ends with NULL. */
 phrase phrase_of_choices(const char *const *words);
 

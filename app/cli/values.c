@@ -254,7 +254,7 @@ phrase value_limits(const option_spec *spec) {
     case VALUE_FOLDER:
         return phrase_of("a folder's name");
     case VALUE_CHANNEL:
-        return phrase_of("%s, or a number %s", phrase_of_choices(spec->words).text, range.text);
+        return phrase_of("a number %s, or %s", range.text, phrase_of_choices(spec->words).text);
     case VALUE_TUNING:
         return phrase_of("Hz %s, or auto", range.text);
     case VALUE_TRANSPOSITION:

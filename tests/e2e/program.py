@@ -13,6 +13,8 @@ TONEFALL = BUILD / "tonefall"
 SHARED_AUDIO = ROOT.parent / "shared" / "audio"
 
 needs_shared_audio = pytest.mark.skipif(not SHARED_AUDIO.is_dir(), reason="no ../shared/audio")
+unsanitized = pytest.mark.skipif(bool(os.environ.get("TONEFALL_SANITIZE")),
+                                 reason="a sanitizer changes what this measures or links")
 
 
 def run(*arguments, status=0, env=None, timeout=120, text=True, **options):

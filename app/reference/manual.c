@@ -1,0 +1,117 @@
+#include "app/reference/parts.h"
+
+#include "app/cli/defaults.h"
+#include "app/cli/help.h"
+#include "app/cli/values.h"
+
+#include <libavutil/avstring.h>
+
+/** "view, render", or "all". */
+static phrase commands_served(const option_spec *spec) {
+    phrase made = {""};
+    for (command_id command = 0; command < COMMAND_COUNT; command++) {
+        if (option_serves(spec, command)) {
+            av_strlcatf(made.text, sizeof made.text, "%s%s", *made.text ? ", " : "",
+                        command_table[command].name);
+        }
+    }
+    return spec->commands == IN_ALL ? phrase_of("all") : made;
+}
+
+static bool has_limits(const option_spec *spec) {
+    return spec->kind != VALUE_SWITCH && !value_is_text(spec->kind);
+}
+
+/** Writes a line in which a hyphen or a quote stays what it is, so that it can be copied. */
+static void write_roff_line(FILE *out, const char *request, const char *text) {
+    fputs(request, out);
+    for (; *text; text++) {
+        if (*text == '-') {
+            fputs("\\-", out);
+        } else if (*text == '\'') {
+            fputs("\\(aq", out);
+        } else {
+            fputc(*text, out);
+        }
+    }
+    fputc('\n', out);
+}
+
+void write_man_commands(FILE *out) {
+    for (command_id command = 0; command < COMMAND_COUNT; command++) {
+        write_roff_line(out, ".TP\n.B ", help_usage(command).text);
+        write_roff_line(out, "", phrase_sentence(command_table[command].summary).text);
+    }
+}
+
+void write_man_options(FILE *out) {
+    for (option_id option = 0; option < OPTION_COUNT; option++) {
+        const option_spec *spec = &option_table[option];
+        const phrase initial = help_default(option, IN_ALL);
+        if (spec->heading) {
+            write_roff_line(out, ".SS ", spec->heading);
+        }
+        write_roff_line(out, ".TP\n.B ", help_flags(spec).text);
+        write_roff_line(out, "", phrase_sentence(spec->help).text);
+        if (has_limits(spec)) {
+            write_roff_line(out, "Takes ", phrase_of("%s.", value_limits(spec).text).text);
+        }
+        if (*initial.text) {
+            write_roff_line(out, "Default: ", phrase_of("%s.", initial.text).text);
+        }
+        if (spec->commands != IN_ALL) {
+            fprintf(out, ".RI ( \"%s\" )\n", commands_served(spec).text);
+        }
+    }
+}
+
+void write_man_examples(FILE *out) {
+    for (const command_spec *spec = command_table; spec < command_table + COMMAND_COUNT; spec++) {
+        for (const char *const *example = spec->examples; *example; example++) {
+            write_roff_line(out, "", *example);
+        }
+    }
+}
+
+static void write_markdown_option(FILE *out, option_id option) {
+    const option_spec *spec = &option_table[option];
+    const phrase flags = help_flags(spec);
+    fputs("| `", out);
+    for (const char *at = flags.text; *at; at++) {
+        fprintf(out, "%s%c", *at == '|' ? "\\" : "", *at);
+    }
+    fprintf(out, "` | %s", phrase_sentence(spec->help).text);
+    if (has_limits(spec)) {
+        fprintf(out, " Takes %s.", value_limits(spec).text);
+    }
+    fprintf(out, " | %s | %s |\n", help_default(option, IN_ALL).text, commands_served(spec).text);
+}
+
+void write_markdown_options(FILE *out) {
+    for (option_id option = 0; option < OPTION_COUNT; option++) {
+        if (option_table[option].heading) {
+            fprintf(out,
+                    "\n### %s\n\n| Option | Meaning | Default | Commands |\n|---|---|---|---|\n",
+                    option_table[option].heading);
+        }
+        write_markdown_option(out, option);
+    }
+    fputc('\n', out);
+}
+
+void write_markdown_presets(FILE *out) {
+    fputs("\n| Preset | Sets |\n|---|---|\n", out);
+    for (preset_id preset = 0; preset < PRESET_COUNT; preset++) {
+        phrase keys = {""};
+        for (option_id option = 0; option < OPTION_COUNT; option++) {
+            const char *value = preset_value(preset, option);
+            if (value) {
+                av_strlcatf(keys.text, sizeof keys.text, "%s`%s = %s`", *keys.text ? ", " : "",
+                            option_table[option].name, value);
+            }
+        }
+        fprintf(out, "| `%s` | %s |\n", options_word(OPTION_PRESET, (int)preset),
+                *keys.text ? keys.text : "Nothing: the defaults suit it");
+    }
+    fputc('\n', out);
+}

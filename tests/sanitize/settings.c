@@ -1,0 +1,33 @@
+/* Linked into every program of a sanitized build, so that it is checked alike however it is run.
+ * A report ends the program with a status that no test expects. */
+#include <dlfcn.h>
+
+/* NOLINTBEGIN(bugprone-reserved-identifier): the sanitizers look these names up. */
+const char *__asan_default_options(void);
+const char *__ubsan_default_options(void);
+const char *__tsan_default_options(void);
+const char *__lsan_default_suppressions(void);
+
+const char *__asan_default_options(void) {
+    return "exitcode=66:allocator_may_return_null=1:print_suppressions=0";
+}
+
+const char *__ubsan_default_options(void) {
+    return "exitcode=66:print_stacktrace=1";
+}
+
+const char *__tsan_default_options(void) {
+    return "exitcode=66:halt_on_error=1:allocator_may_return_null=1";
+}
+
+/** PoCL's compiler leaks. PoCL itself is not listed, so a leaked buffer or event still shows. */
+const char *__lsan_default_suppressions(void) {
+    return "leak:libLLVM\nleak:libclang-cpp\n";
+}
+/* NOLINTEND(bugprone-reserved-identifier) */
+
+/** Drivers stay loaded, or the memory that their globals hold would look leaked. */
+int dlclose(void *handle) {
+    (void)handle;
+    return 0;
+}
