@@ -1,6 +1,6 @@
 pkg_check_modules(APP REQUIRED IMPORTED_TARGET
-  alsa egl glfw3 inih jansson libavcodec libavformat libavutil libpng libswresample libswscale
-  portaudio-2.0)
+  alsa egl glfw3 inih jack jansson libavcodec libavformat libavutil libpng libpulse libswresample
+  libswscale portaudio-2.0 rubberband)
 
 # Everything but main(), so that tests can link it.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)

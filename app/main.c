@@ -19,6 +19,7 @@
 #include "app/cli/help.h"
 #include "app/cli/report.h"
 #include "app/commands/commands.h"
+#include "app/sound/chatter.h"
 #include "app/system/signals.h"
 
 #include <errno.h>
@@ -40,6 +41,9 @@ static int run(const arguments *parsed) {
         puts("tonefall " TONEFALL_VERSION);
     } else {
         report_set_verbose(opts->verbose);
+        if (!opts->verbose) {
+            chatter_silence();
+        }
         config_announce(opts);
         signals_install();
         return commands[opts->command](opts);

@@ -44,6 +44,8 @@ bool converter_set(converter *convert, sample_layout from, sample_layout to, cqt
     if (code >= 0) {
         av_opt_set_int(convert->context, "filter_size", FILTER_TAPS, 0);
         av_opt_set_double(convert->context, "rematrix_maxval", 1, 0);
+        /* Layouts are guessed from the count, so the channel taken for LFE may be anything. */
+        av_opt_set_double(convert->context, "lfe_mix_level", 1, 0);
         code = swr_init(convert->context);
     }
     if (code < 0) {

@@ -1,0 +1,46 @@
+#include "app/sound/ledger.h"
+
+#include <math.h>
+
+/* Within a window at least one callback should be on time, if the stream is keeping up. */
+static const double window_seconds = 0.25;
+static const double steady_seconds = 0.015, least_silent_loss_seconds = 0.05;
+static const double least_overflow_seconds = 0.001;
+
+static double close_window(ledger *book) {
+    const double late = book->least_late_seconds;
+    double lost = 0;
+    if (!book->settled || late < least_silent_loss_seconds) {
+        book->due_seconds += late; /* The stream's own latency, or drift. */
+    } else if (fabs(late - book->previous_late_seconds) < steady_seconds) {
+        lost = late;
+    }
+    book->previous_late_seconds = book->settled ? late - lost : 0;
+    book->settled = true;
+    return lost;
+}
+
+double ledger_enter(ledger *book, const input_block *block) {
+    const double now = block->facts.called_seconds, rate = block->facts.format.sample_rate;
+    const double dropped = (double)block->dropped_before / rate;
+    book->due_seconds += dropped + (double)block->count / rate;
+    if (!book->started) {
+        *book = (ledger){
+            .started = true, .due_seconds = now, .window_end_seconds = now + window_seconds};
+    }
+
+    const double late = now - book->due_seconds;
+    book->least_late_seconds = fmin(book->least_late_seconds, late);
+    double lost = 0;
+    if (block->facts.overflowed && late > least_overflow_seconds) {
+        lost = late;
+    } else if (now >= book->window_end_seconds) {
+        lost = close_window(book);
+    } else {
+        return dropped;
+    }
+    book->due_seconds += lost;
+    book->window_end_seconds = now + window_seconds;
+    book->least_late_seconds = INFINITY;
+    return dropped + lost;
+}

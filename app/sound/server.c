@@ -1,0 +1,103 @@
+#include "app/sound/server.h"
+
+#include "app/sound/catalog.h"
+
+#include <alsa/asoundlib.h>
+#include <pulse/pulseaudio.h>
+
+static const char route_name[] = "tonefall_route";
+
+static sound_device *add_device(sound_device_list *list, const char *id, const char *description,
+                                const pa_sample_spec *spec, sound_direction direction) {
+    sound_device *device = catalog_add(list);
+    if (device) {
+        snprintf(device->id, sizeof device->id, "%s", id);
+        snprintf(device->name, sizeof device->name, "%s", description ? description : id);
+        snprintf(device->host_api, sizeof device->host_api, "PulseAudio");
+        device->sample_rate = spec->rate;
+        device->channels[direction] = spec->channels;
+    }
+    return device;
+}
+
+static void add_source(pa_context *context, const pa_source_info *source, int last, void *list) {
+    (void)context;
+    sound_device *device = last ? NULL
+                                : add_device(list, source->name, source->description,
+                                             &source->sample_spec, SOUND_INPUT);
+    if (device) {
+        device->is_monitor = source->monitor_of_sink != PA_INVALID_INDEX;
+    }
+}
+
+static void add_sink(pa_context *context, const pa_sink_info *sink, int last, void *list) {
+    (void)context;
+    if (!last) {
+        add_device(list, sink->name, sink->description, &sink->sample_spec, SOUND_OUTPUT);
+    }
+}
+
+static bool connect_to_server(pa_mainloop *loop, pa_context *context) {
+    if (pa_context_connect(context, NULL, PA_CONTEXT_NOAUTOSPAWN, NULL) < 0) {
+        return false;
+    }
+    pa_context_state_t state;
+    while ((state = pa_context_get_state(context)) != PA_CONTEXT_READY) {
+        if (!PA_CONTEXT_IS_GOOD(state) || pa_mainloop_iterate(loop, true, NULL) < 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void complete(pa_mainloop *loop, pa_operation *operation) {
+    if (!operation) {
+        return;
+    }
+    while (pa_operation_get_state(operation) == PA_OPERATION_RUNNING &&
+           pa_mainloop_iterate(loop, true, NULL) >= 0) {
+        continue;
+    }
+    pa_operation_unref(operation);
+}
+
+void server_list_devices(sound_device_list *list) {
+    pa_mainloop *loop = pa_mainloop_new();
+    pa_context *context = loop ? pa_context_new(pa_mainloop_get_api(loop), "Tonefall") : NULL;
+    if (context) {
+        if (connect_to_server(loop, context)) {
+            complete(loop, pa_context_get_source_info_list(context, add_source, list));
+            complete(loop, pa_context_get_sink_info_list(context, add_sink, list));
+        }
+        pa_context_disconnect(context);
+        pa_context_unref(context);
+    }
+    if (loop) {
+        pa_mainloop_free(loop);
+    }
+}
+
+static bool add_setting(snd_config_t *parent, const char *key, const char *value) {
+    snd_config_t *node;
+    return snd_config_imake_string(&node, key, value) >= 0 && snd_config_add(parent, node) >= 0;
+}
+
+static void remove_route(void) {
+    snd_config_t *route;
+    if (snd_config && snd_config_searchv(snd_config, &route, "pcm", route_name, NULL) >= 0) {
+        snd_config_delete(route);
+    }
+}
+
+/* The route is added to this process's copy of ALSA's configuration. Setting PULSE_SOURCE instead
+ * would race with every getenv, and the server would remember a stream that was moved. */
+const char *server_route(const char *id) {
+    remove_route();
+    snd_config_t *pcms, *route;
+    const bool added = snd_config_update() >= 0 &&
+                       snd_config_search(snd_config, "pcm", &pcms) >= 0 &&
+                       snd_config_make_compound(&route, route_name, false) >= 0 &&
+                       snd_config_add(pcms, route) >= 0 && add_setting(route, "type", "pulse") &&
+                       add_setting(route, "device", id);
+    return added ? route_name : NULL;
+}

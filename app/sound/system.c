@@ -1,0 +1,200 @@
+#include "app/sound/system.h"
+
+#include "app/sound/catalog.h"
+#include "app/sound/driver.h"
+#include "app/sound/server.h"
+#include "app/system/clock.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static const double patience_seconds = 0.5;
+static const double idle_seconds = 3600;
+/* Looking for devices is not free, so tries slow down as they fail. */
+static const double retry_step_seconds = 0.1, longest_retry_seconds = 2;
+
+/** How the thread is getting on with one line's attempt. */
+typedef struct {
+    uint64_t attempt;
+    driver_stream *stream;
+    unsigned failures;
+    double retry_seconds;
+} connection;
+
+struct sound_system {
+    sound_line lines[SOUND_DIRECTIONS];
+    input_wire input;
+    output_wire output;
+    pthread_t thread;
+    atomic_bool quitting;
+    bell errand, listed, finished;
+
+    pthread_mutex_t lock;
+    sound_device_list published;
+    bool has_published;
+
+    /* The thread's own. */
+    bool started;
+    sound_device_list list;
+    connection connections[SOUND_DIRECTIONS];
+};
+
+static bool restart_driver(sound_system *sound, cqt_error *error) {
+    if (sound->connections[SOUND_INPUT].stream || sound->connections[SOUND_OUTPUT].stream) {
+        return true;
+    }
+    if (sound->started) {
+        driver_stop();
+    }
+    sound->started = driver_start(error);
+    return sound->started;
+}
+
+/** The server's devices are always fresh; PortAudio's only when it can be restarted. */
+static bool list_devices(sound_system *sound, cqt_error *error) {
+    const bool started = restart_driver(sound, error);
+    driver_list_devices(&sound->list);
+    server_list_devices(&sound->list);
+
+    pthread_mutex_lock(&sound->lock);
+    sound->published = sound->list;
+    sound->has_published = true;
+    pthread_mutex_unlock(&sound->lock);
+    bell_ring(&sound->listed);
+    return started;
+}
+
+static driver_stream *open_stream(sound_system *sound, sound_direction direction,
+                                  const line_wish *wish, cqt_error *error) {
+    const bool stale = !sound->started || sound->connections[direction].failures || wish->steps;
+    if (stale && !list_devices(sound, error)) {
+        return NULL;
+    }
+    const sound_device *device = catalog_pick(&sound->list, direction, wish, error);
+    if (!device) {
+        return NULL;
+    }
+    sound_line *line = &sound->lines[direction];
+    line_found(line, wish->attempt, device);
+    const size_t index = (size_t)(device - sound->list.devices);
+    driver_stream *stream = driver_open(sound, direction, wish, device, index, error);
+    if (stream) {
+        line_opened(line, wish->attempt, device->sample_rate);
+    }
+    return stream;
+}
+
+/** Brings one line's stream into step with its wish. Returns when it next needs attention. */
+static double tend(sound_system *sound, sound_direction direction) {
+    connection *link = &sound->connections[direction];
+    const line_wish wish = line_read_wish(&sound->lines[direction]);
+    if (wish.attempt != link->attempt) {
+        driver_close(link->stream);
+        *link = (connection){.attempt = wish.attempt};
+        return 0; /* Closing may have taken long, so read the wish again. */
+    }
+    if (!wish.wanted || link->stream) {
+        return INFINITY;
+    }
+    if (clock_seconds() < link->retry_seconds) {
+        return link->retry_seconds;
+    }
+
+    cqt_error error;
+    if (!(link->stream = open_stream(sound, direction, &wish, &error))) {
+        line_refused(&sound->lines[direction], wish.attempt, &error);
+        link->retry_seconds =
+            clock_seconds() + fmin(link->failures++ * retry_step_seconds, longest_retry_seconds);
+    }
+    return 0;
+}
+
+static void *run(void *context) {
+    sound_system *sound = context;
+    list_devices(sound, NULL);
+    while (!atomic_load(&sound->quitting)) {
+        const double input_due = tend(sound, SOUND_INPUT), output_due = tend(sound, SOUND_OUTPUT);
+        const double wait_seconds = fmin(input_due, output_due) - clock_seconds();
+        if (wait_seconds > 0) {
+            bell_wait(&sound->errand, fmin(wait_seconds, idle_seconds));
+        }
+    }
+    driver_close(sound->connections[SOUND_INPUT].stream);
+    driver_close(sound->connections[SOUND_OUTPUT].stream);
+    if (sound->started) {
+        driver_stop();
+    }
+    bell_ring(&sound->finished);
+    return NULL;
+}
+
+static void free_system(sound_system *sound) {
+    line_destroy(&sound->lines[SOUND_INPUT]);
+    line_destroy(&sound->lines[SOUND_OUTPUT]);
+    input_wire_destroy(&sound->input);
+    output_wire_destroy(&sound->output);
+    bell_destroy(&sound->errand);
+    bell_destroy(&sound->listed);
+    bell_destroy(&sound->finished);
+    pthread_mutex_destroy(&sound->lock);
+    free(sound);
+}
+
+sound_system *sound_system_create(cqt_error *error) {
+    sound_system *sound = calloc(1, sizeof *sound);
+    if (sound) {
+        line_init(&sound->lines[SOUND_INPUT], SOUND_INPUT, &sound->errand);
+        line_init(&sound->lines[SOUND_OUTPUT], SOUND_OUTPUT, &sound->errand);
+        bell_init(&sound->errand);
+        bell_init(&sound->listed);
+        bell_init(&sound->finished);
+        pthread_mutex_init(&sound->lock, NULL);
+        if (input_wire_init(&sound->input) && output_wire_init(&sound->output) &&
+            pthread_create(&sound->thread, NULL, run, sound) == 0) {
+            return sound;
+        }
+        free_system(sound);
+    }
+    cqt_fail(error, CQT_ERROR_MEMORY, "out of memory for the sound system");
+    return NULL;
+}
+
+void sound_system_destroy(sound_system *sound) {
+    if (!sound) {
+        return;
+    }
+    atomic_store(&sound->quitting, true);
+    bell_ring(&sound->errand);
+    if (bell_wait(&sound->finished, patience_seconds)) {
+        pthread_join(sound->thread, NULL);
+        free_system(sound);
+    } else {
+        /* It may yet come back, and its callbacks with it, so all that they use must stay. */
+        pthread_detach(sound->thread);
+    }
+}
+
+bool sound_system_devices(sound_system *sound, double seconds, sound_device_list *list) {
+    pthread_mutex_lock(&sound->lock);
+    if (!sound->has_published) {
+        pthread_mutex_unlock(&sound->lock);
+        bell_wait(&sound->listed, seconds);
+        pthread_mutex_lock(&sound->lock);
+    }
+    *list = sound->published;
+    const bool listed = sound->has_published;
+    pthread_mutex_unlock(&sound->lock);
+    return listed;
+}
+
+sound_line *sound_system_line(sound_system *sound, sound_direction direction) {
+    return &sound->lines[direction];
+}
+
+input_wire *sound_system_input(sound_system *sound) {
+    return &sound->input;
+}
+
+output_wire *sound_system_output(sound_system *sound) {
+    return &sound->output;
+}
