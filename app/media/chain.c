@@ -11,6 +11,8 @@ enum {
     OGG_FLAGS_AT = 5,
     OGG_FIRST_PAGE = 2,
     OGG_LAST_PAGE = 4,
+    FLAC_SIGNATURE_BYTES = 8,
+    FLAC_SCAN_BYTES = 2048,
     RIFF_HEADER_BYTES = 12,
     CHUNK_HEADER_BYTES = 8,
     DS64_DATA_SIZE_AT = 16,
@@ -22,6 +24,11 @@ static bool is_at(const uint8_t *bytes, const char *text) {
     return memcmp(bytes, text, strlen(text)) == 0;
 }
 
+/** The magic number, then the header of a STREAMINFO block. */
+static bool is_flac_start(const uint8_t *bytes) {
+    return is_at(bytes, "fLaC") && (AV_RB32(bytes + 4) & INT32_MAX) == 34;
+}
+
 static link_kind kind_ahead(input *in) {
     const uint8_t *bytes;
     if (input_peek(in, RIFF_HEADER_BYTES, &bytes) < RIFF_HEADER_BYTES) {
@@ -30,7 +37,7 @@ static link_kind kind_ahead(input *in) {
     if ((is_at(bytes, "RIFF") || is_at(bytes, "RF64")) && is_at(bytes + 8, "WAVE")) {
         return LINK_WAV;
     }
-    return is_at(bytes, "OggS") ? LINK_OGG : LINK_WHOLE;
+    return is_at(bytes, "OggS") ? LINK_OGG : is_flac_start(bytes) ? LINK_FLAC : LINK_WHOLE;
 }
 
 static void next_ogg_page(chain_link *link) {
@@ -59,6 +66,18 @@ static void next_ogg_page(chain_link *link) {
     for (size_t segment = OGG_HEADER_BYTES; segment < present; segment++) {
         link->bytes_left += page[segment];
     }
+}
+
+static void scan_flac(chain_link *link) {
+    const uint8_t *bytes;
+    const size_t present = input_peek(link->in, FLAC_SCAN_BYTES, &bytes);
+    size_t clear = !link->past_headers;
+    while (clear + FLAC_SIGNATURE_BYTES <= present && !is_flac_start(bytes + clear)) {
+        clear++;
+    }
+    link->past_headers = true;
+    link->bytes_left = (int64_t)(present < FLAC_SIGNATURE_BYTES ? present : clear);
+    link->ended = link->bytes_left == 0;
 }
 
 /** Programs that write to a pipe state no length, or one near the largest possible. */
@@ -135,7 +154,9 @@ size_t chain_read(chain_link *link, uint8_t *bytes, size_t size) {
         return input_read(link->in, bytes, size);
     }
     if (link->bytes_left == 0 && !link->ended) {
-        (link->kind == LINK_OGG ? next_ogg_page : judge_wav_end)(link);
+        static void (*const look_ahead[])(chain_link *) = {
+            [LINK_OGG] = next_ogg_page, [LINK_FLAC] = scan_flac, [LINK_WAV] = judge_wav_end};
+        look_ahead[link->kind](link);
     }
     if (link->ended) {
         return 0;

@@ -17,6 +17,7 @@ static const float LARGEST_SAMPLE = 1e15F;
 /* Unrelated channels sum to their total energy. A sum this far below it is cancellation, once
  * enough has been heard. */
 static const double CANCELLED_ENERGY_RATIO = 0.1, CANCELLING_EVIDENCE_SECONDS = 10;
+static const double AUDIBLE_POWER = 1e-7; /* Above dither. */
 
 /** A fault, to be reported once. */
 typedef struct {
@@ -38,7 +39,8 @@ struct decoder {
     float mono[MAX_PIECE_SAMPLES];
 
     int64_t samples;
-    int64_t first_position, first_samples; /**< Just after the first frame. */
+    int64_t first_position; /**< Of the first frame, as tags and pictures come before it. */
+    int64_t position, samples_before_position;
     double mix_energy, channel_energy;
     finding damage, non_finite, cancelling;
 };
@@ -88,6 +90,9 @@ static bool next_frame(decoder *dec, cqt_error *error) {
         }
         if (!dec->frame) {
             next_link(dec);
+        } else if (demuxer_position(dec->demux) > dec->position) {
+            dec->position = demuxer_position(dec->demux);
+            dec->samples_before_position = dec->samples;
         }
     }
     return true;
@@ -107,8 +112,7 @@ static bool start(decoder *dec, cqt_error *error) {
                                           : "is empty: it has no audio samples");
     }
     dec->format = format_of(dec->frame);
-    dec->first_position = demuxer_position(dec->demux);
-    dec->first_samples = dec->frame->nb_samples;
+    dec->first_position = dec->position;
     return channel_check(dec->channel, dec->format.channels, error);
 }
 
@@ -141,7 +145,8 @@ static void warn_once(const decoder *dec, finding *fault, const char *sentence) 
 
 static void judge_cancelling(decoder *dec) {
     const double sum_energy = dec->mix_energy * dec->format.channels * dec->format.channels;
-    dec->cancelling.found = sum_energy < dec->channel_energy * CANCELLED_ENERGY_RATIO;
+    dec->cancelling.found = sum_energy < dec->channel_energy * CANCELLED_ENERGY_RATIO &&
+                            dec->channel_energy > (double)dec->samples * AUDIBLE_POWER;
     warn_once(dec, &dec->cancelling,
               "its channels cancel in the mix; try --channel left or --channel side");
 }
@@ -169,16 +174,14 @@ int64_t decoder_expected_samples(const decoder *dec) {
     if (!input_seekable(dec->in)) {
         return 0;
     }
-    const double done = (double)FFMAX(dec->samples, dec->first_samples);
-    const double size = (double)input_size(dec->in), at = (double)demuxer_position(dec->demux);
-    /* Tags and pictures come before the first frame, so its bytes say nothing of the rest. */
-    const double bytes = at - (double)dec->first_position;
-    const double samples_per_byte = bytes > 0 ? (done - (double)dec->first_samples) / bytes : 0;
-    const double projected = done + fmax(size - at, 0) * samples_per_byte;
-    /* A stated length is steadier, so it serves until enough of the file has belied it. */
+    const double total_bytes = (double)(input_size(dec->in) - dec->first_position);
+    const double share = (double)(dec->position - dec->first_position) / fmax(total_bytes, 1);
+    const double projected = share > 0 ? (double)dec->samples_before_position / share : 0;
+    /* The stated length holds still, so it serves until enough of the file has belied it. */
     const double stated = demuxer_stated_seconds(dec->demux) * dec->format.sample_rate;
-    const bool belied = stated < done || (bytes > size / 10 && fabs(log2(stated / projected)) > 1);
-    return llround(fmin(belied ? projected : stated, 1e15));
+    const bool belied = stated < (double)dec->samples ||
+                        (share > 0.02 && fabs(log(stated / projected)) > 1 - share);
+    return llround(fmin(fmax(belied ? projected : stated, (double)dec->samples + 1), 1e15));
 }
 
 /** Returns whether any value had to be made zero. */

@@ -13,6 +13,7 @@ enum {
     FILE_PACKET_BYTES = 1 << 16,
     PIPE_PACKET_BYTES = 1 << 10,
     MAX_FAILED_READS = 1000,
+    USUAL_BIT_RATE = 128000,
 };
 
 /* Stated lengths count the encoder's padding, which decoding drops. */
@@ -23,6 +24,7 @@ struct demuxer {
     int64_t origin; /**< The link's place in the input. */
     bool *damaged;
     bool guessed; /**< The probe was unsure of the container. */
+    bool big_endian_wav;
     AVIOContext *io;
     AVFormatContext *format;
     const AVStream *stream;
@@ -115,8 +117,11 @@ static bool open_container(demuxer *demux, cqt_error *error) {
     }
     av_dict_free(&options);
     if (code < 0) {
+
         return demux->guessed ? fail_unknown(error)
-                              : ffmpeg_fail(error, code, "its header is damaged or unsupported");
+                              : cqt_fail(error, CQT_ERROR_IO,
+                                         "is damaged, or a kind of %s file that FFmpeg cannot read",
+                                         strchr(container->name, ',') ? "media" : container->name);
     }
     /* Only now: a bad tag or cover picture in the header is no damage to the sound. */
     demux->format->opaque = demux->damaged;
@@ -152,6 +157,8 @@ demuxer *demuxer_open(chain_link *link, bool *damaged, cqt_error *error) {
     demux->link = link;
     demux->origin = input_position(link->in);
     demux->damaged = damaged;
+    const uint8_t *magic;
+    demux->big_endian_wav = input_peek(link->in, 4, &magic) == 4 && memcmp(magic, "RIFX", 4) == 0;
     if (!allocate(demux, error) || !open_container(demux, error)) {
         demuxer_close(demux);
         return NULL;
@@ -173,13 +180,32 @@ void demuxer_close(demuxer *demux) {
     }
 }
 
+/** FFmpeg 5 reads the header of a big-endian WAV, but takes its samples for little-endian. */
+static enum AVCodecID true_codec(const demuxer *demux) {
+    const enum AVCodecID id = demux->stream->codecpar->codec_id;
+    switch (demux->big_endian_wav ? id : AV_CODEC_ID_NONE) {
+    case AV_CODEC_ID_PCM_S16LE:
+        return AV_CODEC_ID_PCM_S16BE;
+    case AV_CODEC_ID_PCM_S24LE:
+        return AV_CODEC_ID_PCM_S24BE;
+    case AV_CODEC_ID_PCM_S32LE:
+        return AV_CODEC_ID_PCM_S32BE;
+    case AV_CODEC_ID_PCM_F32LE:
+        return AV_CODEC_ID_PCM_F32BE;
+    case AV_CODEC_ID_PCM_F64LE:
+        return AV_CODEC_ID_PCM_F64BE;
+    default:
+        return id;
+    }
+}
+
 static bool open_codec(demuxer *demux, cqt_error *error) {
     const AVCodecParameters *parameters = demux->stream->codecpar;
     if (parameters->ch_layout.nb_channels > AUDIO_MAX_CHANNELS) {
         return cqt_fail(error, CQT_ERROR_IO, "has %d channels; the limit is %d",
                         parameters->ch_layout.nb_channels, AUDIO_MAX_CHANNELS);
     }
-    const AVCodec *codec = avcodec_find_decoder(parameters->codec_id);
+    const AVCodec *codec = avcodec_find_decoder(true_codec(demux));
     if (!codec) {
         return cqt_fail(error, CQT_ERROR_IO, "FFmpeg has no decoder for its audio (codec: %s)",
                         avcodec_get_name(parameters->codec_id));
@@ -188,6 +214,7 @@ static bool open_codec(demuxer *demux, cqt_error *error) {
     int code =
         demux->codec ? avcodec_parameters_to_context(demux->codec, parameters) : AVERROR(ENOMEM);
     if (code >= 0) {
+        demux->codec->codec_id = codec->id;
         demux->codec->pkt_timebase = demux->stream->time_base;
         /* Encoders of other codecs are known to write wrong checksums. */
         demux->codec->err_recognition = codec->id == AV_CODEC_ID_FLAC ? AV_EF_CRCCHECK : 0;
@@ -241,7 +268,7 @@ static bool feed_codec(demuxer *demux, cqt_error *error) {
         return false;
     }
     if (packet) {
-        demux->position = packet->pos >= 0 ? packet->pos + packet->size : demux->position;
+        demux->position = FFMAX(demux->position, packet->pos);
         /* With its length ignored, a WAV's last packet always seems cut short. */
         *demux->damaged |= (packet->flags & AV_PKT_FLAG_CORRUPT) && demux->link->kind != LINK_WAV;
     }
@@ -250,14 +277,14 @@ static bool feed_codec(demuxer *demux, cqt_error *error) {
     return code != AVERROR(ENOMEM) || ffmpeg_fail(error, code, "cannot be decoded");
 }
 
+/** Judged only in containers that state the track's own length. chain.c judges the usual WAV. */
 static bool ended_early(const demuxer *demux) {
-    const double stated_seconds =
-        (double)demux->stream->duration * av_q2d(demux->stream->time_base);
-    const bool exact = demux->codec->codec_id == AV_CODEC_ID_FLAC;
-    const double slack_seconds = (exact ? 64 : PADDING_SAMPLES) / demux->codec->sample_rate;
-    return demux->link->kind == LINK_WHOLE && demux->stream->duration > 0 &&
-           av_match_name(demux->format->iformat->name, "aiff,ape,flac,mov,mp3,tta,w64,wav,wv") &&
-           demux->seconds < stated_seconds - slack_seconds;
+    const bool lossy = demux->codec->codec_descriptor->props & AV_CODEC_PROP_LOSSY &&
+                       demux->codec->codec_id != AV_CODEC_ID_WAVPACK;
+    const double slack_seconds = (lossy ? PADDING_SAMPLES : 16) / demux->codec->sample_rate;
+    return demux->link->kind != LINK_WAV && demux->stream->duration > 0 &&
+           av_match_name(demux->format->iformat->name, "aiff,ape,au,flac,mov,mp3,tta,w64,wav,wv") &&
+           demux->seconds < demuxer_stated_seconds(demux) - slack_seconds;
 }
 
 bool demuxer_read(demuxer *demux, const AVFrame **frame, cqt_error *error) {
@@ -292,7 +319,12 @@ double demuxer_stated_seconds(const demuxer *demux) {
     if (demux->stream && demux->stream->duration > 0) {
         return (double)demux->stream->duration * av_q2d(demux->stream->time_base);
     }
-    return demux->format->duration > 0 ? (double)demux->format->duration / AV_TIME_BASE : 0;
+    if (demux->format->duration > 0) {
+        return (double)demux->format->duration / AV_TIME_BASE;
+    }
+    const int64_t bit_rate =
+        demux->codec && demux->codec->bit_rate > 0 ? demux->codec->bit_rate : USUAL_BIT_RATE;
+    return (double)input_size(demux->link->in) * 8 / (double)bit_rate;
 }
 
 int64_t demuxer_position(const demuxer *demux) {

@@ -17,8 +17,8 @@ void demuxer_close(demuxer *demux);
  *  is no sound to decode; damage is skipped. */
 bool demuxer_read(demuxer *demux, const AVFrame **frame, cqt_error *error);
 
-/** The length that the container claims, or 0. */
+/** The length that the container claims, or else that the bit rate suggests. */
 double demuxer_stated_seconds(const demuxer *demux);
 
-/** Where in the input the latest frame's packet ended, roughly. */
+/** Where in the input the latest frame's packet began, or the page that held it. */
 int64_t demuxer_position(const demuxer *demux);
