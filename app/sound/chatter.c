@@ -4,6 +4,7 @@
 #include <jack/jack.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 static void ignore_alsa(const char *file, int line, const char *function, int code,
                         const char *format, ...) {
@@ -14,14 +15,14 @@ static void ignore_jack(const char *message) {
     (void)message;
 }
 
-static ssize_t write_unless_trace(void *original, const char *bytes, size_t count) {
+static ssize_t write_unless_trace(void *cookie, const char *bytes, size_t count) {
+    (void)cookie;
     static const char trace[] = "Expression '";
     if (count >= sizeof trace - 1 && memcmp(bytes, trace, sizeof trace - 1) == 0) {
         return (ssize_t)count;
     }
-    const size_t written = fwrite(bytes, 1, count, original);
-    fflush(original);
-    return (ssize_t)written;
+    const ssize_t written = write(STDERR_FILENO, bytes, count);
+    return written < 0 ? 0 : written;
 }
 
 void chatter_silence(void) {
@@ -31,9 +32,10 @@ void chatter_silence(void) {
 
     /* PortAudio traces each failed call to stderr, and does not export its hook for that. glibc
      * lets a program replace the stream, and each line then arrives as one write. */
-    FILE *filter = fopencookie(stderr, "w", (cookie_io_functions_t){.write = write_unless_trace});
+    FILE *filter = fopencookie(NULL, "w", (cookie_io_functions_t){.write = write_unless_trace});
     if (filter) {
-        setvbuf(filter, NULL, _IOLBF, 0);
+        static char line[BUFSIZ];
+        setvbuf(filter, line, _IOLBF, sizeof line);
         stderr = filter;
     }
 }
