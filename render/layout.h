@@ -1,12 +1,8 @@
 /** Where the parts of a scene go, and what lies under a point. Pure functions, with no OpenGL. */
 #pragma once
 
+#include "render/rect.h"
 #include "render/scene.h"
-
-/** From the top left of the picture. A part that is left out is all zeros. */
-typedef struct {
-    int x, y, width, height;
-} pixel_rect;
 
 typedef enum {
     AREA_NONE,
@@ -32,7 +28,8 @@ typedef struct {
     bool labelled;
 } layout_control;
 
-/** Areas lie within the picture and never overlap, and the waterfall is never empty. */
+/** Areas lie within the picture and never overlap, and the waterfall is never empty. A part that
+ *  is left out is all zeros. */
 typedef struct {
     layout_kind kind;
     double scale;
@@ -74,9 +71,14 @@ double layout_overview_position(const scene_layout *layout, double time_s);
 int layout_columns(const scene_layout *layout);
 int layout_rows(const scene_layout *layout);
 
+/** The y where the keyboard's black keys end, or in `across` the x. */
+int layout_black_key_end(const scene_layout *layout);
+
+/** Whether a sounding note is written as a black key. */
+bool layout_is_black_key(const scene_layout *layout, int note);
+
+/** The keys alone: in `across`, the keyboard's area also holds their names. */
+pixel_rect layout_keys(const scene_layout *layout);
+
 /** Points as whole pixels, at least one. */
 int layout_pixels(const scene_layout *layout, double points);
-
-bool rect_is_empty(pixel_rect rect);
-bool rect_contains(pixel_rect rect, double x, double y);
-pixel_rect rect_intersection(pixel_rect a, pixel_rect b);

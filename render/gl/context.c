@@ -1,0 +1,57 @@
+#include "render/gl/context.h"
+
+#include <GL/glew.h>
+
+bool context_load(cqt_error *error) {
+    glewExperimental = GL_TRUE;
+    GLenum result = glewInit();
+    /* Under EGL there is no GLX display, which GLEW notices only after loading everything. */
+    if (result != GLEW_OK && result != GLEW_ERROR_NO_GLX_DISPLAY)
+        return cqt_fail(error, CQT_ERROR_DEVICE,
+                        "cannot load OpenGL (%s); install a graphics driver or libgl1-mesa-dri",
+                        glewGetErrorString(result));
+    const GLubyte *version = glGetString(GL_VERSION);
+    GLint major = 0, minor = 0;
+    glGetIntegerv(GL_MAJOR_VERSION, &major);
+    glGetIntegerv(GL_MINOR_VERSION, &minor);
+    if (10 * major + minor < 33)
+        return cqt_fail(error, CQT_ERROR_DEVICE,
+                        "OpenGL 3.3 is needed and this is %s; update the graphics driver, or set "
+                        "LIBGL_ALWAYS_SOFTWARE=1",
+                        version);
+    /* GLEW's own probing leaves an error behind in a core profile. */
+    glGetError();
+    return true;
+}
+
+static void GLAPIENTRY pass_on(GLenum source, GLenum type, GLuint id, GLenum severity,
+                               GLsizei length, const GLchar *message, const void *context) {
+    (void)type;
+    (void)id;
+    (void)length;
+    const renderer_options *options = context;
+    /* Some drivers send a notification for every buffer that they fill. */
+    if (severity != GL_DEBUG_SEVERITY_NOTIFICATION || source == GL_DEBUG_SOURCE_APPLICATION)
+        options->debug(message);
+}
+
+void context_debug(const renderer_options *options) {
+    if (!GLEW_KHR_debug)
+        return;
+    glDebugMessageCallback(options ? pass_on : NULL, options);
+    if (!options)
+        return;
+    glEnable(GL_DEBUG_OUTPUT);
+    glEnable(GL_DEBUG_OUTPUT_SYNCHRONOUS);
+    glDebugMessageInsert(GL_DEBUG_SOURCE_APPLICATION, GL_DEBUG_TYPE_MARKER, 0,
+                         GL_DEBUG_SEVERITY_NOTIFICATION, -1, "debug output is on");
+}
+
+bool context_check(cqt_error *error) {
+    GLenum code = glGetError();
+    if (code == GL_OUT_OF_MEMORY)
+        return cqt_fail(error, CQT_ERROR_MEMORY, "out of graphics memory; try a smaller size");
+    return code == GL_NO_ERROR ||
+           cqt_fail(error, CQT_ERROR_DEVICE,
+                    "OpenGL failed with error 0x%04x; --verbose says where", code);
+}

@@ -1,0 +1,9 @@
+#pragma once
+
+#include <GL/glew.h>
+
+/** A 2D texture with undefined contents, for texelFetch. It is left bound. */
+GLuint texture_create(GLenum format, int width, int height);
+
+/** Binds a texture to a unit, and the program's sampler of that name to it. */
+void texture_bind(GLuint program, const char *sampler, int unit, GLuint texture);

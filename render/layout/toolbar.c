@@ -1,0 +1,82 @@
+#include "render/layout/toolbar.h"
+
+#include <math.h>
+
+enum { BUTTON_GAP = 2, GROUP_GAP = 13 };
+
+/** Layout knows no font, so labels get the room of a wide one, and are elided if that is short. */
+static const double CHARACTER_POINTS = 6.7;
+
+static size_t count_characters(const char *text) {
+    size_t count = 0;
+    for (; *text; text++)
+        count += (*text & 0xC0) != 0x80;
+    return count;
+}
+
+static int control_width(const scene_layout *layout, const scene_control *control, bool labelled) {
+    double points = 2 * CONTROL_PADDING + (control->icon == ICON_NONE ? 0 : CONTROL_ICON);
+    if (labelled) {
+        double characters =
+            fmax((double)count_characters(control->label), control->label_characters);
+        points += characters * CHARACTER_POINTS + CONTROL_PADDING;
+    }
+    return layout_pixels(layout, points);
+}
+
+/** Sets the controls that have a height side by side, and returns where the last one ends. */
+static int line_up(scene_layout *layout, const scene_control *controls, int x) {
+    const scene_control *previous = NULL;
+    for (size_t i = 0; i < layout->control_count; i++) {
+        layout_control *placed = &layout->controls[i];
+        if (placed->rect.height == 0)
+            continue;
+        if (previous)
+            x += layout_pixels(layout,
+                               previous->group == controls[i].group ? BUTTON_GAP : GROUP_GAP);
+        placed->rect.x = x;
+        placed->rect.width = control_width(layout, &controls[i], placed->labelled);
+        x += placed->rect.width;
+        previous = &controls[i];
+    }
+    return x;
+}
+
+/** Takes the label from the least important control that has an icon as well, or when there is
+ *  none, takes the least important control away. */
+static void give_up_room(scene_layout *layout, const scene_control *controls) {
+    size_t count = layout->control_count, label = count, place = count;
+    for (size_t i = 0; i < count; i++) {
+        if (layout->controls[i].rect.height == 0)
+            continue;
+        if (place == count || controls[i].priority <= controls[place].priority)
+            place = i;
+        if (layout->controls[i].labelled && controls[i].icon != ICON_NONE &&
+            (label == count || controls[i].priority <= controls[label].priority))
+            label = i;
+    }
+    if (label < count)
+        layout->controls[label].labelled = false;
+    else
+        layout->controls[place].rect = (pixel_rect){0};
+}
+
+void toolbar_place(scene_layout *layout, const scene_control *controls, size_t count) {
+    pixel_rect bar = layout->areas[AREA_TOOLBAR];
+    if (rect_is_empty(bar))
+        return;
+    bar = rect_inset(bar, layout_pixels(layout, 8), bar.height / 7);
+    count = layout->control_count = count < SCENE_MAX_CONTROLS ? count : SCENE_MAX_CONTROLS;
+    for (size_t i = 0; i < count; i++)
+        layout->controls[i] = (layout_control){controls[i].id, bar, controls[i].label != NULL};
+    int end;
+    while ((end = line_up(layout, controls, bar.x)) > rect_right(bar))
+        give_up_room(layout, controls);
+
+    unsigned last_group = controls[count - 1].group;
+    if (last_group == controls[0].group)
+        return;
+    for (size_t i = count - 1; controls[i].group == last_group; i--)
+        if (layout->controls[i].rect.height > 0)
+            layout->controls[i].rect.x += rect_right(bar) - end;
+}

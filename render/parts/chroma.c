@@ -1,0 +1,66 @@
+/* The chroma ring: twelve notes round a clock face. Those that sound light up and are joined, so
+ * that each kind of chord has its own shape. */
+#include "render/parts/parts.h"
+
+#include <math.h>
+
+/** Weaker notes are not joined. */
+static const double CHORD_LEVEL = 0.4;
+
+typedef struct {
+    pixel_point centre;
+    double radius, disc;
+} ring_geometry;
+
+static pixel_point ring_point(const scene_painter *painter, ring_geometry ring, int note) {
+    double angle = 2 * M_PI * written_class(painter, note) / CQT_PITCH_CLASSES;
+    return (pixel_point){ring.centre.x + ring.radius * sin(angle),
+                         ring.centre.y - ring.radius * cos(angle)};
+}
+
+static void draw_chord(const scene_painter *painter, ring_geometry ring) {
+    const float *levels = painter->scene->chroma.levels;
+    for (int a = 0; a < CQT_PITCH_CLASSES; a++) {
+        for (int b = 0; b < a; b++) {
+            double strength = (fminf(levels[a], levels[b]) - CHORD_LEVEL) / (1 - CHORD_LEVEL);
+            if (strength > 0)
+                canvas_line(
+                    painter->canvas, ring_point(painter, ring, a), ring_point(painter, ring, b),
+                    1.5 * painter->layout->scale,
+                    color_faded(color_of_note(painter->scheme, ANY_PITCH_CLASS), 1.5 * strength));
+        }
+    }
+}
+
+static void draw_note(const scene_painter *painter, ring_geometry ring, int note) {
+    const render_scene *scene = painter->scene;
+    const color_theme *theme = &painter->theme;
+    double level = scene->chroma.levels[note];
+    pixel_point centre = ring_point(painter, ring, note);
+    canvas_line(painter->canvas, centre, centre, 2 * ring.disc,
+                color_mix(theme->raised,
+                          color_of_note(painter->scheme, written_class(painter, note)), level));
+    if (cqt_key_contains(scene->key, note, &scene->naming))
+        canvas_ring(painter->canvas, centre, ring.disc, painter->layout->scale, theme->dim_text);
+
+    cqt_name name = cqt_class_name(note, &scene->naming, CQT_UTF8);
+    text_style style = {0.8 * ring.disc,
+                        level > 0.6 ? theme->black_key
+                                    : color_mix(theme->dim_text, theme->text, 3 * level),
+                        WEIGHT_BOLD, ALIGN_CENTRE};
+    style.size *= fmin(1, 1.75 * ring.disc / canvas_text_width(painter->canvas, name.text, style));
+    canvas_label(painter->canvas, name.text, centre, style);
+}
+
+void draw_chroma(const scene_painter *painter) {
+    pixel_rect area = painter->layout->areas[AREA_CHROMA];
+    if (rect_is_empty(area))
+        return;
+    draw_outline(painter, area);
+    double side = min_int(area.width, area.height);
+    ring_geometry ring = {
+        {area.x + area.width / 2.0, area.y + area.height / 2.0}, 0.36 * side, 0.082 * side};
+    draw_chord(painter, ring);
+    for (int note = 0; note < CQT_PITCH_CLASSES; note++)
+        draw_note(painter, ring, note);
+}

@@ -1,0 +1,136 @@
+/* What is drawn on the waterfall and the overview at a time, or along one. */
+#include "render/parts/parts.h"
+
+#include <math.h>
+
+/** A larger step between two points of a trace is a new note, and is not joined. */
+static const double LARGEST_GLIDE_OCTAVES = 2.0 / 12;
+
+/** The waterfall or the overview. */
+typedef struct {
+    pixel_rect area;
+    bool along_x;
+    double (*position)(const scene_layout *layout, double time_s);
+} time_track;
+
+static pixel_rect interval_rect(const scene_painter *painter, time_track track,
+                                scene_interval time) {
+    return band_of(track.area, track.along_x, track.position(painter->layout, time.start_s),
+                   track.position(painter->layout, time.end_s));
+}
+
+static void draw_instant(const scene_painter *painter, time_track track, double time_s,
+                         double points, rgba_color color) {
+    canvas_box(painter->canvas,
+               line_of(track.area, track.along_x, track.position(painter->layout, time_s),
+                       px(painter, points)),
+               0, color);
+}
+
+static void draw_gap(const scene_painter *painter, time_track track, scene_interval gap) {
+    pixel_rect band = interval_rect(painter, track, gap);
+    canvas_box(painter->canvas, band, 0, color_faded(painter->plot.danger, 0.16));
+    draw_instant(painter, track, gap.start_s, 1, color_faded(painter->plot.danger, 0.8));
+    draw_instant(painter, track, gap.end_s, 1, color_faded(painter->plot.danger, 0.8));
+    if (band.width >= px(painter, 64) && band.height >= px(painter, 16))
+        canvas_text(painter->canvas, "input lost", band,
+                    text_style_of(painter, TEXT_SMALL, painter->plot.danger, ALIGN_CENTRE));
+}
+
+static void draw_intervals(const scene_painter *painter, time_track track) {
+    const render_scene *scene = painter->scene;
+    for (size_t layer = 0; layer < SCENE_LAYERS; layer++)
+        for (size_t i = 0; i < scene->layers[layer].gap_count; i++)
+            draw_gap(painter, track, scene->layers[layer].gaps[i]);
+    if (scene->selection.end_s > scene->selection.start_s) {
+        canvas_box(painter->canvas, interval_rect(painter, track, scene->selection), 0,
+                   color_faded(painter->plot.accent, 0.15));
+        draw_instant(painter, track, scene->selection.start_s, 1, painter->plot.accent);
+        draw_instant(painter, track, scene->selection.end_s, 1, painter->plot.accent);
+    }
+    if (scene->has_playhead) {
+        draw_instant(painter, track, scene->playhead_s, 3, color_faded(painter->floor, 0.5));
+        draw_instant(painter, track, scene->playhead_s, 1, painter->plot.text);
+    }
+}
+
+static pixel_point trace_point(const scene_layout *layout, scene_pitch pitch) {
+    double time = layout_time_position(layout, pitch.time_s);
+    double height = layout_hz_position(layout, pitch.hz);
+    return layout->kind == LAYOUT_ACROSS ? (pixel_point){time, height}
+                                         : (pixel_point){height, time};
+}
+
+static bool glides(scene_pitch from, scene_pitch to) {
+    return to.hz > 0 && fabs(log2((double)to.hz / from.hz)) < LARGEST_GLIDE_OCTAVES;
+}
+
+/** Points that crowd together are passed over, which bounds the work by the picture's size. */
+static void stroke_trace(const scene_painter *painter, const scene_layer *layer, double width,
+                         rgba_color color) {
+    pixel_point pen = {0};
+    bool pen_down = false;
+    for (size_t i = 0; i < layer->trace_count; i++) {
+        if (!(layer->trace[i].hz > 0))
+            continue;
+        pixel_point point = trace_point(painter->layout, layer->trace[i]);
+        bool goes_on = i + 1 < layer->trace_count && glides(layer->trace[i], layer->trace[i + 1]);
+        if (!pen_down)
+            pen = point;
+        if (!goes_on || hypot(point.x - pen.x, point.y - pen.y) >= 2) {
+            canvas_line(painter->canvas, pen, point, width, color);
+            pen = point;
+        }
+        pen_down = goes_on;
+    }
+}
+
+static void draw_traces(const scene_painter *painter) {
+    double scale = painter->layout->scale;
+    for (size_t i = 0; i < SCENE_LAYERS; i++) {
+        const scene_layer *layer = &painter->scene->layers[i];
+        if (layer->trace_count == 0)
+            continue;
+        rgba_color color = painter->plot.accent;
+        if (painter->scheme.layered)
+            color = color_mix(painter->plot.layers[i], painter->plot.text, 0.35);
+        else if (painter->scheme.colormap == COLORMAP_PRINT ||
+                 painter->scheme.colormap == COLORMAP_VIRIDIS)
+            color = painter->plot.danger;
+        else if (painter->scheme.colormap == COLORMAP_PITCH)
+            color = painter->plot.text;
+        canvas_clip(painter->canvas, painter->layout->areas[AREA_WATERFALL]);
+        stroke_trace(painter, layer, 3.6 * scale, color_faded(painter->floor, 0.55));
+        stroke_trace(painter, layer, 1.8 * scale, color);
+        canvas_unclip(painter->canvas);
+    }
+}
+
+static void draw_view_in_overview(const scene_painter *painter, time_track track) {
+    scene_view view = painter->scene->view;
+    pixel_rect seen =
+        interval_rect(painter, track, (scene_interval){view.start_s, view.start_s + view.span_s});
+    if (rect_is_empty(seen))
+        return;
+    int lacking = max_int(px(painter, 4) - seen.width, 0);
+    seen = keep_inside(rect_inset(seen, -(lacking + 1) / 2, 0), track.area);
+    pixel_rect after = track.area, before = rect_cut(&after, SIDE_LEFT, seen.x - after.x);
+    rect_cut(&after, SIDE_LEFT, seen.width);
+    canvas_box(painter->canvas, before, 0, color_faded(painter->theme.background, 0.5));
+    canvas_box(painter->canvas, after, 0, color_faded(painter->theme.background, 0.5));
+    canvas_frame(painter->canvas, seen, px(painter, 1), color_faded(painter->plot.text, 0.8));
+}
+
+void draw_marks(const scene_painter *painter) {
+    const scene_layout *layout = painter->layout;
+    draw_traces(painter);
+    if (!painter->scene->bare)
+        draw_intervals(painter, (time_track){layout->areas[AREA_WATERFALL],
+                                             layout->kind == LAYOUT_ACROSS, layout_time_position});
+    time_track overview = {layout->areas[AREA_OVERVIEW], true, layout_overview_position};
+    if (!rect_is_empty(overview.area) &&
+        layout->overview_time.end_s > layout->overview_time.start_s) {
+        draw_view_in_overview(painter, overview);
+        draw_intervals(painter, overview);
+    }
+}

@@ -1,0 +1,119 @@
+/* Cards of running text: the banner, a toast, and a broken shader's log. */
+#include "render/parts/parts.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { MOST_LINES = 12, LINE_BYTES = 400, LINE_POINTS = 18 };
+
+typedef struct {
+    char lines[MOST_LINES][LINE_BYTES];
+    int count, width;
+} wrapped_text;
+
+static void copy_line(char *line, const char *text, size_t bytes) {
+    bytes = bytes < LINE_BYTES ? bytes : LINE_BYTES - 1;
+    memcpy(line, text, bytes);
+    line[bytes] = '\0';
+}
+
+/** The bytes of the longest run of whole words that fits, or of one word that does not. */
+static size_t fit_words(const scene_painter *painter, const char *text, text_style style,
+                        int width) {
+    size_t fitted = strcspn(text, " \n");
+    while (text[fitted] == ' ') {
+        size_t tried = fitted + 1 + strcspn(text + fitted + 1, " \n");
+        char line[LINE_BYTES];
+        copy_line(line, text, tried);
+        if (tried >= LINE_BYTES || canvas_text_width(painter->canvas, line, style) > width)
+            break;
+        fitted = tried;
+    }
+    return fitted;
+}
+
+/** The last line that fits in `room` takes the rest of the text, to be cut short when drawn. */
+static void wrap(const scene_painter *painter, const char *text, text_style style, pixel_rect room,
+                 wrapped_text *wrapped) {
+    int most = min_int(room.height / px(painter, LINE_POINTS), MOST_LINES);
+    wrapped->width = 0;
+    for (wrapped->count = 0; *text && wrapped->count < most; wrapped->count++) {
+        char *line = wrapped->lines[wrapped->count];
+        size_t bytes =
+            wrapped->count + 1 < most ? fit_words(painter, text, style, room.width) : strlen(text);
+        copy_line(line, text, bytes);
+        text += bytes + (text[bytes] != '\0');
+        int width = (int)ceil(canvas_text_width(painter->canvas, line, style));
+        wrapped->width = max_int(wrapped->width, min_int(width, room.width));
+    }
+}
+
+static void draw_lines(const scene_painter *painter, const wrapped_text *wrapped, pixel_rect box,
+                       text_style style) {
+    for (int i = 0; i < wrapped->count; i++)
+        canvas_text(painter->canvas, wrapped->lines[i],
+                    rect_cut(&box, SIDE_TOP, px(painter, LINE_POINTS)), style);
+}
+
+/** A card just large enough for its text, at the top or the bottom of the waterfall. */
+static void draw_message(const scene_painter *painter, const char *text, rect_side side,
+                         rgba_color edge) {
+    int padding_x = px(painter, 14), padding_y = px(painter, 8), margin = px(painter, 10);
+    pixel_rect room = rect_inset(painter->layout->areas[AREA_WATERFALL], margin, margin);
+    room = rect_centred(room, px(painter, 860), room.height);
+    text_style style = text_style_of(painter, 13, painter->theme.text, ALIGN_LEFT);
+    wrapped_text wrapped;
+    wrap(painter, text, style, rect_inset(room, padding_x, padding_y), &wrapped);
+    if (wrapped.width <= 0)
+        return;
+    int height = wrapped.count * px(painter, LINE_POINTS) + 2 * padding_y;
+    pixel_rect card =
+        rect_centred(rect_cut(&room, side, height), wrapped.width + 2 * padding_x, height);
+    draw_card(painter, card, edge);
+    draw_lines(painter, &wrapped, rect_inset(card, padding_x, padding_y), style);
+}
+
+void draw_toast(const scene_painter *painter) {
+    const scene_toast *toast = &painter->scene->toast;
+    if (toast->text && !painter->scene->bare)
+        draw_message(painter, toast->text, SIDE_BOTTOM,
+                     toast->is_error ? painter->theme.danger : painter->theme.rule);
+}
+
+void draw_shader_log(const scene_painter *painter, const char *log) {
+    if (log)
+        draw_message(painter, log, SIDE_TOP, painter->theme.danger);
+}
+
+static void draw_button(const scene_painter *painter, pixel_rect button, const char *label) {
+    const color_theme *theme = &painter->theme;
+    const scene_pointer *pointer = &painter->scene->pointer;
+    bool hovered = pointer->shown && rect_contains(button, pointer->x, pointer->y);
+    canvas_box(painter->canvas, button, px(painter, 6),
+               color_mix(theme->accent, theme->text, hovered ? 0.3 : 0));
+    text_style style = text_style_of(painter, 13, theme->background, ALIGN_CENTRE);
+    style.weight = WEIGHT_BOLD;
+    canvas_text(painter->canvas, label, rect_inset(button, px(painter, 6), 0), style);
+}
+
+void draw_banner(const scene_painter *painter) {
+    const scene_banner *banner = &painter->scene->banner;
+    pixel_rect card = painter->layout->banner, button = painter->layout->banner_button.rect;
+    if (card.height < px(painter, 44))
+        return;
+    draw_card(painter, card, painter->theme.rule);
+    pixel_rect inside = rect_inset(card, px(painter, 14), px(painter, 10));
+    text_style style = text_style_of(painter, 17, painter->theme.text, ALIGN_CENTRE);
+    style.weight = WEIGHT_BOLD;
+    canvas_text(painter->canvas, banner->heading, rect_cut(&inside, SIDE_TOP, px(painter, 32)),
+                style);
+    if (!rect_is_empty(button)) {
+        rect_cut(&inside, SIDE_BOTTOM, rect_bottom(inside) - button.y);
+        draw_button(painter, button, banner->button);
+    }
+    style = text_style_of(painter, 13, painter->theme.dim_text, ALIGN_CENTRE);
+    wrapped_text wrapped;
+    wrap(painter, banner->text ? banner->text : "", style, inside, &wrapped);
+    int height = wrapped.count * px(painter, LINE_POINTS);
+    draw_lines(painter, &wrapped, rect_centred(inside, inside.width, height), style);
+}

@@ -1,0 +1,37 @@
+/** The parts of the picture that the canvas draws. Each does nothing if the scene lacks it. */
+#pragma once
+
+#include "render/painter.h"
+
+/* axes.c */
+void draw_spectrum_grid(const scene_painter *painter);
+void draw_axes(const scene_painter *painter);
+
+/* keyboard.c */
+void draw_keyboard(const scene_painter *painter);
+
+/* marks.c: gaps, selection, pitch traces and playhead, and the view's place in the overview. */
+void draw_marks(const scene_painter *painter);
+
+/* pointer.c: cross-hair, harmonic ruler and readout. */
+void draw_pointer(const scene_painter *painter);
+
+/* bars.c */
+void draw_header(const scene_painter *painter);
+void draw_status(const scene_painter *painter);
+
+/* controls.c */
+void draw_toolbar(const scene_painter *painter);
+void draw_tooltip(const scene_painter *painter);
+
+/* tuner.c, chroma.c */
+void draw_tuner(const scene_painter *painter);
+void draw_chroma(const scene_painter *painter);
+
+/* messages.c */
+void draw_banner(const scene_painter *painter);
+void draw_toast(const scene_painter *painter);
+void draw_shader_log(const scene_painter *painter, const char *log);
+
+/* help.c */
+void draw_help(const scene_painter *painter);

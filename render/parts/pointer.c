@@ -1,0 +1,119 @@
+/* What the pointer reads, and the harmonic ruler. */
+#include "render/parts/parts.h"
+#include "render/ticks.h"
+
+#include <math.h>
+#include <stdio.h>
+
+enum { MOST_HARMONICS = 32 };
+
+/** A stroke across the pitch `hz`, beside the pointer, and its number if there is room. */
+static void draw_harmonic(const scene_painter *painter, pixel_rect area, int number, double hz) {
+    const scene_pointer *pointer = &painter->scene->pointer;
+    bool across = painter->layout->kind == LAYOUT_ACROSS;
+    double position = layout_hz_position(painter->layout, hz * number);
+    double room = fabs(layout_hz_position(painter->layout, hz * (number + 1)) - position);
+    bool is_octave = (number & (number - 1)) == 0;
+    pixel_rect lane =
+        line_of(area, across, across ? pointer->x : pointer->y, px(painter, is_octave ? 36 : 22));
+    pixel_rect stroke = line_of(lane, !across, position, px(painter, 1));
+    if (rect_is_empty(stroke) || room < px(painter, 3))
+        return;
+    canvas_box(painter->canvas, rect_intersection(rect_inset(stroke, -1, -1), area), 0,
+               color_faded(painter->floor, 0.6));
+    canvas_box(painter->canvas, stroke, 0, painter->plot.accent);
+    if (room < px(painter, across ? 11 : 16) && !is_octave)
+        return;
+
+    /* On the side away from the readout. */
+    int away = px(painter, across ? 28 : 26), width = px(painter, 16), height = px(painter, 11);
+    pixel_rect box = {(int)(across ? pointer->x - away : position) - width / 2,
+                      (int)(across ? position : pointer->y - away) - height / 2, width, height};
+    box = keep_inside(box, area);
+    canvas_box(painter->canvas, box, px(painter, 3), color_faded(painter->floor, 0.75));
+    canvas_text(painter->canvas, label_number(number, 0, false, "").text, box,
+                text_style_of(painter, 10, painter->plot.accent, ALIGN_CENTRE));
+}
+
+static void draw_cross_hair(const scene_painter *painter, area_kind over) {
+    const scene_pointer *pointer = &painter->scene->pointer;
+    const pixel_rect *areas = painter->layout->areas;
+    bool across = painter->layout->kind == LAYOUT_ACROSS;
+    rgba_color color = color_faded(painter->plot.text, 0.3);
+    double pitch = floor(across ? pointer->y : pointer->x) + 0.5;
+    double time = floor(across ? pointer->x : pointer->y) + 0.5;
+    int thickness = px(painter, 1);
+    canvas_box(painter->canvas, line_of(areas[AREA_WATERFALL], !across, pitch, thickness), 0,
+               color);
+    canvas_box(painter->canvas, line_of(areas[AREA_SPECTRUM], !across, pitch, thickness), 0, color);
+    canvas_box(painter->canvas, line_of(layout_keys(painter->layout), !across, pitch, thickness), 0,
+               painter->theme.accent);
+    if (over == AREA_WATERFALL)
+        canvas_box(painter->canvas, line_of(areas[AREA_WATERFALL], across, time, thickness), 0,
+                   color);
+}
+
+/** Two lines, each with one thing at its left and one at its right. */
+typedef struct {
+    char note[64];
+    number_label level, hz, time;
+} readout_text;
+
+static readout_text read_pointer(const scene_painter *painter, area_kind over, double hz) {
+    const render_scene *scene = painter->scene;
+    const scene_pointer *pointer = &scene->pointer;
+    cqt_note note = cqt_nearest_note(hz, scene->naming.a4_hz);
+    readout_text text = {.hz = label_hz(hz)};
+    snprintf(text.note, sizeof text.note, "%s  %s",
+             cqt_note_name(note.number, &scene->naming, CQT_UTF8).text,
+             label_number(note.cents, 0, true, "¢").text);
+    if (pointer->has_level)
+        text.level = pointer->level_db > CQT_SILENCE_DB + 1
+                         ? label_number(pointer->level_db, 1, false, " dB")
+                         : (number_label){"silent"};
+    if (over == AREA_WATERFALL)
+        text.time = label_time(layout_time_at(painter->layout, pointer->x, pointer->y),
+                               scene->view.span_s / layout_columns(painter->layout) * 2,
+                               scene->view.start_s + scene->view.span_s > 60);
+    return text;
+}
+
+static void draw_readout(const scene_painter *painter, const readout_text *text) {
+    const scene_pointer *pointer = &painter->scene->pointer;
+    pixel_rect picture = {0, 0, painter->scene->width, painter->scene->height};
+    pixel_rect waterfall = painter->layout->areas[AREA_WATERFALL];
+    int away = px(painter, 22);
+    pixel_rect card = {(int)pointer->x + away, (int)pointer->y + away, px(painter, 176),
+                       px(painter, 48)};
+    if (rect_right(card) > rect_right(waterfall))
+        card.x -= card.width + 2 * away + px(painter, pointer->harmonics ? 16 : 1);
+    if (rect_bottom(card) > rect_bottom(waterfall))
+        card.y -= card.height + 2 * away + px(painter, pointer->harmonics ? 16 : 1);
+    card = keep_inside(card, picture);
+    draw_card(painter, card, painter->theme.rule);
+
+    pixel_rect lower = rect_inset(card, px(painter, 10), px(painter, 6));
+    pixel_rect upper = rect_cut(&lower, SIDE_TOP, lower.height / 2);
+    text_style style = text_style_of(painter, 13, painter->theme.text, ALIGN_RIGHT);
+    canvas_text(painter->canvas, text->level.text, upper, style);
+    style.alignment = ALIGN_LEFT;
+    style.weight = WEIGHT_BOLD;
+    canvas_text(painter->canvas, text->note, upper, style);
+    style = text_style_of(painter, TEXT_NORMAL, painter->theme.dim_text, ALIGN_LEFT);
+    canvas_text(painter->canvas, text->hz.text, lower, style);
+    style.alignment = ALIGN_RIGHT;
+    canvas_text(painter->canvas, text->time.text, lower, style);
+}
+
+void draw_pointer(const scene_painter *painter) {
+    const scene_pointer *pointer = &painter->scene->pointer;
+    area_kind over = pointer_hit(painter).area;
+    if (painter->scene->bare || (over != AREA_WATERFALL && over != AREA_SPECTRUM))
+        return;
+    double hz = layout_hz_at(painter->layout, pointer->x, pointer->y);
+    draw_cross_hair(painter, over);
+    for (int number = 1; pointer->harmonics && number <= MOST_HARMONICS; number++)
+        draw_harmonic(painter, painter->layout->areas[over], number, hz);
+    readout_text text = read_pointer(painter, over, hz);
+    draw_readout(painter, &text);
+}

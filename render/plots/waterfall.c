@@ -1,0 +1,70 @@
+#include "render/plots/waterfall.h"
+
+#include "render/gl/texture.h"
+#include "render/tiles/table.h"
+
+#include <math.h>
+
+/** A part of the view, given in pixels from its earliest time and its lowest pitch. */
+static pixel_rect part_of(const tile_view *view, int first, int end, int low, int high) {
+    pixel_rect rect = view->rect;
+    if (view->direction == LAYOUT_ACROSS)
+        return (pixel_rect){rect.x + first, rect_bottom(rect) - high, end - first, high - low};
+    return (pixel_rect){rect.x + low, rect_bottom(rect) - end, high - low, end - first};
+}
+
+static int pitch_pixels(const tile_view *view) {
+    return view->direction == LAYOUT_ACROSS ? view->rect.height : view->rect.width;
+}
+
+/** Draws a tile on the view's pixels `first` to `end` - 1. */
+static void draw_tile(const scene_painter *painter, GLuint program, const tile_view *view,
+                      const cached_tile *tile, int first, int end) {
+    const cqt_grid *own = &tile->key.grid, *shown = &view->key.grid;
+    double pixels = pitch_pixels(view), pixels_per_row = pixels / (double)shown->rows;
+    double bottom = grid_row_at(shown, own->low_hz) * pixels_per_row;
+    double top = grid_row_at(shown, own->high_hz) * pixels_per_row;
+    int low = (int)lround(clamp(bottom, 0, pixels)), high = (int)lround(clamp(top, 0, pixels));
+    double rows_per_pixel = (double)own->rows / (top - bottom);
+    double start = tile_view_position(view, tile, (double)tile->first);
+    double columns_per_pixel = view->samples_per_pixel / own->samples_per_column;
+
+    pixel_rect rect = part_of(view, first, end, low, high);
+    texture_bind(program, "levels", 0, tile->texture.name);
+    uniform_float(program, "last_column", (double)(tile->end - 1 - tile->first));
+    target_quad(
+        painter->target, program, rect,
+        (quad_coordinates){{(low - bottom) * rows_per_pixel, (first - start) * columns_per_pixel},
+                           {(high - bottom) * rows_per_pixel, (end - start) * columns_per_pixel},
+                           .transposed = view->direction == LAYOUT_ACROSS});
+}
+
+static void draw_view(const scene_painter *painter, tile_cache *tiles, const tile_view *view,
+                      const color_palette *palette, GLuint program) {
+    size_t layer = view->key.layer;
+    blend_mode over = color_floor_is_light(painter->scheme) ? BLEND_MULTIPLY : BLEND_SCREEN;
+    target_use(painter->target, program, layer == 0 ? BLEND_NONE : over);
+    for (int first = 0; first < tile_view_pixels(view);) {
+        tile_run run = tile_table_run(tiles, view, first);
+        if (run.tile) {
+            palette_bind(palette, painter, program, layer,
+                         view->key.use == TILE_WATERFALL ? &run.tile->key.grid : NULL);
+            draw_tile(painter, program, view, run.tile, first, run.end);
+        }
+        first = run.end;
+    }
+}
+
+void draw_waterfalls(const scene_painter *painter, tile_cache *tiles, const color_palette *palette,
+                     GLuint program) {
+    canvas_fill(painter->canvas, painter->layout->areas[AREA_WATERFALL], painter->floor);
+    canvas_fill(painter->canvas, painter->layout->areas[AREA_OVERVIEW], painter->floor);
+    for (tile_use use = TILE_WATERFALL; use <= TILE_OVERVIEW; use++) {
+        for (size_t layer = 0; layer < SCENE_LAYERS; layer++) {
+            tile_view view = tile_view_of(tiles, painter->scene, painter->layout,
+                                          painter->target->piece, layer, use);
+            if (view.first_column < view.end_column)
+                draw_view(painter, tiles, &view, palette, program);
+        }
+    }
+}

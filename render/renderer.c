@@ -1,0 +1,184 @@
+#include "render/renderer.h"
+
+#include "render/gl/context.h"
+#include "render/gl/program.h"
+#include "render/gl/texture.h"
+#include "render/parts/parts.h"
+#include "render/plots/spectrum.h"
+#include "render/plots/waterfall.h"
+#include "render/tiles/storage.h"
+
+#include <stdlib.h>
+
+enum { PROGRAM_CANVAS, PROGRAM_WATERFALL, PROGRAM_PEAKS, PROGRAM_SPECTRUM, PROGRAM_COUNT };
+
+static const char *const PROGRAM_NAMES[PROGRAM_COUNT] = {"canvas", "waterfall", "peaks",
+                                                         "spectrum"};
+
+/** What captures are drawn into. */
+typedef struct {
+    GLuint framebuffer, texture;
+    int width, height;
+} offscreen_buffer;
+
+struct scene_renderer {
+    renderer_options options;
+    const char *device_name;
+    shader_program programs[PROGRAM_COUNT];
+    shape_canvas *canvas;
+    color_palette palette;
+    spectrum_curve curves[SCENE_LAYERS];
+    offscreen_buffer offscreen;
+};
+
+static bool start(scene_renderer *renderer, cqt_error *error) {
+    renderer->device_name = (const char *)glGetString(GL_RENDERER);
+    if (renderer->options.debug)
+        context_debug(&renderer->options);
+    glDisable(GL_DITHER);
+    for (size_t i = 0; i < PROGRAM_COUNT; i++)
+        if (!program_load(&renderer->programs[i], PROGRAM_NAMES[i], renderer->options.shader_dir,
+                          error))
+            return false;
+    renderer->canvas = canvas_create(error);
+    return renderer->canvas && context_check(error);
+}
+
+scene_renderer *renderer_create(const renderer_options *options, cqt_error *error) {
+    if (!context_load(error))
+        return NULL;
+    scene_renderer *renderer = calloc(1, sizeof *renderer);
+    if (!renderer) {
+        cqt_fail(error, CQT_ERROR_MEMORY, "out of memory for the renderer");
+        return NULL;
+    }
+    renderer->options = *options;
+    if (start(renderer, error))
+        return renderer;
+    renderer_destroy(renderer);
+    return NULL;
+}
+
+void renderer_destroy(scene_renderer *renderer) {
+    if (!renderer)
+        return;
+    glDeleteFramebuffers(1, &renderer->offscreen.framebuffer);
+    glDeleteTextures(1, &renderer->offscreen.texture);
+    for (size_t layer = 0; layer < SCENE_LAYERS; layer++)
+        spectrum_release(&renderer->curves[layer]);
+    palette_release(&renderer->palette);
+    canvas_destroy(renderer->canvas);
+    for (size_t i = 0; i < PROGRAM_COUNT; i++)
+        program_release(&renderer->programs[i]);
+    context_debug(NULL);
+    free(renderer);
+}
+
+const char *renderer_device_name(const scene_renderer *renderer) {
+    return renderer->device_name;
+}
+
+bool renderer_reload_shaders(scene_renderer *renderer) {
+    bool changed = false;
+    for (size_t i = 0; i < PROGRAM_COUNT; i++)
+        changed |= program_reload(&renderer->programs[i]);
+    return changed;
+}
+
+const char *renderer_shader_log(const scene_renderer *renderer) {
+    for (size_t i = 0; i < PROGRAM_COUNT; i++)
+        if (renderer->programs[i].failure.code != CQT_OK)
+            return renderer->programs[i].failure.message;
+    return NULL;
+}
+
+/** From the back to the front. */
+static void draw_parts(const scene_renderer *renderer, const scene_painter *painter,
+                       tile_cache *tiles) {
+    canvas_fill(painter->canvas, painter->target->piece, painter->theme.background);
+    draw_waterfalls(painter, tiles, &renderer->palette, renderer->programs[PROGRAM_WATERFALL].id);
+    draw_keyboard(painter);
+    draw_spectrum_grid(painter);
+    for (size_t layer = 0; layer < SCENE_LAYERS; layer++)
+        spectrum_draw(&renderer->curves[layer], painter, &renderer->palette, layer,
+                      renderer->programs[PROGRAM_SPECTRUM].id);
+    draw_marks(painter);
+    draw_axes(painter);
+    draw_header(painter);
+    draw_status(painter);
+    draw_toolbar(painter);
+    draw_tuner(painter);
+    draw_chroma(painter);
+    draw_pointer(painter);
+    draw_banner(painter);
+    draw_tooltip(painter);
+    draw_help(painter);
+    draw_toast(painter);
+    draw_shader_log(painter, renderer_shader_log(renderer));
+}
+
+static bool draw(scene_renderer *renderer, tile_cache *tiles, const render_scene *scene,
+                 const draw_target *target, GLuint framebuffer, cqt_error *error) {
+    scene_layout layout = layout_scene(scene);
+    color_scheme scheme = color_scheme_of(scene);
+    scene_painter painter = {
+        .scene = scene,
+        .layout = &layout,
+        .target = target,
+        .canvas = renderer->canvas,
+        .scheme = scheme,
+        .theme = color_theme_of(scene->theme),
+        .plot = color_theme_of(color_floor_is_light(scheme) ? THEME_LIGHT : THEME_DARK),
+        .floor = color_of_level(scheme, 0, ANY_PITCH_CLASS, 0)};
+
+    canvas_begin(renderer->canvas, target, renderer->programs[PROGRAM_CANVAS].id);
+    palette_update(&renderer->palette, &painter);
+    for (size_t layer = 0; layer < SCENE_LAYERS; layer++)
+        spectrum_update(&renderer->curves[layer], &painter, tiles, layer,
+                        renderer->programs[PROGRAM_PEAKS].id);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    target_begin(target);
+    draw_parts(renderer, &painter, tiles);
+    bool drawn = canvas_end(renderer->canvas, error);
+    tile_cache_trim(tiles);
+    return drawn && context_check(error);
+}
+
+bool renderer_draw(scene_renderer *renderer, tile_cache *tiles, const render_scene *scene,
+                   cqt_error *error) {
+    draw_target target = {.piece = {0, 0, scene->width, scene->height}};
+    return draw(renderer, tiles, scene, &target, 0, error);
+}
+
+static bool make_room(offscreen_buffer *buffer, pixel_rect piece, cqt_error *error) {
+    if (piece.width <= buffer->width && piece.height <= buffer->height)
+        return true;
+    if (!buffer->framebuffer)
+        glGenFramebuffers(1, &buffer->framebuffer);
+    glDeleteTextures(1, &buffer->texture);
+    buffer->texture = texture_create(GL_RGBA8, piece.width, piece.height);
+    glBindFramebuffer(GL_FRAMEBUFFER, buffer->framebuffer);
+    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, buffer->texture, 0);
+    bool complete = glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
+    buffer->width = complete ? piece.width : 0;
+    buffer->height = complete ? piece.height : 0;
+    return complete || cqt_fail(error, CQT_ERROR_DEVICE, "OpenGL cannot draw %dx%d pixels at once",
+                                piece.width, piece.height);
+}
+
+bool renderer_capture(scene_renderer *renderer, tile_cache *tiles, const render_scene *scene,
+                      const pixel_rect *piece, uint8_t *rgba, size_t stride_bytes,
+                      cqt_error *error) {
+    draw_target target = {piece ? *piece : (pixel_rect){0, 0, scene->width, scene->height}, true};
+    if (!make_room(&renderer->offscreen, target.piece, error) ||
+        !draw(renderer, tiles, scene, &target, renderer->offscreen.framebuffer, error))
+        return false;
+    glPixelStorei(GL_PACK_ROW_LENGTH, (GLint)(stride_bytes / 4));
+    glReadPixels(0, 0, target.piece.width, target.piece.height, GL_RGBA, GL_UNSIGNED_BYTE, rgba);
+    glPixelStorei(GL_PACK_ROW_LENGTH, 0);
+    return context_check(error);
+}
+
+void renderer_finish(void) {
+    glFinish();
+}

@@ -1,0 +1,160 @@
+#include "render/text/shaper.h"
+
+#include <fontconfig/fontconfig.h>
+#include <raqm.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_CHARACTERS = 1024, CACHE_SETS = 256, CACHE_WAYS = 4 };
+enum { ELLIPSIS = 0x2026, REPLACEMENT = 0xFFFD };
+
+typedef struct {
+    char *text;
+    line_format format;
+    shaped_line line;
+    uint64_t used;
+} cached_line;
+
+struct text_shaper {
+    font_set *fonts;
+    cached_line lines[CACHE_SETS][CACHE_WAYS];
+    uint64_t uses;
+};
+
+text_shaper *shaper_create(cqt_error *error) {
+    text_shaper *shaper = calloc(1, sizeof *shaper);
+    if (!shaper) {
+        cqt_fail(error, CQT_ERROR_MEMORY, "out of memory for text");
+        return NULL;
+    }
+    shaper->fonts = fonts_open(error);
+    if (shaper->fonts)
+        return shaper;
+    free(shaper);
+    return NULL;
+}
+
+static void forget(cached_line *cached) {
+    free(cached->text);
+    free(cached->line.glyphs);
+    *cached = (cached_line){0};
+}
+
+void shaper_destroy(text_shaper *shaper) {
+    if (!shaper)
+        return;
+    for (size_t set = 0; set < CACHE_SETS; set++)
+        for (size_t way = 0; way < CACHE_WAYS; way++)
+            forget(&shaper->lines[set][way]);
+    fonts_close(shaper->fonts);
+    free(shaper);
+}
+
+static size_t decode(const char *text, uint32_t characters[MAX_CHARACTERS]) {
+    size_t count = 0;
+    while (*text && count < MAX_CHARACTERS) {
+        FcChar32 character;
+        int bytes = FcUtf8ToUcs4((const FcChar8 *)text, &character, (int)strnlen(text, 4));
+        if (bytes <= 0 || character > 0x10FFFF || (character >= 0xD800 && character < 0xE000))
+            character = REPLACEMENT;
+        /* Unicode's line and paragraph separators would start a second line too. */
+        bool is_control = character < 0x20 || (character >= 0x7F && character < 0xA0) ||
+                          character == 0x2028 || character == 0x2029;
+        characters[count++] = is_control ? ' ' : character;
+        text += bytes > 0 ? bytes : 1;
+    }
+    return count;
+}
+
+static bool lay_out(raqm_t *raqm, font_set *fonts, const uint32_t *characters, size_t count,
+                    line_format format) {
+    if (!raqm_set_text(raqm, characters, count))
+        return false;
+    FT_Face face = NULL;
+    for (size_t i = 0; i < count; i++) {
+        FT_Face before = face;
+        face = fonts_face_for(fonts, format.weight, characters[i], before);
+        if (face != before)
+            font_set_size(face, format.size_64ths);
+        raqm_set_freetype_face_range(raqm, face, i, 1);
+    }
+    raqm_set_freetype_load_flags(raqm, FT_LOAD_NO_HINTING | FT_LOAD_NO_BITMAP);
+    /* Digits of one width keep changing numbers still; hyphens must not become arrows. */
+    raqm_add_font_feature(raqm, "tnum", -1);
+    raqm_add_font_feature(raqm, "-calt", -1);
+    return raqm_layout(raqm);
+}
+
+static shaped_line shape(font_set *fonts, const uint32_t *characters, size_t count,
+                         line_format format) {
+    shaped_line line = {0};
+    size_t glyph_count = 0;
+    raqm_t *raqm = count > 0 ? raqm_create() : NULL;
+    const raqm_glyph_t *glyphs = raqm && lay_out(raqm, fonts, characters, count, format)
+                                     ? raqm_get_glyphs(raqm, &glyph_count)
+                                     : NULL;
+    if (glyphs && glyph_count > 0)
+        line.glyphs = calloc(glyph_count, sizeof *line.glyphs);
+    for (; line.glyphs && line.count < glyph_count; line.count++) {
+        const raqm_glyph_t *glyph = &glyphs[line.count];
+        line.glyphs[line.count] = (placed_glyph){glyph->ftface, glyph->index,
+                                                 (float)(line.width + glyph->x_offset / 64.0),
+                                                 (float)(-glyph->y_offset / 64.0)};
+        line.width += glyph->x_advance / 64.0;
+    }
+    raqm_destroy(raqm);
+    return line;
+}
+
+/** The longest start of the text that fits with an ellipsis, by bisection. */
+static shaped_line elide(font_set *fonts, uint32_t *characters, size_t count, line_format format) {
+    shaped_line best = {0};
+    for (size_t fits = 0, too_long = count; too_long - fits > 1;) {
+        size_t kept = (fits + too_long) / 2;
+        uint32_t replaced = characters[kept];
+        characters[kept] = ELLIPSIS;
+        shaped_line tried = shape(fonts, characters, kept + 1, format);
+        characters[kept] = replaced;
+        if (tried.width <= format.max_width) {
+            free(best.glyphs);
+            best = tried;
+            fits = kept;
+        } else {
+            free(tried.glyphs);
+            too_long = kept;
+        }
+    }
+    return best;
+}
+
+static shaped_line shape_to_fit(font_set *fonts, const char *text, line_format format) {
+    uint32_t characters[MAX_CHARACTERS];
+    size_t count = decode(text, characters);
+    shaped_line line = shape(fonts, characters, count, format);
+    if (line.width <= format.max_width)
+        return line;
+    free(line.glyphs);
+    return elide(fonts, characters, count, format);
+}
+
+static bool holds(const cached_line *cached, const char *text, line_format format) {
+    return cached->text && cached->format.size_64ths == format.size_64ths &&
+           cached->format.weight == format.weight && cached->format.max_width == format.max_width &&
+           strcmp(cached->text, text) == 0;
+}
+
+const shaped_line *shaper_shape(text_shaper *shaper, const char *text, line_format format) {
+    size_t hash = (size_t)format.size_64ths + (size_t)format.max_width;
+    for (const char *byte = text; *byte; byte++)
+        hash = hash * 31 + (unsigned char)*byte;
+    cached_line *set = shaper->lines[hash % CACHE_SETS], *cached = set;
+    for (size_t way = 0; way < CACHE_WAYS && !holds(cached, text, format); way++)
+        if (holds(&set[way], text, format) || set[way].used < cached->used)
+            cached = &set[way];
+    if (!holds(cached, text, format)) {
+        forget(cached);
+        *cached = (cached_line){strdup(text), format, shape_to_fit(shaper->fonts, text, format), 0};
+    }
+    cached->used = ++shaper->uses;
+    return &cached->line;
+}

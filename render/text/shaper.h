@@ -1,0 +1,31 @@
+/** Turns UTF-8 in any script and direction into placed glyphs, and remembers recent lines. */
+#pragma once
+
+#include "render/text/fonts.h"
+
+typedef struct {
+    FT_Face face;
+    unsigned index;
+    float x, y; /**< In pixels, from the left end of the baseline; y is down. */
+} placed_glyph;
+
+typedef struct {
+    placed_glyph *glyphs;
+    size_t count;
+    double width;
+} shaped_line;
+
+typedef struct {
+    int size_64ths; /**< Of a pixel. */
+    font_weight weight;
+    int max_width; /**< A wider line is cut short with an ellipsis. */
+} line_format;
+
+typedef struct text_shaper text_shaper;
+
+text_shaper *shaper_create(cqt_error *error);
+void shaper_destroy(text_shaper *shaper);
+
+/** Valid until the next call. Bytes that are not UTF-8 show as U+FFFD, and control characters as
+ *  spaces. The line is empty if memory runs out. */
+const shaped_line *shaper_shape(text_shaper *shaper, const char *text, line_format format);
