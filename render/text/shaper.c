@@ -128,7 +128,7 @@ static shaped_line elide(font_set *fonts, uint32_t *characters, size_t count, li
 }
 
 static shaped_line shape_to_fit(font_set *fonts, const char *text, line_format format) {
-    uint32_t characters[MAX_CHARACTERS];
+    uint32_t characters[MAX_CHARACTERS] = {0};
     size_t count = decode(text, characters);
     shaped_line line = shape(fonts, characters, count, format);
     if (line.width <= format.max_width)
