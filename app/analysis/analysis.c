@@ -1,0 +1,266 @@
+#include "app/analysis/analysis.h"
+
+#include "app/analysis/opener.h"
+#include "app/analysis/settings.h"
+#include "app/system/clock.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { MAX_GAPS_SHOWN = 64 };
+
+/** A later estimate of the tuning repaints everything, so it must differ by this much. */
+static const double RETUNE_CENTS = 1;
+
+struct analysis {
+    device_opener opener;
+    worker *work;
+    tile_cache *tiles;
+    bool connected;
+
+    analysis_settings settings;
+    double estimated_a4_hz; /**< 0 until there is an estimate. */
+    readout_snapshot readouts;
+    sample_range last_rewritten[SCENE_LAYERS];
+    scene_interval gaps[SCENE_LAYERS][MAX_GAPS_SHOWN];
+    int64_t samples_shown;
+    bool outdated; /**< The last update brought something that only the next one can use. */
+    run_stats times;
+
+    /* Too large for the stack. */
+    work_order order;
+    work_results results;
+};
+
+analysis *analysis_create(const analysis_setup *setup, cqt_error *error) {
+    analysis *an = calloc(1, sizeof *an);
+    if (!an) {
+        cqt_fail(error, CQT_ERROR_MEMORY, "out of memory");
+        return NULL;
+    }
+    const worker_options working = {
+        .start_on_cpu = setup->device.backend != CQT_BACKEND_OPENCL && !setup->device.device &&
+                        setup->interop != INTEROP_SHARE,
+        .wake = setup->wake,
+        .context = setup->context,
+    };
+    an->tiles = tile_cache_create(error);
+    an->work = an->tiles ? worker_start(&working, error) : NULL;
+    an->opener = (device_opener){.setup = *setup, .work = an->work};
+    if (!an->work || !opener_start(&an->opener, error)) {
+        analysis_destroy(an);
+        return NULL;
+    }
+    return an;
+}
+
+void analysis_destroy(analysis *an) {
+    if (an) {
+        opener_join(&an->opener);
+        worker_stop(an->work);
+        snapshot_clear(&an->readouts);
+        tile_cache_destroy(an->tiles);
+        cqt_device_close(an->opener.device);
+        free(an);
+    }
+}
+
+bool analysis_configure(analysis *an, const options *opts, take *main, take *second,
+                        cqt_error *error) {
+    analysis_settings next = an->settings;
+    next.opts = *opts;
+    next.layers[0].audio = main;
+    next.layers[1].audio = second;
+    const bool new_take = main != an->settings.layers[0].audio;
+    if (opts->a4_auto && an->estimated_a4_hz > 0 && !new_take) {
+        next.opts.naming.a4_hz = an->estimated_a4_hz;
+    }
+    const bool new_input = settings_change_input(&an->settings, &next);
+    if (new_input || settings_change_transform(&an->settings, &next)) {
+        const double began_s = clock_seconds();
+        layer_subject subjects[SCENE_LAYERS];
+        if (!settings_plan(&next, subjects, error)) {
+            return false;
+        }
+        worker_assign(an->work, subjects, new_input);
+        stats_add_time(&an->times, "plan", clock_seconds() - began_s);
+    }
+    if (new_take) {
+        tile_cache_clear(an->tiles);
+        snapshot_clear(&an->readouts);
+        an->estimated_a4_hz = 0;
+        an->samples_shown = 0;
+    }
+    an->settings = next;
+    return true;
+}
+
+static void apply_levels(const analysis *an, render_scene *scene) {
+    const level_range *levels = &an->readouts.values.levels;
+    if (an->settings.opts.auto_level && levels->found) {
+        scene->floor_db = levels->floor_db;
+        scene->ceiling_db = levels->ceiling_db;
+    }
+}
+
+render_scene analysis_describe(analysis *an) {
+    render_scene scene = settings_scene(&an->settings);
+    apply_levels(an, &scene);
+    return scene;
+}
+
+static scene_interval in_seconds(sample_range range, double sample_rate) {
+    return (scene_interval){(double)range.first / sample_rate, (double)range.end / sample_rate};
+}
+
+static void spoil_tiles(analysis *an, const render_scene *scene, size_t index,
+                        sample_range rewritten) {
+    const layer_settings *layer = &an->settings.layers[index];
+    if (layer->audio && rewritten.end > rewritten.first) {
+        const sample_range affected = {rewritten.first - layer->reach_samples,
+                                       rewritten.end + layer->reach_samples};
+        tile_cache_spoil(an->tiles, scene, index, in_seconds(affected, layer->params.sample_rate));
+    }
+}
+
+static void prepare_order(analysis *an, const render_scene *scene,
+                          const analysis_request *request) {
+    const options *opts = &an->settings.opts;
+    work_order *order = &an->order;
+    for (size_t i = 0; i < SCENE_LAYERS; i++) {
+        take *audio = an->settings.layers[i].audio;
+        order->rewritten[i] = audio ? take_rewritten(audio) : (sample_range){0};
+        spoil_tiles(an, scene, i, order->rewritten[i]);
+        /* Again, as the last update may have stored patches from before that change. */
+        spoil_tiles(an, scene, i, an->last_rewritten[i]);
+        an->last_rewritten[i] = order->rewritten[i];
+    }
+    order->wants.count =
+        tile_cache_wants(an->tiles, scene, request->piece, order->wants.wants, BACKLOG_CAPACITY);
+    order->query = (readout_query){
+        .scene = *scene,
+        .layout = layout_scene(scene),
+        .second_time_s = request->second_time_s,
+        .trace = opts->pitch_trace,
+        .auto_level = opts->auto_level,
+        .auto_tuning = opts->a4_auto,
+    };
+    order->complete = request->complete;
+    order->to_host = an->connected && tile_cache_interop(an->tiles) == INTEROP_COPY;
+    an->outdated = order->wants.count == BACKLOG_CAPACITY;
+}
+
+static bool connect_tiles(analysis *an, cqt_error *error) {
+    cqt_device *device = an->connected ? NULL : worker_check(an->work).device;
+    an->connected |= device != NULL;
+    return !device || tile_cache_connect(an->tiles, device, an->opener.setup.interop, error);
+}
+
+static bool store_tiles(analysis *an, const render_scene *scene, cqt_error *error) {
+    const work_results *results = &an->results;
+    for (size_t i = 0; i < results->delivery_count; i++) {
+        const tile_delivery *delivery = &results->deliveries[i];
+        const scene_layer heard = {.samples = delivery->samples,
+                                   .growing = scene->layers[0].growing};
+        if (delivery->want.layer == 0 && want_is_urgent(&delivery->want, &heard)) {
+            an->samples_shown = delivery->samples;
+        }
+    }
+    const double began_s = clock_seconds();
+    const bool stored =
+        tile_cache_store(an->tiles, results->deliveries, results->delivery_count, error);
+    stats_add_time(&an->times, "upload", clock_seconds() - began_s);
+    return stored;
+}
+
+static void keep_readouts(analysis *an) {
+    if (!an->results.readouts.present) {
+        return;
+    }
+    snapshot_clear(&an->readouts);
+    an->readouts = an->results.readouts;
+    an->results.readouts = (readout_snapshot){0};
+    const double a4_hz = an->readouts.values.a4_hz;
+    if (a4_hz > 0 && (an->estimated_a4_hz == 0 ||
+                      fabs(cqt_folded_cents(a4_hz, an->estimated_a4_hz)) > RETUNE_CENTS)) {
+        an->estimated_a4_hz = a4_hz;
+        an->outdated = true;
+    }
+}
+
+static void show_gaps(analysis *an, size_t index, render_scene *scene) {
+    scene_layer *layer = &scene->layers[index];
+    const double rate = layer->sample_rate;
+    const sample_range visible = {llround(scene->view.start_s * rate),
+                                  llround((scene->view.start_s + scene->view.span_s) * rate)};
+    sample_range gaps[MAX_GAPS_SHOWN];
+    layer->gap_count = take_gaps(an->settings.layers[index].audio, visible, gaps, MAX_GAPS_SHOWN);
+    for (size_t i = 0; i < layer->gap_count; i++) {
+        an->gaps[index][i] = in_seconds(gaps[i], rate);
+    }
+    layer->gaps = an->gaps[index];
+}
+
+static void show_readouts(analysis *an, render_scene *scene) {
+    const readings *values = &an->readouts.values;
+    apply_levels(an, scene);
+    notes_light(&values->sounding, scene);
+    scene->tuner.hz = values->tuner_hz;
+    scene->tuner.reference_hz = values->reference_hz;
+    scene->pointer.has_level = values->has_pointer_level;
+    scene->pointer.level_db = values->pointer_db;
+    for (size_t i = 0; i < SCENE_LAYERS; i++) {
+        if (an->settings.layers[i].audio) {
+            show_gaps(an, i, scene);
+            scene->layers[i].trace = an->readouts.traces[i];
+            scene->layers[i].trace_count =
+                an->settings.opts.pitch_trace ? an->readouts.trace_counts[i] : 0;
+        }
+    }
+}
+
+bool analysis_update(analysis *an, render_scene *scene, const analysis_request *request,
+                     cqt_error *error) {
+    prepare_order(an, scene, request);
+    const bool updated =
+        worker_exchange(an->work, &an->order, request->wait_s, &an->results, error) &&
+        connect_tiles(an, error) && store_tiles(an, scene, error);
+    keep_readouts(an);
+    show_readouts(an, scene);
+    stats_add_time(&an->times, "transform", an->results.paint_seconds);
+    stats_add_time(&an->times, "readouts", an->results.readout_seconds);
+    results_clear(&an->results);
+    return updated;
+}
+
+tile_cache *analysis_tiles(const analysis *an) {
+    return an->tiles;
+}
+
+analysis_status analysis_check(analysis *an) {
+    const worker_status status = worker_check(an->work);
+    return (analysis_status){
+        .news = status.news || an->outdated,
+        .busy = status.busy || an->outdated,
+        .progress = status.progress,
+        .samples_shown = an->samples_shown,
+        .device = status.painting_device,
+        .tuned = an->settings.opts.a4_auto && an->estimated_a4_hz > 0,
+    };
+}
+
+const cqt_params *analysis_params(const analysis *an) {
+    return &an->settings.layers[0].params;
+}
+
+void analysis_add_stats(analysis *an, run_stats *stats) {
+    const cqt_device *device = analysis_check(an).device;
+    if (device) {
+        stats_set_device(stats, device);
+    }
+    stats->shared = tile_cache_interop(an->tiles) == INTEROP_SHARE;
+    for (size_t i = 0; i < STATS_MAX_STAGES && an->times.stages[i].name; i++) {
+        stats_add_time(stats, an->times.stages[i].name, an->times.stages[i].seconds);
+    }
+    an->times = (run_stats){0};
+}

@@ -1,0 +1,81 @@
+#include "app/analysis/notes.h"
+
+#include <math.h>
+
+/** A note this far under the strongest is dark. */
+static const float LIT_RANGE_DB = 20;
+/** Lights fade as the strongest note comes this near to the floor. */
+static const float FADE_RANGE_DB = 24;
+/** A peak is a note if it is this many times stronger than the valleys beside it. */
+static const float PROMINENCE = 2.5F;
+static const float OVERTONE_GAIN = 0.3F;
+
+/** The weakest magnitude on the way down from a peak, in the direction of `step`. */
+static float valley(const float *magnitudes, ptrdiff_t bins, ptrdiff_t bin, ptrdiff_t step) {
+    while (bin + step >= 0 && bin + step < bins && magnitudes[bin + step] <= magnitudes[bin]) {
+        bin += step;
+    }
+    return magnitudes[bin];
+}
+
+static bool is_prominent(const float *magnitudes, ptrdiff_t bins, ptrdiff_t bin) {
+    const float below = valley(magnitudes, bins, bin, -1);
+    const float above = valley(magnitudes, bins, bin, 1);
+    return magnitudes[bin] > PROMINENCE * fmaxf(below, above);
+}
+
+/** Whether a note that is not far weaker has this one among its first eight partials. */
+static bool is_overtone(const float peaks[SCENE_NOTES], int note) {
+    static const int semitones[] = {12, 19, 24, 28, 31, 34, 36};
+    for (size_t i = 0; i < sizeof semitones / sizeof *semitones && semitones[i] <= note; i++) {
+        if (peaks[note - semitones[i]] > OVERTONE_GAIN * peaks[note]) {
+            return true;
+        }
+    }
+    return false;
+}
+
+sounding_notes notes_find(const float *magnitudes, const cqt_params *params, double a4_hz) {
+    const double lowest = cqt_hz_to_note(params->fmin_hz, a4_hz);
+    const ptrdiff_t bins = (ptrdiff_t)params->bins;
+    float peaks[SCENE_NOTES] = {0};
+    for (ptrdiff_t bin = 0; bin < bins; bin++) {
+        const long note = lround(lowest + 12.0 * (double)bin / params->bins_per_octave);
+        if (note >= 0 && note < SCENE_NOTES && is_prominent(magnitudes, bins, bin)) {
+            peaks[note] = fmaxf(peaks[note], magnitudes[bin]);
+        }
+    }
+    sounding_notes sounding;
+    for (int note = 0; note < SCENE_NOTES; note++) {
+        sounding.notes[note] = peaks[note] * (is_overtone(peaks, note) ? OVERTONE_GAIN : 1);
+    }
+    cqt_chroma(magnitudes, params->bins, params->fmin_hz, params->bins_per_octave, a4_hz,
+               sounding.classes);
+    return sounding;
+}
+
+static float unit(float value) {
+    return fminf(1, fmaxf(0, value));
+}
+
+static void light(const float *magnitudes, size_t count, float floor_db, float *lights) {
+    float strongest = 0;
+    for (size_t i = 0; i < count; i++) {
+        strongest = fmaxf(strongest, magnitudes[i]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        lights[i] = magnitudes[i] > 0
+                        ? unit((20 * log10f(strongest) - floor_db) / FADE_RANGE_DB) *
+                              unit(1 + 20 * log10f(magnitudes[i] / strongest) / LIT_RANGE_DB)
+                        : 0;
+    }
+}
+
+void notes_light(const sounding_notes *sounding, render_scene *scene) {
+    float lights[SCENE_NOTES];
+    light(sounding->notes, SCENE_NOTES, scene->floor_db, lights);
+    for (int note = 0; note < SCENE_NOTES; note++) {
+        scene->key_lights[note] = fmaxf(scene->key_lights[note], lights[note]);
+    }
+    light(sounding->classes, CQT_PITCH_CLASSES, scene->floor_db, scene->chroma.levels);
+}

@@ -1,0 +1,65 @@
+#include "app/analysis/painter.h"
+
+#include "app/system/clock.h"
+
+#include <math.h>
+
+/** How long a short job may take, beyond what any job costs. */
+static const double JOB_SECONDS = 0.008;
+static const double MIN_JOB_AUDIO_SECONDS = 1;
+/** A job reads the plan's reach on both sides, which is wasted unless it covers several. */
+static const double MIN_JOB_REACHES = 6;
+
+static cqt_engine *engine_for(const tile_painter *painter, analysis_layer *layer,
+                              cqt_error *error) {
+    if (!painter->device) {
+        return layer_prober(layer, painter->cpu, error);
+    }
+    if (!layer->painter) {
+        layer->painter = cqt_engine_create(painter->device, layer->subject.plan, error);
+    }
+    return layer->painter;
+}
+
+static double job_samples(const tile_painter *painter, const analysis_layer *layer) {
+    return fmax(fmax(painter->job_audio_s, MIN_JOB_AUDIO_SECONDS) * layer_rate(layer),
+                MIN_JOB_REACHES * (double)cqt_plan_reach_samples(layer->subject.plan));
+}
+
+static void learn_pace(tile_painter *painter, double audio_s, double took_s, bool was_shortened) {
+    painter->quickest_s = painter->quickest_s > 0 ? fmin(painter->quickest_s, took_s) : took_s;
+    const double allowed_s = JOB_SECONDS + painter->quickest_s;
+    if (was_shortened) {
+        painter->job_audio_s =
+            fmax(painter->job_audio_s, audio_s) * fmin(2, fmax(0.5, allowed_s / took_s));
+    }
+}
+
+bool painter_paint(tile_painter *painter, analysis_layer *layer, const paint_job *job,
+                   tile_delivery *delivery, cqt_error *error) {
+    cqt_engine *engine = engine_for(painter, layer, error);
+    if (!engine) {
+        return false;
+    }
+    const tile_want want =
+        job->whole ? job->want : want_shortened(job->want, job_samples(painter, layer));
+    const cqt_source source = layer_source(layer);
+    const double began_s = clock_seconds();
+    cqt_patch *patch =
+        cqt_paint(engine, &source, &want.grid, want.first_column, want.columns, error);
+    if (!patch || (job->to_host && !cqt_patch_values(patch, error))) {
+        cqt_patch_destroy(patch);
+        return false;
+    }
+    learn_pace(painter, want_samples(&want) / layer_rate(layer), clock_seconds() - began_s,
+               want.columns < job->want.columns);
+    *delivery = (tile_delivery){
+        .want = want,
+        .patch = patch,
+        .samples = source.samples,
+        .settled_columns =
+            source.growing ? cqt_settled_columns(layer->subject.plan, &want.grid, source.samples)
+                           : INT64_MAX,
+    };
+    return true;
+}
