@@ -1,6 +1,7 @@
 #include "app/picture/caption.h"
 
 #include "app/cli/values.h"
+#include "app/media/decoder.h"
 #include "render/layout.h"
 
 #include <string.h>
@@ -90,5 +91,5 @@ phrase caption_subtitle(const render_scene *scene, const options *opts, const cq
 
 const char *caption_name(const char *path) {
     const char *slash = strrchr(path, '/');
-    return strcmp(path, "-") == 0 ? "standard input" : slash ? slash + 1 : path;
+    return slash ? slash + 1 : decoder_name(path);
 }

@@ -1,0 +1,189 @@
+#include "app/picture/clip.h"
+
+#include "app/cli/report.h"
+#include "app/picture/caption.h"
+
+#include <math.h>
+
+/** Text is at its natural size in a picture this large, and grows with larger ones. */
+static const double NATURAL_WIDTH = 1280, NATURAL_HEIGHT = 720, MAX_SCALE = 16;
+/** More than the pitch tracker looks ahead. */
+static const double MARGIN_SECONDS = 5;
+
+/** Where decoding can stop without changing the picture; 0 if all of the file matters. */
+static double stop_seconds(const options *opts) {
+    if (opts->duration_seconds == 0 || opts->a4_auto) {
+        return 0;
+    }
+    /* Whatever the rate, this is more than the longest window, as alpha > 0.5 / B. */
+    const cqt_params params = options_params(opts, 0);
+    const double window_s =
+        params.filter_scale / (0.5 / params.bins_per_octave * params.fmin_hz + params.gamma_hz);
+    return opts->start_seconds + opts->duration_seconds + 2 * window_s + MARGIN_SECONDS;
+}
+
+/** The batch names the main file in an error, but knows nothing of the other. */
+static bool blame(const picture_clip *clip, size_t layer, cqt_error *error) {
+    return layer > 0 &&
+           cqt_fail(error, error->code, "--compare %s: %s", clip->paths[layer], error->message);
+}
+
+bool clip_open(picture_clip *clip, const options *opts, const char *path, cqt_error *error) {
+    *clip = (picture_clip){.opts = *opts, .paths = {path, opts->compare}};
+    const loader_options loading = {
+        .channel = opts->channel,
+        .channel_only = opts->format == FORMAT_PNG,
+        .stop_seconds = stop_seconds(opts),
+    };
+    clip->shown = loading.channel_only ? (channel_choice){.kind = CHANNEL_MIX} : opts->channel;
+    for (size_t i = 0; i < SCENE_LAYERS && clip->paths[i]; i++) {
+        clip->loaders[i] = loader_start(clip->paths[i], &loading, error);
+        if (!clip->loaders[i]) {
+            return blame(clip, i, error);
+        }
+    }
+    return true;
+}
+
+void clip_close(picture_clip *clip, picture_studio *studio) {
+    if (studio) {
+        analysis_configure(studio->analysis, &clip->opts, NULL, NULL, NULL);
+    }
+    for (size_t i = 0; i < SCENE_LAYERS; i++) {
+        loader_destroy(clip->loaders[i]);
+    }
+    *clip = (picture_clip){0};
+}
+
+take *clip_take(const picture_clip *clip) {
+    return loader_take(clip->loaders[0]);
+}
+
+bool clip_estimate_flop(const picture_clip *clip, double *flop, cqt_error *error) {
+    const double rate = take_format(clip_take(clip)).sample_rate;
+    cqt_plan *plan = options_plan(&clip->opts, rate, error);
+    if (!plan) {
+        return false;
+    }
+    double samples = (double)loader_expected_samples(clip->loaders[0]);
+    if (clip->opts.duration_seconds > 0) {
+        samples = fmin(samples, clip->opts.duration_seconds * rate);
+    }
+    *flop = cqt_plan_flop(plan, (size_t)samples);
+    cqt_plan_destroy(plan);
+    return true;
+}
+
+static bool await_audio(const loader *load, const progress_meter *progress, cqt_error *error) {
+    take_extent extent;
+    do {
+        extent = take_wait(loader_take(load), INT64_MAX, 0.1);
+        const double expected = (double)loader_expected_samples(load);
+        if (!progress_report(progress, expected > 0 ? (double)extent.kept.end / expected : 0,
+                             error)) {
+            return false;
+        }
+    } while (extent.growing);
+    return loader_wait(load, error);
+}
+
+static bool settle_tuning(picture_clip *clip, cqt_error *error) {
+    if (!clip->opts.a4_auto) {
+        return true;
+    }
+    take_channel channel = {clip_take(clip), clip->shown};
+    const cqt_source source = take_source(&channel);
+    double a4_hz = 0;
+    if (!cqt_estimate_a4(&source, take_format(channel.audio).sample_rate, &a4_hz, error)) {
+        return false;
+    }
+    clip->opts.a4_auto = false;
+    if (a4_hz > 0) {
+        clip->opts.naming.a4_hz = a4_hz;
+    } else {
+        report_warning("%s has no clear tuning; taking A4 as %g Hz", clip->paths[0],
+                       clip->opts.naming.a4_hz);
+    }
+    return true;
+}
+
+static bool find_stretch(picture_clip *clip, const render_scene *scene, cqt_error *error) {
+    const options *opts = &clip->opts;
+    double length_s = 0;
+    for (size_t i = 0; i < SCENE_LAYERS && clip->loaders[i]; i++) {
+        length_s = fmax(length_s, (double)scene->layers[i].samples / scene->layers[i].sample_rate);
+    }
+    if (opts->start_seconds >= length_s) {
+        return cqt_fail(error, CQT_ERROR_ARGUMENT,
+                        "--start %g is past the end of the audio, which lasts %g s",
+                        opts->start_seconds, length_s);
+    }
+    const double end_s =
+        opts->duration_seconds > 0 ? opts->start_seconds + opts->duration_seconds : length_s;
+    clip->time = (scene_interval){opts->start_seconds, fmin(end_s, length_s)};
+    return true;
+}
+
+static double natural_scale(pixel_size size) {
+    return fmin(MAX_SCALE, fmax(1, fmin(size.width / NATURAL_WIDTH, size.height / NATURAL_HEIGHT)));
+}
+
+static void frame_scene(picture_clip *clip, const cqt_params *params, render_scene *scene) {
+    const options *opts = &clip->opts;
+    scene->width = opts->size.width;
+    scene->height = opts->size.height;
+    scene->scale = opts->ui_scale > 0 ? opts->ui_scale : natural_scale(opts->size);
+    scene->view.start_s = clip->time.start_s;
+    scene->view.span_s = clip->time.end_s - clip->time.start_s;
+    for (size_t i = 0; i < SCENE_LAYERS && clip->paths[i]; i++) {
+        scene->layers[i].name = caption_name(clip->paths[i]);
+    }
+    clip->subtitle = caption_subtitle(scene, opts, params);
+    scene->title = opts->title ? opts->title : scene->layers[0].name;
+    scene->subtitle = clip->subtitle.text;
+}
+
+static bool show(const picture_clip *clip, picture_studio *studio, options settings,
+                 cqt_error *error) {
+    settings.channel = clip->shown;
+    take *second = clip->loaders[1] ? loader_take(clip->loaders[1]) : NULL;
+    return analysis_configure(studio->analysis, &settings, clip_take(clip), second, error);
+}
+
+/** Automatic levels are found once, from the whole stretch, so that a video does not flicker. */
+static bool settle_levels(picture_clip *clip, picture_studio *studio,
+                          const progress_meter *progress, render_scene *scene, cqt_error *error) {
+    if (!clip->opts.auto_level) {
+        return true;
+    }
+    options survey = clip->opts;
+    survey.pitch_trace = false;
+    const analysis_request no_tiles = {.piece = &(pixel_rect){0}};
+    if (!show(clip, studio, survey, error) ||
+        !studio_analyse(studio, scene, no_tiles, progress, error)) {
+        return false;
+    }
+    clip->opts.auto_level = false;
+    return show(clip, studio, clip->opts, error);
+}
+
+bool clip_stage(picture_clip *clip, picture_studio *studio, const progress_meter *progress,
+                render_scene *scene, cqt_error *error) {
+    const double steps = 1 + (clip->loaders[1] != NULL) + clip->opts.auto_level;
+    for (size_t i = 0; i < SCENE_LAYERS && clip->loaders[i]; i++) {
+        const progress_meter part = progress_part(progress, (double)i, steps);
+        if (!await_audio(clip->loaders[i], &part, error)) {
+            return blame(clip, i, error);
+        }
+    }
+    if (!settle_tuning(clip, error) || !show(clip, studio, clip->opts, error)) {
+        return false;
+    }
+    *scene = analysis_describe(studio->analysis);
+    if (!find_stretch(clip, scene, error)) {
+        return false;
+    }
+    frame_scene(clip, analysis_params(studio->analysis), scene);
+    const progress_meter last = progress_part(progress, steps - 1, steps);
+    return settle_levels(clip, studio, &last, scene, error);
+}

@@ -1,0 +1,33 @@
+/** The audio that a picture or a video shows: a file, perhaps one to compare, and a stretch. */
+#pragma once
+
+#include "app/cli/text.h"
+#include "app/media/loader.h"
+#include "app/picture/studio.h"
+
+/** All zeros is closed. */
+typedef struct {
+    options opts;         /**< As given, but with nothing left automatic. */
+    channel_choice shown; /**< The chosen channel as the takes have it: a picture loads no other. */
+    const char *paths[SCENE_LAYERS];
+    loader *loaders[SCENE_LAYERS];
+    scene_interval time;
+    phrase subtitle;
+} picture_clip;
+
+/** Starts decoding in the background. Close the clip even if this fails. */
+bool clip_open(picture_clip *clip, const options *opts, const char *path, cqt_error *error);
+
+/** First takes its audio away from `studio`, which may be NULL. */
+void clip_close(picture_clip *clip, picture_studio *studio);
+
+/** The work of transforming it, by its stated length. Fails if the options do not suit it. */
+bool clip_estimate_flop(const picture_clip *clip, double *flop, cqt_error *error);
+
+/** Waits for the audio, shows it in `studio`, and makes a scene of all of the clip's stretch.
+ *  The scene points into the clip. */
+bool clip_stage(picture_clip *clip, picture_studio *studio, const progress_meter *progress,
+                render_scene *scene, cqt_error *error);
+
+/** The take of the main file. */
+take *clip_take(const picture_clip *clip);

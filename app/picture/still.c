@@ -1,0 +1,91 @@
+#include "app/picture/still.h"
+
+#include "app/picture/png.h"
+#include "app/system/clock.h"
+
+#include <stdlib.h>
+
+/** A band of whole rows is kept in memory, and a piece of it in textures. */
+enum { BAND_PIXELS = 1 << 23, PIECE_PIXELS = 1 << 22, PIECE_SIDE = 4096 };
+
+typedef struct {
+    picture_studio *studio;
+    render_scene scene;
+    analysis_request request;
+    run_stats *stats;
+    uint8_t *band;
+} canvas;
+
+static int smaller(int a, int b) {
+    return a < b ? a : b;
+}
+
+static bool draw_piece(canvas *sheet, pixel_rect piece, const progress_meter *progress,
+                       cqt_error *error) {
+    analysis_request request = sheet->request;
+    request.piece = &piece;
+    if (!studio_analyse(sheet->studio, &sheet->scene, request, progress, error)) {
+        return false;
+    }
+    const double began_s = clock_seconds();
+    const bool drawn = renderer_capture(
+        sheet->studio->renderer, analysis_tiles(sheet->studio->analysis), &sheet->scene, &piece,
+        sheet->band + 4 * (size_t)piece.x, 4 * (size_t)sheet->scene.width, error);
+    stats_add_time(sheet->stats, "draw", clock_seconds() - began_s);
+    return drawn;
+}
+
+static bool draw_band(canvas *sheet, int top, int rows, const progress_meter *progress,
+                      cqt_error *error) {
+    const int width = sheet->scene.width, step = smaller(PIECE_SIDE, PIECE_PIXELS / rows);
+    const int pieces = (width + step - 1) / step;
+    bool drawn = true;
+    for (int i = 0; drawn && i < pieces; i++) {
+        const progress_meter part = progress_part(progress, i, pieces);
+        const pixel_rect piece = {i * step, top, smaller(step, width - i * step), rows};
+        drawn = draw_piece(sheet, piece, &part, error);
+    }
+    return drawn;
+}
+
+/** A picture has no present moment: its chroma ring is of all of it, its tuner of its middle. */
+static void place_readouts(canvas *sheet, scene_interval time) {
+    render_scene *scene = &sheet->scene;
+    scene->spectrum = (scene_spectrum){.time_s = time.end_s, .span_s = scene->view.span_s};
+    scene->has_playhead = scene->tuner.shown && !scene->bare;
+    scene->playhead_s = sheet->request.second_time_s = (time.start_s + time.end_s) / 2;
+}
+
+static bool write_bands(canvas *sheet, png_writer *writer, int band_rows,
+                        const progress_meter *progress, cqt_error *error) {
+    const int height = sheet->scene.height, bands = (height + band_rows - 1) / band_rows;
+    bool written = true;
+    for (int i = 0; written && i < bands; i++) {
+        const progress_meter part = progress_part(progress, i, bands);
+        const int rows = smaller(band_rows, height - i * band_rows);
+        written = draw_band(sheet, i * band_rows, rows, &part, error);
+        const double began_s = clock_seconds();
+        written = written && png_writer_add(writer, sheet->band, rows, error);
+        stats_add_time(sheet->stats, "encode", clock_seconds() - began_s);
+    }
+    sheet->stats->frames_drawn += written;
+    return written;
+}
+
+bool still_write(picture_studio *studio, const picture_clip *clip, render_scene scene, output *out,
+                 const progress_meter *progress, run_stats *stats, cqt_error *error) {
+    const int band_rows = smaller(smaller(scene.height, PIECE_SIDE), BAND_PIXELS / scene.width);
+    canvas sheet = {.studio = studio, .scene = scene, .stats = stats};
+    place_readouts(&sheet, clip->time);
+    const caption_fields fields =
+        caption_settings(&sheet.scene, &clip->opts, analysis_params(studio->analysis));
+    png_writer *writer = png_writer_create(out, clip->opts.size, &fields, error);
+    sheet.band = malloc(4 * (size_t)scene.width * (size_t)band_rows);
+    const bool written =
+        writer &&
+        (sheet.band || cqt_fail(error, CQT_ERROR_MEMORY, "out of memory for the picture")) &&
+        write_bands(&sheet, writer, band_rows, progress, error);
+    png_writer_destroy(writer);
+    free(sheet.band);
+    return written;
+}

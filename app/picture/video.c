@@ -1,0 +1,115 @@
+#include "app/picture/video.h"
+
+#include "app/cli/report.h"
+#include "app/picture/mp4.h"
+#include "app/system/clock.h"
+
+#include <libavutil/mem.h>
+#include <math.h>
+
+enum { SOUND_BLOCK_FLOATS = 16384 };
+
+typedef struct {
+    picture_studio *studio;
+    const picture_clip *clip;
+    render_scene scene; /**< What all frames have in common. */
+    mp4_writer *writer;
+    uint8_t *rgba;
+    int64_t next_sample;
+    run_stats *stats;
+} film;
+
+bool video_fit_size(pixel_size *size, cqt_error *error) {
+    const pixel_size even = {size->width + size->width % 2, size->height + size->height % 2};
+    if (even.width > VIDEO_MAX_SIDE || even.height > VIDEO_MAX_SIDE ||
+        even.width * even.height > VIDEO_MAX_PIXELS) {
+        return cqt_fail(error, CQT_ERROR_ARGUMENT,
+                        "--size %dx%d is too large for a video, which can be %d pixels a side and "
+                        "as large as 8192x4320",
+                        size->width, size->height, VIDEO_MAX_SIDE);
+    }
+    if (even.width != size->width || even.height != size->height) {
+        report_warning("players need a video's sides to be even; making it %dx%d", even.width,
+                       even.height);
+    }
+    *size = even;
+    return true;
+}
+
+/** The newest column and the spectrum show the audio that plays while the frame is on screen. */
+static bool draw_frame(film *reel, double end_s, const progress_meter *progress, cqt_error *error) {
+    const options *opts = &reel->clip->opts;
+    render_scene scene = reel->scene;
+    scene.view.start_s = end_s - opts->span_seconds;
+    scene.view.span_s = opts->span_seconds;
+    scene.spectrum.shown = !scene.bare;
+    scene.spectrum.time_s = end_s;
+    scene.spectrum.span_s = 1.0 / opts->fps;
+    if (!studio_analyse(reel->studio, &scene, (analysis_request){0}, progress, error)) {
+        return false;
+    }
+    const double began_s = clock_seconds();
+    const bool drawn =
+        renderer_capture(reel->studio->renderer, analysis_tiles(reel->studio->analysis), &scene,
+                         NULL, reel->rgba, 4 * (size_t)scene.width, error);
+    stats_add_time(reel->stats, "draw", clock_seconds() - began_s);
+    reel->stats->frames_drawn += drawn;
+    return drawn;
+}
+
+static bool add_sound(film *reel, double until_s, cqt_error *error) {
+    take *audio = clip_take(reel->clip);
+    const audio_format format = take_format(audio);
+    const int64_t end = llround(fmin(until_s, reel->clip->time.end_s) * format.sample_rate);
+    while (reel->next_sample < end) {
+        float block[SOUND_BLOCK_FLOATS];
+        const size_t most = SOUND_BLOCK_FLOATS / format.channels;
+        const size_t left = (size_t)(end - reel->next_sample), count = left < most ? left : most;
+        if (!take_read(audio, reel->next_sample, count, block, error) ||
+            !mp4_writer_add_sound(reel->writer, block, count, error)) {
+            return false;
+        }
+        reel->next_sample += (int64_t)count;
+    }
+    return true;
+}
+
+static bool shoot(film *reel, const progress_meter *progress, cqt_error *error) {
+    const scene_interval time = reel->clip->time;
+    const double fps = reel->clip->opts.fps;
+    const int64_t frames = (int64_t)fmax(1, ceil((time.end_s - time.start_s) * fps - 1e-6));
+    bool written = true;
+    for (int64_t i = 0; written && i < frames; i++) {
+        const double end_s = time.start_s + (double)(i + 1) / fps;
+        const progress_meter part = progress_part(progress, (double)i, (double)frames);
+        written = draw_frame(reel, end_s, &part, error);
+        const double began_s = clock_seconds();
+        written = written && mp4_writer_add_frame(reel->writer, reel->rgba, error) &&
+                  add_sound(reel, end_s, error) &&
+                  (i + 1 < frames || mp4_writer_finish(reel->writer, error));
+        stats_add_time(reel->stats, "encode", clock_seconds() - began_s);
+    }
+    return written;
+}
+
+bool video_write(picture_studio *studio, const picture_clip *clip, render_scene scene, output *out,
+                 const progress_meter *progress, run_stats *stats, cqt_error *error) {
+    const audio_format sound = take_format(clip_take(clip));
+    film reel = {
+        .studio = studio,
+        .clip = clip,
+        .scene = scene,
+        .writer = mp4_writer_create(out, clip->opts.size, clip->opts.fps, sound, error),
+        /* With a row to spare, as the colour conversion reads a little past the end. */
+        .rgba = av_calloc((size_t)scene.height + 1, 4 * (size_t)scene.width + 64),
+        .next_sample = llround(clip->time.start_s * sound.sample_rate),
+        .stats = stats,
+    };
+    const bool written =
+        reel.writer &&
+        (reel.rgba || cqt_fail(error, CQT_ERROR_MEMORY, "out of memory for the video")) &&
+        shoot(&reel, progress, error);
+    av_free(reel.rgba);
+    mp4_writer_destroy(reel.writer);
+    return written;
+}
