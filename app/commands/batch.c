@@ -244,3 +244,15 @@ bool batch_check_start(const options *opts, unsigned sample_rate, int64_t sample
            cqt_fail(error, CQT_ERROR_RANGE, "--start %g is past the end of the audio, at %g s",
                     opts->start_seconds, (double)samples / sample_rate);
 }
+
+bool batch_find_tuning(const batch_job *job, const cqt_source *source, unsigned sample_rate,
+                       cqt_naming *naming, cqt_error *error) {
+    double a4_hz;
+    if (!cqt_estimate_a4(source, sample_rate, &a4_hz, error)) {
+        return false;
+    }
+    naming->a4_hz = a4_hz > 0 ? a4_hz : naming->a4_hz;
+    report_note("%s: %s A4 = %.1f Hz", decoder_name(job->input),
+                a4_hz > 0 ? "tuned to" : "no clear tuning, so taking", naming->a4_hz);
+    return true;
+}

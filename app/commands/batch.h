@@ -55,3 +55,7 @@ frame_span batch_frames(const options *opts, unsigned sample_rate);
 /** Fails, naming --start, if that lies beyond audio of this length. */
 bool batch_check_start(const options *opts, unsigned sample_rate, int64_t samples,
                        cqt_error *error);
+
+/** For --a4 auto: sets `naming->a4_hz` if the audio has a clear tuning, and tells the user. */
+bool batch_find_tuning(const batch_job *job, const cqt_source *source, unsigned sample_rate,
+                       cqt_naming *naming, cqt_error *error);
