@@ -1,0 +1,142 @@
+#include "app/viewer/actions.h"
+
+#include "app/viewer/navigate.h"
+#include "app/viewer/playback.h"
+
+#include <math.h>
+
+/** As parts of the view. A page keeps a little of the last one. */
+static const double PAN_FRACTION = 0.125, PAGE_FRACTION = 0.9;
+static const double ZOOM_FACTOR = 1.5;
+
+static bool is_live(const view_state *state) {
+    return state->facts.kind == SOURCE_LIVE;
+}
+
+view_effects action_pause(view_state *state, int step) {
+    (void)step;
+    if (state->facts.playing) {
+        return playback_pause(state);
+    }
+    if (state->following) {
+        playback_freeze(state);
+        return 0;
+    }
+    /* Whoever has placed the playhead in a live take is listening back, and means to go on. */
+    return state->has_playhead ? playback_play(state) : playback_go_live(state);
+}
+
+view_effects action_listen(view_state *state, int step) {
+    (void)step;
+    const bool in_view = state->has_playhead && navigate_shows(state, state->facts.playhead_s);
+    const bool resumes = in_view && !state->facts.playing;
+    const double from_s =
+        view_has_selection(state) ? state->selection.start_s : state->view.start_s;
+    const view_effects effects = resumes ? 0 : playback_seek(state, from_s);
+    return effects | playback_play(state);
+}
+
+view_effects action_now(view_state *state, int step) {
+    (void)step;
+    if (is_live(state)) {
+        return playback_go_live(state);
+    }
+    navigate_reveal(state, state->facts.playhead_s);
+    return 0;
+}
+
+view_effects action_loop(view_state *state, int step) {
+    (void)step;
+    if (view_has_selection(state)) {
+        return playback_deselect(state);
+    }
+    const view_effects effects = playback_select(state, state->view.start_s, navigate_end_s(state));
+    return effects | playback_play(state);
+}
+
+static view_effects pan(view_state *state, bool along_time, double fraction) {
+    const scene_view *view = &state->view;
+    if (along_time) {
+        navigate_scroll_to(state, view->start_s + fraction * view->span_s);
+    } else {
+        navigate_transpose_to(state, view->low_hz * pow(view->high_hz / view->low_hz, fraction));
+    }
+    return 0;
+}
+
+view_effects action_pan_sideways(view_state *state, int step) {
+    return pan(state, state->settings.layout == LAYOUT_ACROSS, step * PAN_FRACTION);
+}
+
+view_effects action_pan_upward(view_state *state, int step) {
+    return pan(state, state->settings.layout == LAYOUT_DOWN, step * PAN_FRACTION);
+}
+
+view_effects action_page(view_state *state, int step) {
+    return pan(state, true, step * PAGE_FRACTION);
+}
+
+view_effects action_end(view_state *state, int step) {
+    if (step > 0 && is_live(state)) {
+        return playback_go_live(state);
+    }
+    const double time_s = step > 0 ? state->facts.time.end_s : state->facts.time.start_s;
+    navigate_scroll_to(state, time_s);
+    if (is_live(state) && !state->has_playhead) {
+        playback_freeze(state);
+        return 0;
+    }
+    return playback_seek(state, time_s);
+}
+
+/** Keys zoom about the playhead if it is in view, else about the middle. */
+static view_effects zoom_time(view_state *state, double factor) {
+    const double playhead_s = state->facts.playhead_s;
+    const bool in_view = state->has_playhead && navigate_shows(state, playhead_s);
+    navigate_zoom_time(state, factor,
+                       in_view ? playhead_s : state->view.start_s + state->view.span_s / 2);
+    return 0;
+}
+
+view_effects action_zoom_in(view_state *state, int step) {
+    return zoom_time(state, pow(ZOOM_FACTOR, step));
+}
+
+view_effects action_zoom_out(view_state *state, int step) {
+    return zoom_time(state, pow(ZOOM_FACTOR, -step));
+}
+
+view_effects action_zoom_pitch(view_state *state, int step) {
+    navigate_zoom_pitch(state, pow(ZOOM_FACTOR, step),
+                        sqrt(state->view.low_hz * state->view.high_hz));
+    return 0;
+}
+
+view_effects action_fit(view_state *state, int step) {
+    (void)step;
+    navigate_fit(state);
+    return 0;
+}
+
+/** Opens the help, turns its pages, and closes it after the last. */
+view_effects action_help(view_state *state, int step) {
+    (void)step;
+    const bool turns = state->help && state->help_page + 1 < state->layout.help_pages;
+    state->help_page = turns ? state->help_page + 1 : 0;
+    state->help = turns || !state->help;
+    return 0;
+}
+
+view_effects action_dismiss(view_state *state, int step) {
+    (void)step;
+    state->message.text[0] = '\0';
+    if (state->help) {
+        state->help = false;
+    } else if (view_has_selection(state)) {
+        return playback_deselect(state);
+    } else if (state->settings.fullscreen) {
+        state->settings.fullscreen = false;
+        return EFFECT_FULL_SCREEN;
+    }
+    return 0;
+}

@@ -1,0 +1,48 @@
+/** What the viewer adds to a scene: toolbar, help, status line, messages, pointer and playhead. */
+#pragma once
+
+#include "app/cli/text.h"
+#include "app/sound/capture.h"
+#include "app/viewer/keymap.h"
+
+/** What the status line tells that the view state does not hold. */
+typedef struct {
+    phrase name;             /**< Of the file or input. */
+    const char *second_name; /**< Of what is laid over it. It outlives the scene. */
+    bool has_input;
+    capture_status input;
+    sound_status output;
+    bool recording, saving;
+    const char *compute_device; /**< NULL while it opens. */
+    bool shared;
+    double frames_per_second;
+    double a4_hz;           /**< 0 unless it is worth a mention. */
+    double loaded, painted; /**< From 0 to 1. */
+} chrome_status;
+
+/** Everything that can change on screen while the view rests. */
+typedef struct {
+    char left[1024];
+    phrase right;
+    view_message toast;
+    phrase banner_heading;
+    char banner[1024];
+    bool clipped;
+} chrome_text;
+
+/** What a scene's pointers lead to. */
+typedef struct {
+    chrome_text text;
+    char keys[KEYMAP_MAX_COMMANDS][KEYMAP_KEYS_BYTES];
+    scene_help_row help[KEYMAP_MAX_COMMANDS];
+    scene_control controls[SCENE_MAX_CONTROLS];
+    phrase speed, name;
+} view_chrome;
+
+void chrome_write_text(chrome_text *text, const view_state *state, const chrome_status *status);
+
+bool chrome_text_equal(const chrome_text *a, const chrome_text *b);
+
+/** `chrome` must last as long as `scene` is used. */
+void chrome_add(render_scene *scene, view_chrome *chrome, const view_state *state,
+                const chrome_status *status);

@@ -1,0 +1,29 @@
+/** What the user did, with nothing of the window system left in it. */
+#pragma once
+
+#include <stdbool.h>
+
+typedef enum {
+    EVENT_KEY,
+    EVENT_POINTER_MOVE,
+    EVENT_POINTER_LEAVE,
+    EVENT_PRESS,
+    EVENT_RELEASE,
+    EVENT_WHEEL,
+    EVENT_DROP,
+    EVENT_EXPOSE, /**< The window needs drawing again, perhaps at a new size. */
+    EVENT_CLOSE,
+} event_kind;
+
+typedef struct {
+    event_kind kind;
+    /** A key as the command table spells it ("G", "Shift+G", "Ctrl+Left", "+"), or the path of a
+     *  dropped file. It lasts only while the event is handled. */
+    const char *text;
+    bool repeated; /**< The key is being held down. */
+    double x, y;   /**< Where the pointer moved to, in pixels from the top left. */
+    /** Notches of the wheel: away from the user, and to the left. Touchpads give fractions. */
+    double wheel, wheel_sideways;
+    bool secondary; /**< The right button. */
+    bool ctrl, shift;
+} view_event;

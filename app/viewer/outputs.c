@@ -1,0 +1,64 @@
+#include "app/viewer/outputs.h"
+
+#include <string.h>
+
+static bool open_one(output **out, const char *path, const options *opts, cqt_error *error) {
+    return !path || ((opts->file_count == 0 || output_spares(path, opts->files[0], error)) &&
+                     (!opts->compare || output_spares(path, opts->compare, error)) &&
+                     (*out = output_open(path, OUTPUT_REPLACE, error)));
+}
+
+static bool check_apart(const char *path, const char *other, cqt_error *error) {
+    return !path || !other || strcmp(path, other) != 0 ||
+           cqt_fail(error, CQT_ERROR_ARGUMENT, "%s is named for two outputs", path);
+}
+
+bool outputs_open(view_outputs *outputs, const options *opts, cqt_error *error) {
+    return check_apart(opts->record, opts->screenshot, error) &&
+           check_apart(opts->record, opts->stats, error) &&
+           check_apart(opts->screenshot, opts->stats, error) &&
+           (!opts->record || recorder_check_name(opts->record, error)) &&
+           open_one(&outputs->record, opts->record, opts, error) &&
+           open_one(&outputs->screenshot, opts->screenshot, opts, error) &&
+           open_one(&outputs->stats, opts->stats, opts, error);
+}
+
+bool outputs_keep_recording(view_outputs *outputs, take *heard, cqt_error *error) {
+    if (outputs->record && heard) {
+        outputs->recorder = recorder_follow(heard, outputs->record, error);
+        outputs->record = NULL;
+        outputs->recorded = heard;
+        return outputs->recorder != NULL;
+    }
+    return !outputs->recorder || !recorder_done(outputs->recorder) ||
+           outputs_finish_recording(outputs, error);
+}
+
+bool outputs_finish_recording(view_outputs *outputs, cqt_error *error) {
+    if (outputs->record) {
+        return cqt_fail(error, CQT_ERROR_DEVICE, "no sound was heard, so %s was not recorded",
+                        output_path(outputs->record));
+    }
+    const bool finished = !outputs->recorder || recorder_finish(outputs->recorder, error);
+    recorder_destroy(outputs->recorder);
+    outputs->recorder = NULL;
+    return finished;
+}
+
+bool outputs_save_screenshot(view_outputs *outputs, const view_display *display, cqt_error *error) {
+    if (!outputs->screenshot) {
+        return true;
+    }
+    snapshot *shot = snapshot_start(display, &display->scene, outputs->screenshot, error);
+    outputs->screenshot = NULL;
+    const bool saved = shot && snapshot_finish(shot, error);
+    snapshot_destroy(shot);
+    return saved;
+}
+
+void outputs_close(view_outputs *outputs) {
+    recorder_destroy(outputs->recorder);
+    output_close(outputs->record);
+    output_close(outputs->screenshot);
+    output_close(outputs->stats);
+}

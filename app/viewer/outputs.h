@@ -1,0 +1,25 @@
+/** The files that --record, --screenshot and --stats name. They are opened before the window, so
+ *  that a bad name is refused at once. */
+#pragma once
+
+#include "app/media/recorder.h"
+#include "app/media/stats.h"
+#include "app/viewer/snapshot.h"
+
+/** Start from all zeros. What was not asked for stays NULL, and its functions do nothing. */
+typedef struct {
+    output *screenshot, *stats;
+    output *record; /**< Until the recorder takes it over. */
+    recorder *recorder;
+    const take *recorded;
+} view_outputs;
+
+bool outputs_open(view_outputs *outputs, const options *opts, cqt_error *error);
+
+/** Starts recording `heard` once it is not NULL. Fails, once, if the recording has. */
+bool outputs_keep_recording(view_outputs *outputs, take *heard, cqt_error *error);
+bool outputs_finish_recording(view_outputs *outputs, cqt_error *error);
+
+bool outputs_save_screenshot(view_outputs *outputs, const view_display *display, cqt_error *error);
+
+void outputs_close(view_outputs *outputs);

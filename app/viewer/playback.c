@@ -1,0 +1,85 @@
+#include "app/viewer/playback.h"
+
+#include "app/viewer/navigate.h"
+
+#include <math.h>
+
+/** Anything shorter is a slip of the hand, and would loop as a buzz. */
+static const double SHORTEST_SELECTION_S = 0.005;
+
+static double within_take(const view_state *state, double time_s) {
+    return clamp(time_s, state->facts.time.start_s, state->facts.time.end_s);
+}
+
+/** A live take stops at what is now, or the microphone would hear it and it would never end. */
+static double natural_stop_s(const view_state *state) {
+    return state->facts.kind == SOURCE_LIVE ? state->facts.time.end_s : INFINITY;
+}
+
+static view_effects place_playhead(view_state *state, double time_s) {
+    state->following = false;
+    state->has_playhead = true;
+    state->facts.playhead_s = within_take(state, time_s);
+    state->stop_s = natural_stop_s(state);
+    return EFFECT_RANGE | EFFECT_SEEK;
+}
+
+view_effects playback_play(view_state *state) {
+    if (!view_has_audio(state)) {
+        return 0;
+    }
+    const double end_s =
+        view_has_selection(state) ? INFINITY : fmin(state->stop_s, state->facts.time.end_s);
+    const bool played_out = state->facts.playhead_s >= end_s - SHORTEST_SELECTION_S;
+    view_effects effects = EFFECT_PLAY;
+    if (state->facts.kind == SOURCE_LIVE && (!state->has_playhead || played_out)) {
+        effects |= place_playhead(state, state->view.start_s);
+    } else if (played_out) {
+        effects |= place_playhead(state, isfinite(state->stop_s) ? state->facts.playhead_s : 0);
+    }
+    state->facts.playing = true;
+    navigate_reveal(state, state->facts.playhead_s);
+    return effects;
+}
+
+view_effects playback_pause(view_state *state) {
+    state->facts.playing = false;
+    return EFFECT_PAUSE;
+}
+
+void playback_freeze(view_state *state) {
+    state->following = state->following && !view_has_audio(state);
+}
+
+view_effects playback_go_live(view_state *state) {
+    state->following = true;
+    state->has_playhead = false;
+    navigate_constrain(state);
+    return playback_pause(state) | playback_deselect(state);
+}
+
+view_effects playback_seek(view_state *state, double time_s) {
+    if (!view_has_audio(state)) {
+        return 0;
+    }
+    if (time_s < state->selection.start_s || time_s > state->selection.end_s) {
+        state->selection = (scene_interval){0};
+    }
+    return place_playhead(state, time_s);
+}
+
+view_effects playback_select(view_state *state, double from_s, double to_s) {
+    const scene_interval chosen = {within_take(state, fmin(from_s, to_s)),
+                                   within_take(state, fmax(from_s, to_s))};
+    if (chosen.end_s - chosen.start_s < SHORTEST_SELECTION_S) {
+        return playback_deselect(state);
+    }
+    state->selection = chosen;
+    return place_playhead(state, chosen.start_s);
+}
+
+view_effects playback_deselect(view_state *state) {
+    state->selection = (scene_interval){0};
+    state->stop_s = natural_stop_s(state);
+    return EFFECT_RANGE;
+}

@@ -1,0 +1,21 @@
+/** Freezing, playing, seeking and looping: the view state's side of them. */
+#pragma once
+
+#include "app/viewer/state.h"
+
+/** From the playhead, or in a live take that has none, from the start of the view. */
+view_effects playback_play(view_state *state);
+view_effects playback_pause(view_state *state);
+
+/** Stops a live view. Capture goes on. */
+void playback_freeze(view_state *state);
+
+/** Takes a live view back to now, ending any playback and selection. */
+view_effects playback_go_live(view_state *state);
+
+/** A place outside the selection ends the loop. */
+view_effects playback_seek(view_state *state, double time_s);
+
+/** Selects what there is of the time between two moments, in either order, and loops it. */
+view_effects playback_select(view_state *state, double from_s, double to_s);
+view_effects playback_deselect(view_state *state);

@@ -1,0 +1,209 @@
+#include "app/viewer/saving.h"
+
+#include "app/cli/report.h"
+#include "app/system/clock.h"
+#include "app/system/signals.h"
+#include "app/viewer/navigate.h"
+
+#include <libavutil/avstring.h>
+#include <math.h>
+#include <string.h>
+#include <time.h>
+
+/** Leaves room in a file's name for what is added to it. */
+enum { STEM_BYTES = 200 };
+
+/** After a signal to stop, a save has this long to finish. */
+static const double GRACE_S = 1, POLL_S = 0.01;
+
+static bool shows_named_file(const view_sources *sources) {
+    return sources->file && strcmp(sources->file_path, "-") != 0;
+}
+
+/** "song-tonefall.png" for a file, "tonefall-20240131-201500.png" for anything else. */
+static phrase new_name(view_saving *saving, const view_sources *sources, const char *extension) {
+    if (shows_named_file(sources)) {
+        const char *name = av_basename(sources->file_path), *dot = strrchr(name, '.');
+        size_t length = dot && dot != name ? (size_t)(dot - name) : strlen(name);
+        while (length > STEM_BYTES || (length > 0 && (name[length] & 0xc0) == 0x80)) {
+            length--; /* Never in the middle of a UTF-8 character. */
+        }
+        return phrase_of("%.*s-tonefall.%s", (int)length, name, extension);
+    }
+    if (!saving->live_stem.text[0]) {
+        struct tm now;
+        localtime_r(&(time_t){time(NULL)}, &now);
+        strftime(saving->live_stem.text, sizeof saving->live_stem.text, "tonefall-%Y%m%d-%H%M%S",
+                 &now);
+    }
+    return phrase_of("%s.%s", saving->live_stem.text, extension);
+}
+
+static void complain(view_state *state, const cqt_error *error) {
+    report_error(error);
+    view_complain(state, error);
+}
+
+static void announce(view_state *state, const char *path) {
+    report_note("saved %s", path);
+    view_say(state, "Saved %s", path);
+}
+
+static sample_range range_to_save(const view_state *state, take *audio) {
+    const sample_range kept = take_measure(audio).kept;
+    if (!view_has_selection(state)) {
+        return kept;
+    }
+    const double rate = state->facts.format.sample_rate;
+    return (sample_range){llround(fmax(state->selection.start_s * rate, (double)kept.first)),
+                          llround(fmin(state->selection.end_s * rate, (double)kept.end))};
+}
+
+void saving_sound(view_saving *saving, view_state *state, const view_sources *sources,
+                  const char *extension) {
+    take *audio = sources_main(sources);
+    const sample_range range = audio ? range_to_save(state, audio) : (sample_range){0};
+    if (saving->sound) {
+        view_say(state, "Still saving");
+    } else if (range.end <= range.first) {
+        view_say(state, "There is no sound to save");
+    } else if (!view_has_selection(state) && sources_progress(sources) < 1) {
+        view_say(state, "The file is still loading");
+    } else {
+        cqt_error error;
+        output *out =
+            output_open(new_name(saving, sources, extension).text, OUTPUT_FRESH_NAME, &error);
+        saving->sound = out ? recorder_save(audio, range, out, &error) : NULL;
+        const double rate = take_format(audio).sample_rate;
+        saving->pending =
+            (saved_take){view_has_selection(state) ? NULL : audio,
+                         .time = {(double)range.first / rate, (double)range.end / rate}};
+        if (!saving->sound) {
+            complain(state, &error);
+        }
+    }
+}
+
+void saving_picture(view_saving *saving, view_state *state, const view_sources *sources,
+                    const view_display *display) {
+    render_scene clean = display->scene;
+    clean.toast = (scene_toast){0};
+    clean.pointer.shown &=
+        !layout_hit_test(&state->layout, clean.pointer.x, clean.pointer.y).on_control;
+    cqt_error error;
+    output *out = output_open(new_name(saving, sources, "png").text, OUTPUT_FRESH_NAME, &error);
+    saving->picture = out ? snapshot_start(display, &clean, out, &error) : NULL;
+    if (!saving->picture) {
+        complain(state, &error);
+    }
+}
+
+/** The settings that draw what is in view, from a file that starts at `file_start_s`. */
+static options settings_for_view(const view_state *state, double file_start_s) {
+    options opts = state->settings;
+    const double rate = state->facts.format.sample_rate;
+    /* To a fraction of a pixel or a sample, with no more digits than that needs. */
+    const double steps = pow(10, ceil(log10(fmin(rate, 1e4 / state->view.span_s))));
+    opts.start_seconds = round(fmax(state->view.start_s - file_start_s, 0) * steps) / steps;
+    opts.duration_seconds =
+        round((navigate_end_s(state) - fmax(state->view.start_s, file_start_s)) * steps) / steps;
+    if (state->pitch_zoomed) { /* On the bins that are in view, so that they read the same. */
+        const double per_octave = opts.bins_per_octave, edge_hz = state->facts.low_hz;
+        const double first = round(per_octave * log2(state->view.low_hz / edge_hz));
+        const double end = round(per_octave * log2(state->view.high_hz / edge_hz));
+        opts.fmin =
+            (frequency){.hz = round(1e4 * edge_hz * exp2((first + 0.5) / per_octave)) / 1e4};
+        opts.fmax = (frequency){0};
+        opts.bins = (unsigned)fmax(end - first, 1);
+    } else if (opts.origin[OPTION_FMAX] == ORIGIN_FLAG_PRESET ||
+               opts.origin[OPTION_FMAX] == ORIGIN_CONFIG_PRESET) {
+        /* As a flag, a preset's top would no longer shrink to fit. */
+        opts.fmax = (frequency){0};
+        opts.bins = (unsigned)lround(opts.bins_per_octave *
+                                     log2(state->facts.high_hz / state->facts.low_hz));
+    }
+    return opts;
+}
+
+char *saving_render_command(view_saving *saving, view_state *state, const view_sources *sources,
+                            const char *recording) {
+    if (!view_has_audio(state)) {
+        view_say(state, "There is no sound to draw");
+        return NULL;
+    }
+    const phrase unsaved = new_name(saving, sources, "wav"),
+                 picture = new_name(saving, sources, "png");
+    const char *path = shows_named_file(sources) ? sources->file_path : recording;
+    double file_start_s = 0;
+    const bool saved = saving->whole.audio == sources_main(sources) &&
+                       saving->whole.time.end_s > state->view.start_s;
+    if (!path) {
+        path = saved ? saving->whole.path.text : unsaved.text;
+        file_start_s = saved ? saving->whole.time.start_s : state->facts.time.start_s;
+    }
+    options opts = settings_for_view(state, file_start_s);
+    opts.files = &path;
+    opts.output = picture.text;
+    opts.compare = sources->file ? opts.compare : NULL;
+    char *command = options_render_command(&opts);
+    if (!command) {
+        view_say(state, "Out of memory");
+    } else if (path == unsaved.text) {
+        view_say(state, "Copied the render command; it needs the take saved first");
+    } else {
+        view_say(state, "Copied the render command");
+    }
+    return command;
+}
+
+static void finish_sound(view_saving *saving, view_state *state) {
+    cqt_error error;
+    if (recorder_finish(saving->sound, &error)) {
+        announce(state, recorder_path(saving->sound));
+        if (saving->pending.audio) {
+            saving->whole = saving->pending;
+            saving->whole.path = phrase_of("%s", recorder_path(saving->sound));
+        }
+    } else {
+        complain(state, &error);
+    }
+    recorder_destroy(saving->sound);
+    saving->sound = NULL;
+}
+
+static void finish_picture(view_saving *saving, view_state *state) {
+    cqt_error error;
+    if (snapshot_finish(saving->picture, &error)) {
+        announce(state, snapshot_path(saving->picture));
+    } else {
+        complain(state, &error);
+    }
+    snapshot_destroy(saving->picture);
+    saving->picture = NULL;
+}
+
+void saving_poll(view_saving *saving, view_state *state) {
+    if (saving->sound && recorder_done(saving->sound)) {
+        finish_sound(saving, state);
+    }
+    if (saving->picture && snapshot_done(saving->picture)) {
+        finish_picture(saving, state);
+    }
+}
+
+void saving_finish(view_saving *saving, view_state *state) {
+    double deadline_s = INFINITY;
+    while (saving->sound && !recorder_done(saving->sound) && clock_seconds() < deadline_s) {
+        deadline_s =
+            signals_stop_requested() ? fmin(deadline_s, clock_seconds() + GRACE_S) : deadline_s;
+        clock_sleep(POLL_S);
+    }
+    saving_poll(saving, state);
+    if (saving->sound) {
+        report_warning("stopped before the sound was saved");
+        recorder_destroy(saving->sound);
+    }
+    if (saving->picture) {
+        finish_picture(saving, state);
+    }
+}

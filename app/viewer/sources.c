@@ -1,0 +1,247 @@
+#include "app/viewer/sources.h"
+
+#include "app/media/decoder.h"
+#include "app/picture/caption.h"
+#include "app/system/clock.h"
+#include "app/system/signals.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+/** A named device that has not answered by then is left to report from within the window. */
+static const double DEVICE_WAIT_S = 1, DEVICE_POLL_S = 0.005;
+
+/** Each new guess at a file's length needs a new overview, so it must differ by this much. */
+static const double GUESS_TOLERANCE = 0.05;
+
+static loader *load(const char *path, loader_options how, cqt_error *error) {
+    loader *loaded = loader_start(path, &how, error);
+    if (!loaded) {
+        cqt_fail(error, error->code, "%s: %s", decoder_name(path), error->message);
+    }
+    return loaded;
+}
+
+loader *sources_load(const char *path, cqt_error *error) {
+    struct stat status;
+    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) { /* Opening a pipe would wait. */
+        cqt_fail(error, CQT_ERROR_IO, "%s is not a file", path);
+        return NULL;
+    }
+    return load(path, (loader_options){0}, error);
+}
+
+static bool remember_path(view_sources *sources, const char *path, cqt_error *error) {
+    free(sources->file_path);
+    sources->file_path = path ? strdup(path) : NULL;
+    return !path || sources->file_path || cqt_fail(error, CQT_ERROR_MEMORY, "out of memory");
+}
+
+bool sources_open_files(view_sources *sources, const options *opts, cqt_error *error) {
+    sources->opts = opts;
+    sources->start_s = opts->start_seconds;
+    if (opts->file_count == 0) {
+        return true;
+    }
+    const char *path = opts->files[0];
+    const bool needs_timeline =
+        opts->compare || opts->with_mic || opts->start_seconds > 0 || opts->duration_seconds > 0;
+    if (strcmp(path, "-") == 0 && !needs_timeline) {
+        const loader_options how = {opts->channel, .keep_seconds = opts->history_seconds};
+        return (sources->pipe = load(path, how, error));
+    }
+    const loader_options how = {.channel = opts->channel};
+    return (sources->file = load(path, how, error)) && remember_path(sources, path, error) &&
+           (!opts->compare || (sources->compared = load(opts->compare, how, error)));
+}
+
+static bool start_input(view_sources *sources, bool demo, cqt_error *error) {
+    const options *opts = sources->opts;
+    const capture_options how = {demo, opts->input_device, opts->channel,
+                                 .keep_seconds = opts->history_seconds};
+    return (sources->input = capture_create(sources->sound, &how, error));
+}
+
+static bool start_overdub(view_sources *sources, cqt_error *error) {
+    const unsigned rate = take_format(loader_take(sources->file)).sample_rate;
+    return (sources->dub = overdub_create(sources->input, sources->output, rate, error));
+}
+
+static bool awaits_named_device(const view_sources *sources) {
+    const options *opts = sources->opts;
+    return (opts->input_device && sources->input &&
+            capture_read_status(sources->input).device.state == SOUND_OPENING) ||
+           (opts->output_device &&
+            player_read_status(sources->output).device.state == SOUND_OPENING);
+}
+
+bool sources_open_sound(view_sources *sources, cqt_error *error) {
+    const options *opts = sources->opts;
+    const bool listens = opts->file_count == 0 || opts->with_mic;
+    if (!(sources->sound = sound_system_create(error)) ||
+        !(sources->output = player_create(sources->sound, opts->output_device, NULL, error)) ||
+        (listens && !start_input(sources, opts->demo, error)) ||
+        (opts->with_mic && !start_overdub(sources, error))) {
+        return false;
+    }
+    const double deadline_s = clock_seconds() + DEVICE_WAIT_S;
+    while (awaits_named_device(sources) && clock_seconds() < deadline_s &&
+           !signals_stop_requested()) {
+        clock_sleep(DEVICE_POLL_S);
+    }
+    return sources_check_devices(sources, error);
+}
+
+void sources_close(view_sources *sources) {
+    overdub_destroy(sources->dub);
+    player_destroy(sources->output);
+    capture_destroy(sources->input);
+    sound_system_destroy(sources->sound);
+    loader_destroy(sources->compared);
+    loader_destroy(sources->file);
+    loader_destroy(sources->pipe);
+    free(sources->file_path);
+}
+
+bool sources_show_input(const view_sources *sources) {
+    return sources->input && !sources->file;
+}
+
+static loader *shown_loader(const view_sources *sources) {
+    return sources->file || sources->input ? sources->file : sources->pipe;
+}
+
+take *sources_main(const view_sources *sources) {
+    if (sources_show_input(sources)) {
+        return capture_take(sources->input);
+    }
+    return shown_loader(sources) ? loader_take(shown_loader(sources)) : NULL;
+}
+
+take *sources_second(const view_sources *sources) {
+    if (sources->dub) {
+        return overdub_take(sources->dub);
+    }
+    return sources->file && sources->compared ? loader_take(sources->compared) : NULL;
+}
+
+take *sources_heard(const view_sources *sources) {
+    return sources->input ? capture_take(sources->input) : sources_main(sources);
+}
+
+phrase sources_name(const view_sources *sources) {
+    if (sources_show_input(sources)) {
+        const capture_status status = capture_read_status(sources->input);
+        return phrase_of("%s", status.demo ? "Demo" : status.device.device);
+    }
+    return phrase_of("%s", caption_name(sources->file ? sources->file_path : "-"));
+}
+
+double sources_progress(const view_sources *sources) {
+    if (!sources->file) {
+        return 1;
+    }
+    const take_extent extent = take_measure(loader_take(sources->file));
+    const int64_t expected = loader_expected_samples(sources->file);
+    return extent.growing ? (expected > 0 ? (double)extent.kept.end / (double)expected : 0) : 1;
+}
+
+/** Sets `loading` if the length is still a guess. */
+static double loader_length_s(const loader *file, bool *loading) {
+    if (!file) {
+        return 0;
+    }
+    const take_extent extent = take_measure(loader_take(file));
+    *loading = *loading || extent.growing;
+    return fmax((double)loader_expected_samples(file), (double)extent.kept.end) /
+           take_format(loader_take(file)).sample_rate;
+}
+
+static double files_length_s(view_sources *sources) {
+    const options *opts = sources->opts;
+    bool loading = false;
+    double length_s = loader_length_s(sources->file, &loading);
+    length_s = fmax(length_s, loader_length_s(sources->compared, &loading));
+    if (loading) { /* A guess that falls short must not push the first view aside. */
+        length_s =
+            fmax(length_s, sources->start_s + fmax(opts->duration_seconds, opts->span_seconds));
+    }
+    if (!loading || fabs(length_s - sources->length_s) > GUESS_TOLERANCE * length_s) {
+        sources->length_s = length_s;
+    }
+    return sources->length_s;
+}
+
+take *sources_observe(view_sources *sources, view_facts *facts) {
+    take *audio = sources_main(sources);
+    facts->kind = SOURCE_LIVE;
+    if (!audio) {
+        return NULL;
+    }
+    const take_extent extent = take_measure(audio);
+    const player_status playback = player_read_status(sources->output);
+    facts->format = take_format(audio);
+    facts->playing = playback.playing;
+    facts->playhead_s = playback.playhead_seconds;
+    if (sources->file) {
+        facts->time = (scene_interval){0, files_length_s(sources)};
+    } else {
+        facts->time = (scene_interval){(double)extent.kept.first / facts->format.sample_rate,
+                                       (double)extent.kept.end / facts->format.sample_rate};
+    }
+    if (sources->file || (!sources->input && !extent.growing)) {
+        facts->kind = SOURCE_FILE;
+    }
+    return audio;
+}
+
+bool sources_check_loading(view_sources *sources, cqt_error *error) {
+    const loader *const loaders[] = {sources->file, sources->compared, sources->pipe};
+    for (size_t i = 0; i < sizeof loaders / sizeof(const loader *) && !sources->load_failure_told;
+         i++) {
+        if (loaders[i] && !loader_check(loaders[i], error)) {
+            sources->load_failure_told = true;
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool check_device(sound_status status, cqt_error *error) {
+    return status.state != SOUND_FAILED || cqt_fail(error, CQT_ERROR_DEVICE, "%s", status.sentence);
+}
+
+bool sources_check_devices(const view_sources *sources, cqt_error *error) {
+    return (!sources->input || check_device(capture_read_status(sources->input).device, error)) &&
+           check_device(player_read_status(sources->output).device, error);
+}
+
+bool sources_check_start(const view_sources *sources, cqt_error *error) {
+    bool loading = false;
+    const double length_s = loader_length_s(sources->file, &loading);
+    return loading || sources->start_s == 0 || sources->start_s < length_s ||
+           cqt_fail(error, CQT_ERROR_RANGE, "--start %g is past the end of %s, which lasts %.3f s",
+                    sources->start_s, decoder_name(sources->file_path), length_s);
+}
+
+bool sources_show_file(view_sources *sources, loader *file, const char *path, cqt_error *error) {
+    overdub_destroy(sources->dub);
+    sources->dub = NULL;
+    player_set_take(sources->output, NULL);
+    loader_destroy(sources->file);
+    sources->file = file;
+    sources->length_s = sources->start_s = 0;
+    sources->load_failure_told = false;
+    return remember_path(sources, path, error) &&
+           (!file || !sources->opts->with_mic || start_overdub(sources, error));
+}
+
+bool sources_change_input(view_sources *sources, bool demo, cqt_error *error) {
+    if (!sources->input) {
+        return start_input(sources, demo, error);
+    }
+    (demo ? capture_use_demo : capture_next_input)(sources->input);
+    return true;
+}

@@ -1,0 +1,379 @@
+/* Every key of the viewer, on the view state alone. */
+#include "tests/unit/support.h"
+#include "tests/unit/view_rig.h"
+
+#include "app/viewer/chrome.h"
+#include "app/viewer/navigate.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void press(view_state *state, const char *key, int times) {
+    while (times-- > 0) {
+        rig_key(state, key);
+    }
+}
+
+static void names_keys_and_buttons_are_unique(void **unused) {
+    (void)unused;
+    for (size_t i = 0; i < keymap_count(); i++) {
+        const view_command *command = keymap_at(i);
+        assert_int_equal(keymap_index(command->name), i);
+        const char *keys[] = {command->keys[0], command->keys[1], command->reverse_key};
+        for (int k = 0; k < 3; k++) {
+            int step = 0;
+            if (keys[k]) {
+                assert_ptr_equal(keymap_find_key(keys[k], &step), command);
+                assert_int_equal(step, k == 2 ? -1 : 1);
+            }
+        }
+        for (size_t other = 0; other < i && command->button.place; other++) {
+            assert_int_not_equal(keymap_at(other)->button.place, command->button.place);
+        }
+    }
+}
+
+/** On failure it prints the table that the manual should have. */
+static void the_manual_has_the_table(void **unused) {
+    (void)unused;
+    char *table = NULL, *manual = NULL;
+    size_t size = 0;
+    FILE *out = open_memstream(&table, &size);
+    fputs("| | Keys | Does | Command |\n|---|---|---|---|\n", out);
+    for (size_t i = 0; i < keymap_count(); i++) {
+        const view_command *command = keymap_at(i);
+        const bool heads = i == 0 || strcmp(command->section, keymap_at(i - 1)->section) != 0;
+        char keys[KEYMAP_KEYS_BYTES];
+        keymap_describe_keys(command, keys);
+        fprintf(out, "| %s | `%s` | %s | %s |\n", heads ? command->section : "", keys,
+                command->text, command->name);
+    }
+    fputs("\n", out);
+    fclose(out);
+
+    FILE *in = fopen(TONEFALL_SOURCE_DIR "/docs/viewer.md", "r");
+    assert_non_null(in);
+    const bool found = getdelim(&manual, &(size_t){0}, '\0', in) > 0 && strstr(manual, table);
+    if (!found) {
+        fputs(table, stdout);
+    }
+    fclose(in);
+    free(manual);
+    free(table);
+    assert_true(found);
+}
+
+static void space_freezes_while_the_take_grows(void **unused) {
+    (void)unused;
+    view_state state = rig_open(SOURCE_LIVE, 2);
+    rig_wait(&state, 1);
+    assert_near(navigate_end_s(&state), 3, 1e-9);
+    rig_key(&state, "Space");
+    rig_wait(&state, 100);
+    assert_false(view_is_moving(&state));
+    assert_near(navigate_end_s(&state), 3, 1e-9);
+    rig_key(&state, "Space");
+    assert_true(view_is_moving(&state));
+    assert_near(navigate_end_s(&state), 103, 1e-9);
+}
+
+static void a_live_take_is_rewound_heard_and_left(void **unused) {
+    (void)unused;
+    view_state state = rig_open(SOURCE_LIVE, 100);
+    press(&state, "PgUp", 2);
+    assert_false(state.following);
+    assert_near(state.view.start_s, 72, 1e-9);
+    assert_int_equal(rig_key(&state, "Enter"), EFFECT_RANGE | EFFECT_SEEK | EFFECT_PLAY);
+    assert_near(state.facts.playhead_s, 72, 1e-9);
+    assert_near(state.stop_s, 100, 0);
+    assert_int_equal(rig_key(&state, "Space"), EFFECT_PAUSE);
+    assert_int_equal(rig_key(&state, "Space"), EFFECT_PLAY);
+    assert_true(rig_key(&state, "N") & EFFECT_PAUSE);
+    assert_true(state.following && !state.has_playhead);
+    rig_key(&state, "Home");
+    assert_near(state.view.start_s, 0, 0);
+    rig_key(&state, "End");
+    assert_true(state.following);
+}
+
+static void a_frozen_view_gives_way_when_its_audio_is_dropped(void **unused) {
+    (void)unused;
+    view_state state = rig_open(SOURCE_LIVE, 20);
+    rig_key(&state, "Space");
+    view_facts facts = state.facts;
+    facts.time = (scene_interval){500, 600};
+    view_observe(&state, &facts);
+    assert_true(navigate_end_s(&state) >= 500);
+}
+
+static void a_file_flows_under_its_playhead(void **unused) {
+    (void)unused;
+    view_state state = rig_open(SOURCE_FILE, 60);
+    for (int i = 0; i < 200; i++) {
+        rig_wait(&state, 0.1);
+    }
+    assert_near(state.view.start_s, 15, 1e-6);
+    press(&state, "PgDn", 3);
+    rig_wait(&state, 0.1);
+    assert_near(state.view.start_s, 42, 1e-6);
+    rig_key(&state, "N");
+    assert_true(navigate_shows(&state, state.facts.playhead_s));
+
+    assert_int_equal(rig_key(&state, "Space"), EFFECT_PAUSE);
+    assert_true(rig_key(&state, "End") & EFFECT_SEEK);
+    assert_near(navigate_end_s(&state), 60, 1e-9);
+    assert_true(rig_key(&state, "Space") & EFFECT_PLAY);
+    assert_near(state.facts.playhead_s, 0, 0);
+    assert_near(state.view.start_s, 0, 0);
+}
+
+static void an_excerpt_fills_the_view_and_ends_playback(void **unused) {
+    (void)unused;
+    view_state state = rig_open(SOURCE_FILE, 60);
+    view_begin(&state,
+               &(view_facts){.kind = SOURCE_FILE,
+                             .format = state.facts.format,
+                             .time = {0, 60},
+                             .low_hz = 50,
+                             .high_hz = 5000},
+               (scene_interval){20, 23});
+    for (int i = 0; i < 40; i++) {
+        rig_wait(&state, 0.1);
+    }
+    assert_false(state.facts.playing);
+    assert_near(state.facts.playhead_s, 23, 0);
+    assert_near(state.view.start_s, 20, 1e-9);
+    assert_near(state.view.span_s, 3, 0);
+    rig_key(&state, "Space");
+    assert_true(state.facts.playing && isinf(state.stop_s));
+}
+
+static void a_pipe_that_ends_is_shown_whole(void **unused) {
+    (void)unused;
+    view_state state = rig_open(SOURCE_LIVE, 42);
+    view_facts facts = state.facts;
+    facts.kind = SOURCE_FILE;
+    view_observe(&state, &facts);
+    assert_false(view_is_moving(&state));
+    assert_near(state.view.span_s, 42, 0);
+}
+
+static void the_view_loops_at_three_speeds(void **unused) {
+    (void)unused;
+    view_state state = rig_open(SOURCE_FILE, 60);
+    assert_int_equal(rig_key(&state, "L"), EFFECT_RANGE | EFFECT_SEEK | EFFECT_PLAY);
+    assert_near(state.selection.end_s, 10, 0);
+    for (int i = 0; i < 150; i++) {
+        rig_wait(&state, 0.1);
+        assert_near(state.view.start_s, 0, 0);
+    }
+    static const double speeds[] = {0.75, 0.5, 1};
+    for (int i = 0; i < 3; i++) {
+        assert_int_equal(rig_key(&state, "X"), EFFECT_SPEED);
+        assert_near(state.speed, speeds[i], 0);
+    }
+    assert_int_equal(rig_key(&state, "L"), EFFECT_RANGE);
+    assert_false(view_has_selection(&state));
+}
+
+static void zoom_runs_from_an_hour_to_a_frame_and_fits_again(void **unused) {
+    (void)unused;
+    view_state state = rig_open(SOURCE_FILE, 3600);
+    press(&state, "+", 60);
+    press(&state, "Ctrl+Up", 60);
+    assert_true(state.view.span_s * 44100 <= state.settings.hop_samples);
+    assert_near(12 * log2(state.view.high_hz / state.view.low_hz), 1, 1e-9);
+    rig_key(&state, "F");
+    assert_near(state.view.span_s, 3600, 0);
+    assert_near(state.view.low_hz, 27.5, 0);
+    press(&state, "-", 3);
+    press(&state, "Ctrl+Down", 3);
+    assert_near(state.view.span_s, 3600, 0);
+    assert_near(state.view.high_hz, 14080, 0);
+}
+
+static void arrows_follow_the_layout(void **unused) {
+    (void)unused;
+    view_state state = rig_open(SOURCE_FILE, 60);
+    rig_key(&state, "Ctrl+Up");
+    const scene_view before = state.view;
+    rig_key(&state, "Right");
+    assert_true(state.view.start_s > before.start_s && state.view.low_hz == before.low_hz);
+    rig_key(&state, "Up");
+    assert_true(state.view.low_hz > before.low_hz);
+    rig_key(&state, "V");
+    assert_int_equal(state.settings.layout, LAYOUT_DOWN);
+    rig_key(&state, "Left");
+    assert_near(state.view.low_hz, before.low_hz, 1e-9);
+    rig_key(&state, "Down");
+    assert_near(state.view.start_s, before.start_s, 1e-9);
+}
+
+static void switches_flip_once_however_long_the_key_is_held(void **unused) {
+    (void)unused;
+    view_state state = rig_open(SOURCE_LIVE, 5);
+    const options *settings = &state.settings;
+    const struct {
+        const char *key;
+        const bool *on;
+    } switches[] = {{"S", &settings->sharpen},     {"T", &settings->tuner},
+                    {"P", &settings->pitch_trace}, {"O", &settings->chroma},
+                    {"H", &state.harmonics},       {"K", &settings->peak_hold},
+                    {"A", &settings->auto_level},  {"F11", &settings->fullscreen}};
+    for (size_t i = 0; i < sizeof switches / sizeof *switches; i++) {
+        const bool before = *switches[i].on;
+        rig_key(&state, switches[i].key);
+        rig_send(&state, (view_event){EVENT_KEY, switches[i].key, .repeated = true});
+        assert_true(*switches[i].on != before);
+    }
+}
+
+static void analysis_settings_step_and_stop(void **unused) {
+    (void)unused;
+    view_state state = rig_open(SOURCE_LIVE, 5);
+    const options *settings = &state.settings;
+    state.settings.bins = 97;
+    rig_key(&state, "B");
+    assert_int_equal(settings->bins_per_octave, 72);
+    assert_int_equal(settings->bins, 145);
+    press(&state, "Shift+B", 20);
+    assert_int_equal(settings->bins_per_octave, 12);
+    press(&state, "Shift+G", 20);
+    assert_near(settings->gamma_hz, 0, 0);
+    rig_key(&state, "G");
+    assert_near(settings->gamma_hz, 1, 0);
+    rig_key(&state, "R");
+    assert_true(settings->fmax.note == 108 && settings->bins == 0);
+    rig_key(&state, "Y");
+    assert_int_equal(settings->preset, PRESET_VOICE);
+    assert_string_equal(state.message.text, "Preset: voice");
+    rig_wait(&state, 10);
+    assert_string_equal(state.message.text, "");
+}
+
+static void channels_are_those_that_the_audio_has(void **unused) {
+    (void)unused;
+    view_state state = rig_open(SOURCE_FILE, 5);
+    state.facts.format.channels = 3;
+    static const channel_choice order[] = {{CHANNEL_LEFT, 0},
+                                           {CHANNEL_RIGHT, 0},
+                                           {CHANNEL_SIDE, 0},
+                                           {CHANNEL_NUMBERED, 3},
+                                           {CHANNEL_MIX, 0}};
+    for (int i = 0; i < 5; i++) {
+        rig_key(&state, "M");
+        assert_memory_equal(&state.settings.channel, &order[i], sizeof *order);
+    }
+    state.facts.format.channels = 1;
+    rig_key(&state, "M");
+    assert_int_equal(state.settings.channel.kind, CHANNEL_MIX);
+}
+
+static void levels_start_from_the_automatic_ones_and_never_cross(void **unused) {
+    (void)unused;
+    view_state state = rig_open(SOURCE_LIVE, 5);
+    rig_key(&state, "A");
+    rig_key(&state, "[");
+    assert_false(state.settings.auto_level);
+    assert_near(state.settings.floor_db, -83, 0);
+    rig_key(&state, "}");
+    assert_near(state.settings.ceiling_db, -7, 0);
+    press(&state, "]", 50);
+    press(&state, "{", 50);
+    assert_true(state.settings.ceiling_db - state.settings.floor_db >= 10);
+}
+
+static void looks_and_names_go_round(void **unused) {
+    (void)unused;
+    view_state state = rig_open(SOURCE_LIVE, 5);
+    rig_key(&state, "Shift+C");
+    assert_int_equal(state.settings.colormap, COLORMAP_COUNT - 1);
+    rig_key(&state, "D");
+    assert_int_equal(state.settings.theme, THEME_LIGHT);
+    press(&state, "J", 3);
+    rig_key(&state, "Z");
+    assert_string_equal(cqt_class_name(61, &state.settings.naming, CQT_ASCII).text, "Mib");
+}
+
+static void keys_with_effects_ask_for_them(void **unused) {
+    (void)unused;
+    static const struct {
+        const char *key;
+        view_effects effects;
+    } cases[] = {{"I", EFFECT_NEXT_INPUT},     {"E", EFFECT_DEMO},
+                 {"W", EFFECT_SAVE_WAV},       {"Shift+W", EFFECT_SAVE_FLAC},
+                 {"F12", EFFECT_SAVE_PICTURE}, {"Ctrl+C", EFFECT_COPY_COMMAND},
+                 {"F11", EFFECT_FULL_SCREEN},  {"Q", EFFECT_QUIT},
+                 {"Ctrl+Shift+F7", 0}};
+    view_state state = rig_open(SOURCE_LIVE, 5);
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        assert_int_equal(rig_key(&state, cases[i].key), cases[i].effects);
+    }
+}
+
+static void help_turns_its_pages_and_escape_undoes_one_thing_at_a_time(void **unused) {
+    (void)unused;
+    view_state state = rig_open(SOURCE_FILE, 60);
+    state.settings.size = (pixel_size){640, 360};
+    rig_key(&state, "F1");
+    const size_t pages = state.layout.help_pages;
+    assert_true(state.help && pages > 1);
+    press(&state, "F1", (int)pages - 1);
+    assert_int_equal(state.help_page, pages - 1);
+    rig_key(&state, "F1");
+    assert_false(state.help);
+
+    rig_key(&state, "F11");
+    rig_key(&state, "L");
+    rig_key(&state, "?");
+    assert_int_equal(rig_key(&state, "Esc"), 0);
+    assert_int_equal(rig_key(&state, "Esc"), EFFECT_RANGE);
+    assert_int_equal(rig_key(&state, "Esc"), EFFECT_FULL_SCREEN);
+    assert_false(state.help || view_has_selection(&state) || state.settings.fullscreen);
+}
+
+static void the_status_line_tells_of_trouble_first(void **unused) {
+    (void)unused;
+    view_state state = rig_open(SOURCE_LIVE, 5);
+    const chrome_status status = {
+        .name = {"Mic"},
+        .input = {.device.sentence = "the input was lost", .samples_dropped = 22050},
+        .compute_device = "CPU",
+        .frames_per_second = 59.7,
+        .loaded = 1};
+    chrome_text text;
+    chrome_write_text(&text, &state, &status);
+    assert_string_equal(text.left, "0.50 s lost  ·  Mic  ·  44.1 kHz");
+    assert_string_equal(text.right.text, "CPU  ·  copied  ·  60 fps");
+    assert_string_equal(text.toast.text, "the input was lost");
+    state.facts.format = (audio_format){0};
+    chrome_write_text(&text, &state, &status);
+    assert_string_equal(text.banner_heading.text, "No microphone");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(names_keys_and_buttons_are_unique),
+        cmocka_unit_test(the_manual_has_the_table),
+        cmocka_unit_test(space_freezes_while_the_take_grows),
+        cmocka_unit_test(a_live_take_is_rewound_heard_and_left),
+        cmocka_unit_test(a_frozen_view_gives_way_when_its_audio_is_dropped),
+        cmocka_unit_test(a_file_flows_under_its_playhead),
+        cmocka_unit_test(an_excerpt_fills_the_view_and_ends_playback),
+        cmocka_unit_test(a_pipe_that_ends_is_shown_whole),
+        cmocka_unit_test(the_view_loops_at_three_speeds),
+        cmocka_unit_test(zoom_runs_from_an_hour_to_a_frame_and_fits_again),
+        cmocka_unit_test(arrows_follow_the_layout),
+        cmocka_unit_test(switches_flip_once_however_long_the_key_is_held),
+        cmocka_unit_test(analysis_settings_step_and_stop),
+        cmocka_unit_test(channels_are_those_that_the_audio_has),
+        cmocka_unit_test(levels_start_from_the_automatic_ones_and_never_cross),
+        cmocka_unit_test(looks_and_names_go_round),
+        cmocka_unit_test(keys_with_effects_ask_for_them),
+        cmocka_unit_test(help_turns_its_pages_and_escape_undoes_one_thing_at_a_time),
+        cmocka_unit_test(the_status_line_tells_of_trouble_first),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

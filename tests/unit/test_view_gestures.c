@@ -1,0 +1,253 @@
+/* The pointer's gestures on the view state alone, and a storm of random events. */
+#include "tests/unit/support.h"
+#include "tests/unit/view_rig.h"
+
+#include "app/viewer/keymap.h"
+#include "app/viewer/navigate.h"
+
+#include <math.h>
+
+typedef struct {
+    double x, y;
+} point;
+
+static point within(pixel_rect rect, double across, double down) {
+    assert_false(rect_is_empty(rect));
+    return (point){rect.x + across * rect.width, rect.y + down * rect.height};
+}
+
+static point in_area(const view_state *state, area_kind area, double across, double down) {
+    return within(state->layout.areas[area], across, down);
+}
+
+static view_effects move(view_state *state, point to) {
+    return rig_send(state, (view_event){EVENT_POINTER_MOVE, .x = to.x, .y = to.y});
+}
+
+static view_effects drag(view_state *state, point from, point to, bool shift) {
+    view_effects effects = move(state, from);
+    effects |= rig_send(state, (view_event){EVENT_PRESS, .shift = shift});
+    effects |= move(state, to);
+    return effects | rig_send(state, (view_event){.kind = EVENT_RELEASE});
+}
+
+static view_effects click(view_state *state, point at) {
+    return drag(state, at, (point){at.x + 1, at.y}, false);
+}
+
+static void wheel(view_state *state, point at, double notches, bool ctrl) {
+    move(state, at);
+    rig_send(state, (view_event){EVENT_WHEEL, .wheel = notches, .ctrl = ctrl});
+}
+
+static double time_at(const view_state *state, point at) {
+    return layout_time_at(&state->layout, at.x, at.y);
+}
+
+static double hz_at(const view_state *state, point at) {
+    return layout_hz_at(&state->layout, at.x, at.y);
+}
+
+static void zooming_and_panning_keep_hold_of_the_point(void **unused) {
+    (void)unused;
+    for (layout_kind layout = 0; layout < LAYOUT_COUNT; layout++) {
+        view_state state = rig_open(SOURCE_FILE, 60);
+        state.settings.layout = layout;
+        rig_key(&state, "PgDn");
+        const point at = in_area(&state, AREA_WATERFALL, 0.3, 0.6), to = {at.x + 70, at.y - 40};
+        const double time_s = time_at(&state, at), hz = hz_at(&state, at);
+        wheel(&state, at, 3, false);
+        assert_true(state.view.span_s < 6 && !state.pitch_zoomed);
+        wheel(&state, at, 3, true);
+        assert_true(state.pitch_zoomed);
+        assert_near(time_at(&state, at), time_s, 1e-9);
+        assert_near(hz_at(&state, at), hz, 1e-6);
+        assert_int_equal(drag(&state, at, to, false), 0);
+        assert_near(time_at(&state, to), time_s, 1e-9);
+        assert_near(hz_at(&state, to), hz, 1e-6);
+    }
+}
+
+static void the_wheel_works_on_the_scale_under_it(void **unused) {
+    (void)unused;
+    view_state state = rig_open(SOURCE_FILE, 60);
+    wheel(&state, in_area(&state, AREA_KEYBOARD, 0.5, 0.5), 1, false);
+    assert_true(state.pitch_zoomed);
+    const double floor_db = state.settings.floor_db;
+    wheel(&state, in_area(&state, AREA_LEVEL_AXIS, 0.5, 0.5), 1, false);
+    assert_near(state.settings.floor_db, floor_db + 5, 0);
+    rig_send(&state, (view_event){EVENT_WHEEL, .wheel_sideways = -2});
+    assert_near(state.view.start_s, 1, 1e-9);
+    assert_near(state.view.span_s, 10, 0);
+}
+
+static void a_live_view_stops_only_when_pulled_back(void **unused) {
+    (void)unused;
+    view_state state = rig_open(SOURCE_LIVE, 100);
+    const point at = in_area(&state, AREA_WATERFALL, 0.5, 0.5);
+    click(&state, at);
+    wheel(&state, at, 2, false);
+    drag(&state, at, (point){at.x + 100, at.y - 9}, false);
+    drag(&state, at, (point){at.x, at.y + 100}, false);
+    assert_true(state.following);
+    assert_near(navigate_end_s(&state), 100, 1e-9);
+    drag(&state, at, (point){at.x, at.y - 100}, false);
+    assert_false(state.following);
+    assert_true(navigate_end_s(&state) < 99.5);
+}
+
+static void a_click_seeks_and_a_selection_loops(void **unused) {
+    (void)unused;
+    view_state state = rig_open(SOURCE_FILE, 60);
+    const point early = in_area(&state, AREA_WATERFALL, 0.2, 0.5);
+    const point late = in_area(&state, AREA_WATERFALL, 0.9, 0.5);
+    assert_true(click(&state, late) & EFFECT_SEEK);
+    assert_near(state.facts.playhead_s, 9, 0.02);
+    assert_int_equal(drag(&state, late, early, true), EFFECT_RANGE | EFFECT_SEEK);
+    assert_near(state.selection.start_s, 2, 0.02);
+    assert_near(state.selection.end_s, 9, 0.02);
+    click(&state, in_area(&state, AREA_WATERFALL, 0.5, 0.5));
+    assert_true(view_has_selection(&state));
+    assert_true(click(&state, in_area(&state, AREA_WATERFALL, 0.1, 0.5)) & EFFECT_RANGE);
+    assert_false(view_has_selection(&state));
+    drag(&state, in_area(&state, AREA_TIME_AXIS, 0.1, 0.5), late, false);
+    assert_true(view_has_selection(&state));
+}
+
+static void the_overview_goes_anywhere(void **unused) {
+    (void)unused;
+    view_state state = rig_open(SOURCE_FILE, 3600);
+    assert_true(click(&state, in_area(&state, AREA_OVERVIEW, 0.75, 0.5)) & EFFECT_SEEK);
+    assert_near(state.facts.playhead_s, 2700, 6);
+    assert_true(navigate_shows(&state, state.facts.playhead_s));
+}
+
+static void keys_of_the_keyboard_sound_once_each(void **unused) {
+    (void)unused;
+    view_state state = rig_open(SOURCE_LIVE, 5);
+    point key = in_area(&state, AREA_KEYBOARD, 0, 0.3);
+    key.x = layout_hz_position(&state.layout, 440);
+    move(&state, key);
+    assert_int_equal(rig_send(&state, (view_event){.kind = EVENT_PRESS}), EFFECT_STRIKE);
+    assert_int_equal(state.drag.note, 69);
+    assert_int_equal(move(&state, (point){key.x + 1, key.y}), 0);
+    key.x = layout_hz_position(&state.layout, 880);
+    assert_int_equal(move(&state, key), EFFECT_STRIKE);
+    assert_int_equal(state.drag.note, 81);
+}
+
+static void every_button_does_what_its_key_does(void **unused) {
+    (void)unused;
+    for (source_kind kind = SOURCE_LIVE; kind <= SOURCE_FILE; kind++) {
+        const view_state start = rig_open(kind, 60);
+        assert_true(start.layout.control_count >= 15);
+        for (size_t i = 0; i < start.layout.control_count; i++) {
+            const layout_control *control = &start.layout.controls[i];
+            const point on = within(control->rect, 0.5, 0.5);
+            view_state clicked = start, typed = start, left = start;
+            assert_int_equal(click(&clicked, on),
+                             rig_key(&typed, keymap_at((size_t)control->id)->keys[0]));
+            assert_memory_equal(&clicked.view, &typed.view, sizeof typed.view);
+            assert_string_equal(clicked.message.text, typed.message.text);
+            assert_int_equal(drag(&left, on, (point){on.x, on.y + 200}, false), 0);
+        }
+    }
+}
+
+static void drops_and_closing_reach_the_loop(void **unused) {
+    (void)unused;
+    view_state state = rig_open(SOURCE_LIVE, 5);
+    assert_int_equal(rig_send(&state, (view_event){EVENT_DROP, .text = "a.wav"}), EFFECT_OPEN);
+    assert_int_equal(rig_send(&state, (view_event){.kind = EVENT_CLOSE}), EFFECT_QUIT);
+}
+
+static size_t pick(uint64_t *seed, size_t count) {
+    return (size_t)(random_unit(seed) * (double)count);
+}
+
+static view_event random_event(uint64_t *seed, pixel_size size) {
+    static const event_kind kinds[] = {EVENT_KEY,          EVENT_KEY,   EVENT_POINTER_MOVE,
+                                       EVENT_POINTER_MOVE, EVENT_PRESS, EVENT_RELEASE,
+                                       EVENT_RELEASE,      EVENT_WHEEL, EVENT_POINTER_LEAVE};
+    view_event event = {.kind = kinds[pick(seed, sizeof kinds / sizeof *kinds)]};
+    const view_command *command = keymap_at(pick(seed, keymap_count()));
+    event.text = command->reverse_key && pick(seed, 2) ? command->reverse_key : command->keys[0];
+    const double reach = pick(seed, 20) ? 1.1 : 40; /* A drag can go far outside the window. */
+    event.x = size.width * random_between(seed, 1 - reach, reach);
+    event.y = size.height * random_between(seed, 1 - reach, reach);
+    event.wheel = random_between(seed, -12, 14);
+    event.wheel_sideways = random_between(seed, -3, 3);
+    event.ctrl = !pick(seed, 3);
+    event.shift = !pick(seed, 4);
+    event.secondary = !pick(seed, 6);
+    return event;
+}
+
+static void check_view(const view_state *state) {
+    const scene_view view = state->view;
+    const view_facts *facts = &state->facts;
+    const double slack_s = 1e-6;
+    assert_true(isfinite(view.start_s) && isfinite(view.span_s) && view.span_s > 0);
+    assert_true(view.low_hz >= facts->low_hz && view.high_hz <= facts->high_hz);
+    assert_true(view.high_hz / view.low_hz > 1.05);
+    if (facts->kind == SOURCE_FILE) {
+        assert_true(!state->following && state->has_playhead && view.start_s >= 0);
+        assert_true(view.start_s == 0 || navigate_end_s(state) <= facts->time.end_s + slack_s);
+    } else {
+        assert_true(navigate_end_s(state) >= facts->time.start_s - slack_s);
+        assert_true(navigate_end_s(state) <= facts->time.end_s + slack_s);
+    }
+    if (state->following) {
+        assert_near(navigate_end_s(state), facts->time.end_s, slack_s);
+        assert_false(state->has_playhead || facts->playing || view_has_selection(state));
+    }
+    assert_true(state->selection.start_s >= 0 && state->selection.end_s <= facts->time.end_s);
+    assert_true(facts->playhead_s >= 0 && facts->playhead_s <= facts->time.end_s);
+}
+
+static void check_settings(const view_state *state) {
+    const options *settings = &state->settings;
+    assert_true(settings->floor_db >= CQT_SILENCE_DB && settings->floor_db < settings->ceiling_db);
+    assert_in_range(settings->bins_per_octave, 1, CQT_MAX_BINS_PER_OCTAVE);
+    assert_true(settings->colormap < COLORMAP_COUNT && settings->preset < PRESET_COUNT);
+    assert_true(channel_check(settings->channel, state->facts.format.channels, NULL));
+    assert_true(state->speed >= 0.5 && state->speed <= 1);
+}
+
+static void a_storm_of_events_leaves_a_sound_state(void **unused) {
+    (void)unused;
+    static const double lengths_s[] = {0.0001, 0.5, 30, 7200};
+    for (uint64_t round = 0; round < 16; round++) {
+        uint64_t seed = round;
+        view_state state =
+            rig_open(round % 2 ? SOURCE_FILE : SOURCE_LIVE, lengths_s[round / 2 % 4]);
+        state.settings.bare = round >= 14;
+        for (int i = 0; i < 3000; i++) {
+            if (!pick(&seed, 100)) {
+                state.settings.size.width = 1 + (int)pick(&seed, 2000);
+                state.settings.size.height = 1 + (int)pick(&seed, 1200);
+            }
+            if (!pick(&seed, 4)) {
+                rig_wait(&state, random_between(&seed, 0, 1.2));
+            }
+            rig_send(&state, random_event(&seed, state.settings.size));
+            check_view(&state);
+            check_settings(&state);
+        }
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(zooming_and_panning_keep_hold_of_the_point),
+        cmocka_unit_test(the_wheel_works_on_the_scale_under_it),
+        cmocka_unit_test(a_live_view_stops_only_when_pulled_back),
+        cmocka_unit_test(a_click_seeks_and_a_selection_loops),
+        cmocka_unit_test(the_overview_goes_anywhere),
+        cmocka_unit_test(keys_of_the_keyboard_sound_once_each),
+        cmocka_unit_test(every_button_does_what_its_key_does),
+        cmocka_unit_test(drops_and_closing_reach_the_loop),
+        cmocka_unit_test(a_storm_of_events_leaves_a_sound_state),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

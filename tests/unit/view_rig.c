@@ -1,0 +1,65 @@
+#include "tests/unit/view_rig.h"
+
+#include "app/viewer/chrome.h"
+
+#include <math.h>
+
+view_state rig_open(source_kind kind, double seconds) {
+    options opts = options_default(COMMAND_VIEW);
+    opts.layout = kind == SOURCE_LIVE ? LAYOUT_DOWN : LAYOUT_ACROSS;
+    opts.auto_level = false;
+    view_state state = view_create(&opts);
+    const view_facts facts = {.kind = kind,
+                              .format = {44100, 2},
+                              .time = {0, seconds},
+                              .low_hz = 27.5,
+                              .high_hz = 14080,
+                              .floor_db = -77.5,
+                              .ceiling_db = -12.5};
+    view_begin(&state, &facts, (scene_interval){0, INFINITY});
+    rig_draw(&state);
+    return state;
+}
+
+void rig_draw(view_state *state) {
+    const options *settings = &state->settings;
+    render_scene scene = {.width = settings->size.width,
+                          .height = settings->size.height,
+                          .scale = 1,
+                          .layout = settings->layout,
+                          .bare = settings->bare,
+                          .naming = settings->naming,
+                          .floor_db = (float)settings->floor_db,
+                          .ceiling_db = (float)settings->ceiling_db};
+    view_chrome chrome;
+    chrome_add(&scene, &chrome, state, &(chrome_status){.loaded = 1, .painted = 1});
+    state->layout = layout_scene(&scene);
+}
+
+void rig_wait(view_state *state, double seconds) {
+    view_facts facts = state->facts;
+    facts.clock_s += seconds;
+    facts.time.end_s += facts.kind == SOURCE_LIVE ? seconds : 0;
+    if (facts.playing) {
+        facts.playhead_s += seconds * state->speed;
+        const double stop_s = fmin(state->stop_s, facts.time.end_s);
+        if (view_has_selection(state) && facts.playhead_s >= state->selection.end_s) {
+            facts.playhead_s = state->selection.start_s;
+        } else if (facts.playhead_s >= stop_s) {
+            facts.playhead_s = stop_s;
+            facts.playing = false;
+        }
+    }
+    view_observe(state, &facts);
+    rig_draw(state);
+}
+
+view_effects rig_send(view_state *state, view_event event) {
+    const view_effects effects = view_apply(state, &event);
+    rig_draw(state);
+    return effects;
+}
+
+view_effects rig_key(view_state *state, const char *key) {
+    return rig_send(state, (view_event){EVENT_KEY, .text = key});
+}
