@@ -185,6 +185,25 @@ enum { CQT_TOLERANCE_DB = -80 };
 bool cqt_device_check(cqt_device *device, cqt_check check, double *error_db, cqt_error *error);
 const char *cqt_check_name(cqt_check check);
 
+/** Seconds by the device's own clock, with the audio and the result in its memory. */
+typedef struct {
+    double seconds; /**< From the first kernel's start to the last one's end. */
+    double clean_seconds, decimate_seconds, frames_seconds; /**< In each kernel. */
+} cqt_profile;
+
+/** Times the magnitudes of `count` samples on an OpenCL device. */
+bool cqt_device_profile(cqt_device *device, const cqt_plan *plan, const float *samples,
+                        size_t count, cqt_profile *profile, cqt_error *error);
+
+/** Host memory that a GPU reads and writes several times faster than memory from malloc. Any
+ *  memory serves for audio and results; this is only quicker. */
+typedef struct cqt_pinned cqt_pinned;
+
+/** `device` must outlive it. */
+cqt_pinned *cqt_pinned_create(cqt_device *device, size_t floats, cqt_error *error);
+float *cqt_pinned_floats(cqt_pinned *pinned);
+void cqt_pinned_destroy(cqt_pinned *pinned);
+
 /* ---- Transforming ------------------------------------------------------------------------ */
 
 /** One thread at a time per engine; several engines may work on one device at once. */

@@ -1,0 +1,248 @@
+/** Built once per instruction set, with ROUTINES naming the table at the end. */
+#include "compute/cpu/routines.h"
+
+#include "compute/cpu/vector.h"
+#include "compute/engine/backend.h"
+#include "compute/memory.h"
+
+enum {
+    GROUP_VECTORS = GROUP_BINS / LANES,
+    /** Frames summed together: enough to fill the registers, with a few left for operands. */
+    TILE = SUM_REGISTERS / GROUP_VECTORS,
+    /** Taps folded at a time, so that a tile stays in the first-level cache. */
+    SEGMENT = 256,
+    FILTER_VECTORS = 4,
+    FILTER_BLOCK = FILTER_VECTORS * LANES,
+};
+
+static void clean(const float *restrict samples, size_t count, float *restrict out) {
+    for (size_t i = 0; i < count; i++) {
+        out[i] = clean_sample(samples[i]);
+    }
+}
+
+/** out[i] = the sum of taps[j] x in[i + j], for i up to `vectors` x LANES. */
+static ALWAYS_INLINE void filter_block(const float *in, const float *taps, int tap_count,
+                                       int vectors, float *out) {
+    vector sums[2][FILTER_VECTORS] = {{{0}}};
+    for (int tap = 0; tap < tap_count; tap += 2) {
+        for (int i = 0; i < vectors; i++) {
+            sums[0][i] += taps[tap] * load(in + tap + i * LANES);
+            sums[1][i] += taps[tap + 1] * load(in + tap + 1 + i * LANES);
+        }
+    }
+    for (int i = 0; i < vectors; i++) {
+        store(out + i * LANES, sums[0][i] + sums[1][i]);
+    }
+}
+
+/** The same for any whole number of vectors. `tap_count` is even. */
+static void filter(const float *in, const float *taps, int tap_count, int count, float *out) {
+    int i = 0;
+    for (; i + FILTER_BLOCK <= count; i += FILTER_BLOCK) {
+        filter_block(in + i, taps, tap_count, FILTER_VECTORS, out + i);
+    }
+    for (; i < count; i += LANES) {
+        filter_block(in + i, taps, tap_count, 1, out + i);
+    }
+}
+
+static void decimate(const cqt_plan *plan, const float *centre, size_t count, float *out) {
+    enum { BLOCK = 1024 };
+    const int taps = plan->half_band_taps;
+    _Alignas(vector) float odd[BLOCK + MAX_HALF_BAND_TAPS];
+    for (size_t done = 0; done < count; done += BLOCK) {
+        const int length = (int)round_up(smaller_size(BLOCK, count - done), LANES);
+        const float *in = centre + 2 * done;
+        for (int i = 0; i < length + taps; i += LANES) {
+            store(odd + i, load_every_other(in + 2 * i + 1 - taps));
+        }
+        filter(odd, plan->half_band, taps, length, out + done);
+        for (int i = 0; i < length; i += LANES) {
+            store(out + done + i, load(out + done + i) + 0.5f * load_every_other(in + 2 * i));
+        }
+    }
+}
+
+/** A segment of a tile's frames, folded. Rows are padded so that they share no cache sets. */
+typedef struct {
+    _Alignas(vector) float rows[TILE][SEGMENT + 16];
+} folded_tile;
+
+/** Sums and differences of the samples `from` to `from + count - 1` to each side of `position`. */
+static void fold(const cqt_plan *plan, const float *levels, int64_t position, bool delay, int from,
+                 int count, float *sums, float *differences) {
+    const float *centre = levels + (position >> POSITION_BITS);
+    const float *after = centre + from, *before = centre - from - count + 1;
+    _Alignas(vector) float delayed[2][SEGMENT];
+    if (delay && position % ((int64_t)1 << POSITION_BITS) != 0) {
+        float taps[MAX_DELAY_TAPS];
+        for (int tap = 0; tap < MAX_DELAY_TAPS; tap++) {
+            taps[tap] = delay_tap(plan->delays[0], position, tap);
+        }
+        const int lead = plan->delay_taps / 2 - 1;
+        filter(after - lead, taps, plan->delay_taps, count, delayed[0]);
+        filter(before - lead, taps, plan->delay_taps, count, delayed[1]);
+        after = delayed[0];
+        before = delayed[1];
+    }
+    for (int i = 0; i < count; i += LANES) {
+        const vector late = load(after + i), early = reverse(load(before + count - LANES - i));
+        store(sums + i, late + early);
+        store(differences + i, late - early);
+    }
+}
+
+typedef struct {
+    vector frames[TILE][GROUP_VECTORS];
+} tile_sums;
+
+/** The matrix product at the heart of the transform. */
+static void multiply(const folded_tile *tile, const float *kernels, int taps, bool add,
+                     tile_sums *totals) {
+    vector sums[TILE][GROUP_VECTORS] = {{{0}}};
+    for (int tap = 0; tap < taps; tap++) {
+        UNROLL for (int frame = 0; frame < TILE; frame++) {
+            UNROLL for (int i = 0; i < GROUP_VECTORS; i++) {
+                sums[frame][i] +=
+                    tile->rows[frame][tap] * load(kernels + tap * GROUP_BINS + i * LANES);
+            }
+        }
+    }
+    UNROLL for (int frame = 0; frame < TILE; frame++) {
+        UNROLL for (int i = 0; i < GROUP_VECTORS; i++) {
+            totals->frames[frame][i] =
+                add ? totals->frames[frame][i] + sums[frame][i] : sums[frame][i];
+        }
+    }
+}
+
+static void write_group(const vector *real, const vector *imaginary, int bins, bool complex_values,
+                        float *out) {
+    const float *re = (const float *)real, *im = (const float *)imaginary;
+    float values[2 * GROUP_BINS];
+    if (complex_values) {
+        for (int i = 0; i < GROUP_BINS; i++) {
+            values[2 * i] = re[i];
+            values[2 * i + 1] = im[i];
+        }
+        copy_up_to(out, values, 2 * bins, 2 * GROUP_BINS);
+    } else {
+        for (int i = 0; i < GROUP_BINS; i++) {
+            values[i] = sqrtf(re[i] * re[i] + im[i] * im[i]);
+        }
+        copy_up_to(out, values, bins, GROUP_BINS);
+    }
+}
+
+static void frames_of_tile(const cqt_plan *plan, const bin_band *band, const float *levels,
+                           frame_run run, bool delay, frame_sink sink) {
+    const bin_group *groups = plan->groups + band->first_group;
+    const int longest = (int)round_up((size_t)groups->taps, LANES);
+    folded_tile sums, differences;
+    tile_sums real[BAND_GROUPS], imaginary[BAND_GROUPS];
+    for (int from = 0; from < longest; from += SEGMENT) {
+        const int count = longest - from < SEGMENT ? longest - from : SEGMENT;
+        for (int frame = 0; frame < TILE; frame++) {
+            const int64_t position = run.first + (frame < run.count ? frame : 0) * run.step;
+            fold(plan, levels, position, delay, from, count, sums.rows[frame],
+                 differences.rows[frame]);
+        }
+        for (size_t i = 0; i < band->groups && groups[i].taps > from; i++) {
+            const int taps = groups[i].taps - from < count ? groups[i].taps - from : count;
+            const float *kernels = plan->kernels + from * GROUP_BINS;
+            multiply(&sums, kernels + groups[i].cosines, taps, from > 0, &real[i]);
+            multiply(&differences, kernels + groups[i].sines, taps, from > 0, &imaginary[i]);
+        }
+    }
+    for (size_t frame = 0; frame < (size_t)run.count; frame++) {
+        float *out = sink.values + frame * sink.stride;
+        for (size_t i = 0; i < band->groups; i++) {
+            write_group(real[i].frames[frame], imaginary[i].frames[frame], groups[i].bins,
+                        sink.complex_values, out);
+            out += groups[i].bins * (sink.complex_values ? 2 : 1);
+        }
+    }
+}
+
+static void frames(const cqt_plan *plan, const bin_band *band, const float *levels, frame_run run,
+                   bool delay, frame_sink sink) {
+    const size_t width = band->bins * (sink.complex_values ? 2 : 1);
+    for (int64_t done = 0; done < run.count; done += TILE) {
+        const frame_run tile = {run.first + done * run.step, run.step,
+                                clamp_index(run.count - done, 0, TILE)};
+        frame_sink part = sink;
+        part.values += (size_t)done * sink.stride;
+        /* The output is too scattered for the processor to foresee. */
+        for (size_t frame = 0; frame < (size_t)tile.count; frame++) {
+            for (size_t i = 0; i < width; i += 16) {
+                __builtin_prefetch(part.values + frame * part.stride + i, 1, 2);
+            }
+        }
+        frames_of_tile(plan, band, levels, tile, delay, part);
+    }
+}
+
+static void sharpen(const cqt_plan *plan, const float *frame, const float *next, float *scratch,
+                    float *out) {
+    const int bins = (int)plan->params.bins;
+    const float bins_per_neper = plan_bins_per_neper(plan), *traits = plan->traits;
+    float *power = scratch + 1, *offset = power + bins + 2;
+    INDEPENDENT for (int i = 0; i < bins; i++) {
+        const partial found = find_partial(frame[2 * i], frame[2 * i + 1], next[2 * i],
+                                           next[2 * i + 1], traits + i, bins, bins_per_neper);
+        power[i] = found.power;
+        offset[i] = found.offset;
+    }
+    INDEPENDENT for (int i = 0; i < bins; i++) {
+        const float moved = greater(power_moved(power[i - 1], offset[i - 1], 1),
+                                    power_moved(power[i + 1], offset[i + 1], -1));
+        out[i] = sqrtf(greater(moved, power_moved(power[i], offset[i], 0)));
+    }
+}
+
+static void pool(const cqt_plan *plan, size_t first_bin, size_t count, const float *frame,
+                 const float *next, float *column) {
+    const int bins = (int)plan->params.bins;
+    const float bins_per_neper = plan_bins_per_neper(plan), *traits = plan->traits + first_bin;
+    column += first_bin;
+    if (next) {
+        INDEPENDENT for (size_t i = 0; i < count; i++) {
+            pool_partial(column + i, bins,
+                         find_partial(frame[2 * i], frame[2 * i + 1], next[2 * i], next[2 * i + 1],
+                                      traits + i, bins, bins_per_neper));
+        }
+    } else {
+        INDEPENDENT for (size_t i = 0; i < count; i++) {
+            const float re = frame[2 * i], im = frame[2 * i + 1];
+            column[i] = greater(column[i], re * re + im * im);
+        }
+    }
+}
+
+/** 10 log10, to 0.0001 dB, in a form that vectorises. */
+static float power_to_db(float power) {
+    union {
+        float value;
+        int32_t bits;
+    } number = {greater(power, 1e-21f)};
+    const int32_t exponent = (number.bits - 0x3f3504f3) >> 23;
+    number.bits -= exponent * (1 << 23);
+    const float z = (number.value - 1) / (number.value + 1), square = z * z;
+    const float rest = z * (8.6858896f + square * (2.8952965f + square * 1.7371779f));
+    return greater(3.0103f * (float)exponent + rest, SILENCE_DB);
+}
+
+static void finish(const cqt_plan *plan, bool sharpened, float *column) {
+    const int bins = (int)plan->params.bins;
+    for (int i = 0; i < bins; i++) {
+        column[i] = power_to_db(column[i]);
+    }
+    if (sharpened) {
+        INDEPENDENT for (int i = 0; i < bins; i++) {
+            finish_line(column + i, bins, i);
+        }
+    }
+}
+
+const cpu_routines ROUTINES = {VECTOR_NAME, clean, decimate, frames, sharpen, pool, finish};

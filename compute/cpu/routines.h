@@ -1,0 +1,33 @@
+/** The CPU back end's inner loops. routines.c is compiled once for each instruction set. */
+#pragma once
+
+#include "compute/plan/plan.h"
+
+/** Where a band's values go: its lowest bin of the first frame, and floats from frame to frame. */
+typedef struct {
+    float *values;
+    size_t stride;
+    bool complex_values;
+} frame_sink;
+
+typedef struct {
+    const char *name;
+    void (*clean)(const float *samples, size_t count, float *out);
+    /** `centre` is the input sample under `out[0]`. May write LEVEL_SLACK / 4 samples too many. */
+    void (*decimate)(const cqt_plan *plan, const float *centre, size_t count, float *out);
+    /** With `delay`, frames lie exactly at their positions; without, on the sample before. */
+    void (*frames)(const cqt_plan *plan, const bin_band *band, const float *levels, frame_run run,
+                   bool delay, frame_sink sink);
+    /** One frame of CQT_SHARPENED from two complex ones. `scratch` holds 2 x (bins + 2) zeros. */
+    void (*sharpen)(const cqt_plan *plan, const float *frame, const float *next, float *scratch,
+                    float *out);
+    /** Adds `count` bins from `first_bin` of a complex frame to a column's pool. `frame` points
+     *  at the first of them, as does `next`, which is NULL unless sharpening. */
+    void (*pool)(const cqt_plan *plan, size_t first_bin, size_t count, const float *frame,
+                 const float *next, float *pool);
+    /** Turns a column's pool into dB and, if sharpened, lines. */
+    void (*finish)(const cqt_plan *plan, bool sharpen, float *pool);
+} cpu_routines;
+
+/** The sets that this processor runs, fastest first, ended by NULL. */
+void cpu_supported_routines(const cpu_routines *list[static 4]);

@@ -1,0 +1,239 @@
+/** The CPU back end: a worker is one thread's buffers. */
+#include "compute/device.h"
+#include "compute/engine/backend.h"
+#include "compute/engine/patch.h"
+#include "compute/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/** Frames made at a time where a further step follows, so that they are still in the cache. */
+enum { BLOCK_FRAMES = 96 };
+
+typedef struct {
+    compute_worker base;
+    const cpu_routines *routines;
+    float_buffer levels, frames, pools;
+} cpu_worker;
+
+void cpu_supported_routines(const cpu_routines *list[static 4]) {
+    extern const cpu_routines routines_baseline;
+#ifdef __x86_64__
+    extern const cpu_routines routines_avx512, routines_avx2;
+    if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl")) {
+        *list++ = &routines_avx512;
+    }
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
+        *list++ = &routines_avx2;
+    }
+#endif
+    *list++ = &routines_baseline;
+    *list = NULL;
+}
+
+static backend_appetite appetite(const cqt_device *device, const cqt_plan *plan) {
+    /* Small chunks stay in the cache, but each decimates its margins over again. */
+    const double reach = (double)cqt_plan_reach_samples(plan);
+    const double samples = fmin(fmax(6 * reach, 0x1p17), 0x1p21);
+    const double worker_bytes = 3 * sizeof(float) * (samples + 2 * reach);
+    const size_t threads = (size_t)fmax(fmin(0x1p27 / worker_bytes, device->options.threads), 1);
+    return (backend_appetite){threads, threads, (size_t)samples, (size_t)1 << 20};
+}
+
+static compute_worker *create(cqt_device *device, const cqt_plan *plan, cqt_error *error) {
+    cpu_worker *worker = malloc(sizeof *worker);
+    if (!worker) {
+        out_of_memory(error);
+        return NULL;
+    }
+    *worker = (cpu_worker){{&cpu_backend, plan}, .routines = device->routines};
+    return &worker->base;
+}
+
+static void destroy(compute_worker *base) {
+    cpu_worker *worker = (cpu_worker *)base;
+    free(worker->levels.data);
+    free(worker->frames.data);
+    free(worker->pools.data);
+    free(worker);
+}
+
+static bool make_levels(cpu_worker *worker, const audio_chunk *chunk, cqt_audio audio,
+                        cqt_error *error) {
+    if (!float_buffer_reserve(&worker->levels, chunk->floats, error)) {
+        return false;
+    }
+    const cqt_plan *plan = worker->base.plan;
+    float *levels = worker->levels.data;
+    const size_t start = (size_t)chunk_index(chunk, 0, audio.first), end = start + audio.count;
+    memset(levels, 0, start * sizeof(float));
+    worker->routines->clean(audio.samples, audio.count, levels + start);
+    memset(levels + end, 0, (chunk_length(chunk, 0) - end) * sizeof(float));
+    for (int level = 1; level < plan->levels && chunk_length(chunk, level); level++) {
+        const chunk_level *made = &chunk->levels[level];
+        worker->routines->decimate(plan, levels + chunk_index(chunk, level - 1, 2 * made->first),
+                                   chunk_length(chunk, level), levels + made->offset);
+    }
+    return true;
+}
+
+/** Some of a batch's frames in every band, or with `successors` the frames a sample later. */
+static void make_frames(const cpu_worker *worker, const frame_batch *batch, size_t skipped,
+                        size_t count, bool successors, frame_sink sink) {
+    const cqt_plan *plan = worker->base.plan;
+    for (const bin_band *band = plan->bands; band < plan->bands + plan->band_count; band++) {
+        const frame_run run =
+            chunk_frames(&batch->chunk, plan, band->level, batch->first + (int64_t)skipped, count);
+        worker->routines->frames(plan, band, worker->levels.data,
+                                 successors ? run_successors(run) : run, true, sink);
+        sink.values += band->bins * (sink.complex_values ? 2 : 1);
+    }
+}
+
+static bool transform_sharpened(cpu_worker *worker, const frame_batch *batch, cqt_error *error) {
+    const size_t bins = worker->base.plan->params.bins, stride = 2 * bins;
+    const size_t block = BLOCK_FRAMES * stride, scratch_floats = 2 * (bins + 2);
+    if (!float_buffer_reserve(&worker->frames, 2 * block + scratch_floats, error)) {
+        return false;
+    }
+    float *frames = worker->frames.data, *next = frames + block, *scratch = next + block;
+    memset(scratch, 0, scratch_floats * sizeof(float));
+    for (size_t done = 0; done < batch->count; done += BLOCK_FRAMES) {
+        const size_t count = smaller_size(BLOCK_FRAMES, batch->count - done);
+        make_frames(worker, batch, done, count, false, (frame_sink){frames, stride, true});
+        make_frames(worker, batch, done, count, true, (frame_sink){next, stride, true});
+        for (size_t i = 0; i < count; i++) {
+            worker->routines->sharpen(worker->base.plan, frames + i * stride, next + i * stride,
+                                      scratch, batch->out + (done + i) * bins);
+        }
+    }
+    return true;
+}
+
+static bool transform(compute_worker *base, const frame_batch *batch, cqt_error *error) {
+    cpu_worker *worker = (cpu_worker *)base;
+    if (!make_levels(worker, &batch->chunk, batch->audio, error)) {
+        return false;
+    }
+    if (batch->output == CQT_SHARPENED) {
+        return transform_sharpened(worker, batch, error);
+    }
+    const size_t stride = base->plan->params.bins * output_floats(batch->output);
+    make_frames(worker, batch, 0, batch->count, false,
+                (frame_sink){batch->out, stride, batch->output == CQT_COMPLEX});
+    return true;
+}
+
+static bool hold(cqt_device *device, cqt_patch *patch, cqt_error *error) {
+    patch->device = device;
+    patch->values = reallocarray(NULL, patch->columns * patch->rows, sizeof(float));
+    return patch->values || out_of_memory(error);
+}
+
+static bool clear(compute_worker *base, const column_batch *batch, cqt_error *error) {
+    cpu_worker *worker = (cpu_worker *)base;
+    const size_t floats = batch->count * pool_floats(base->plan, batch->sharpen);
+    if (!float_buffer_reserve(&worker->pools, floats, error) ||
+        !float_buffer_reserve(&worker->frames, (size_t)4 * BLOCK_FRAMES * BAND_BINS, error)) {
+        return false;
+    }
+    memset(worker->pools.data, 0, floats * sizeof(float));
+    return true;
+}
+
+/** Makes at most BLOCK_FRAMES complex frames of a band, for pool_frame. */
+static void make_block(const cpu_worker *worker, const column_batch *batch, const bin_band *band,
+                       frame_run run) {
+    frame_sink sink = {worker->frames.data, (size_t)2 * BAND_BINS, true};
+    worker->routines->frames(worker->base.plan, band, worker->levels.data, run, false, sink);
+    if (batch->sharpen) {
+        sink.values += BLOCK_FRAMES * sink.stride;
+        worker->routines->frames(worker->base.plan, band, worker->levels.data, run_successors(run),
+                                 false, sink);
+    }
+}
+
+/** Adds the band's bins `low` up to `high` of one frame of the block to a column. */
+static void pool_frame(const cpu_worker *worker, const column_batch *batch, const bin_band *band,
+                       int64_t frame, size_t low, size_t high, int64_t column) {
+    const cqt_plan *plan = worker->base.plan;
+    const float *values = worker->frames.data + 2 * ((size_t)frame * BAND_BINS + low);
+    worker->routines->pool(plan, band->first_bin + low, high - low, values,
+                           batch->sharpen ? values + (size_t)2 * BLOCK_FRAMES * BAND_BINS : NULL,
+                           worker->pools.data + (size_t)column * pool_floats(plan, batch->sharpen));
+}
+
+/** Fills each bin's columns past its last complete frame with its newest held one. Both counts
+ *  rise with the bin, so neighbours that agree go together. */
+static void pool_held(const cpu_worker *worker, const column_batch *batch, const bin_band *band,
+                      const column_run *run, const int64_t *complete, const int64_t *held) {
+    make_block(worker, batch, band, run->held);
+    for (int64_t column = 0; column < (int64_t)batch->sounding; column++) {
+        const int64_t column_end = (column + 1) * run->per_column - run->skipped;
+        for (size_t low = 0, high = 0; low < band->bins && complete[low] < column_end; low = high) {
+            while (high < band->bins && held[high] == held[low] && complete[high] < column_end) {
+                high++;
+            }
+            pool_frame(worker, batch, band, held[low] - 1, low, high, column);
+        }
+    }
+}
+
+static void pool_band(const cpu_worker *worker, const column_batch *batch, const bin_band *band,
+                      const column_run *run) {
+    const cqt_plan *plan = worker->base.plan;
+    const float *halves = plan->traits + TRAIT_HALF * plan->params.bins + band->first_bin;
+    int64_t complete[BAND_BINS], held[BAND_BINS];
+    for (size_t i = 0; i < band->bins; i++) {
+        complete[i] = count_complete(run, halves[i]);
+        held[i] = count_held(run, halves[i]);
+    }
+    size_t low = 0;
+    for (int64_t done = 0; done < run->frames.count; done += BLOCK_FRAMES) {
+        const frame_run block = {run->frames.first + done * run->frames.step, run->frames.step,
+                                 clamp_index(run->frames.count - done, 0, BLOCK_FRAMES)};
+        make_block(worker, batch, band, block);
+        for (int64_t i = 0; i < block.count; i++) {
+            while (low < band->bins && complete[low] <= done + i) {
+                low++;
+            }
+            pool_frame(worker, batch, band, i, low, band->bins,
+                       (run->skipped + done + i) / run->per_column);
+        }
+    }
+    if (run->held.count) {
+        pool_held(worker, batch, band, run, complete, held);
+    }
+}
+
+static bool pool(compute_worker *base, const column_batch *batch, const audio_chunk *chunk,
+                 cqt_audio audio, const column_run *runs, cqt_error *error) {
+    cpu_worker *worker = (cpu_worker *)base;
+    if (!make_levels(worker, chunk, audio, error)) {
+        return false;
+    }
+    for (size_t i = 0; i < base->plan->band_count; i++) {
+        pool_band(worker, batch, &base->plan->bands[i], &runs[i]);
+    }
+    return true;
+}
+
+static bool draw(compute_worker *base, const column_batch *batch, cqt_error *error) {
+    (void)error;
+    const cpu_worker *worker = (const cpu_worker *)base;
+    const size_t rows = batch->patch->rows;
+    const int bins = (int)base->plan->params.bins;
+    for (size_t column = 0; column < batch->count; column++) {
+        float *pooled = worker->pools.data + column * pool_floats(base->plan, batch->sharpen);
+        float *out = batch->patch->values + (batch->first + column) * rows;
+        worker->routines->finish(base->plan, batch->sharpen, pooled);
+        for (size_t row = 0; row < rows; row++) {
+            out[row] = batch->sharpen ? sharp_pixel(pooled, bins, batch->rows[row],
+                                                    batch->row_height, batch->hair_bins)
+                                      : plain_pixel(pooled, batch->rows[row]);
+        }
+    }
+    return true;
+}
+
+const compute_backend cpu_backend = {appetite, create, destroy, transform, hold, clear, pool, draw};

@@ -1,0 +1,71 @@
+/** What the CPU and OpenCL back ends each provide. The engine cuts work into chunks and hands
+ *  them to **workers**, each used by one thread at a time. */
+#pragma once
+
+#include "compute/engine/chunk.h"
+
+/** Frames of the plan's own grid, all in one chunk. */
+typedef struct {
+    audio_chunk chunk;
+    cqt_audio audio; /**< The part that lies in the chunk. */
+    int64_t first;
+    size_t count;
+    cqt_output output;
+    float *out;
+} frame_batch;
+
+/** Columns of a patch whose frames are pooled together. */
+typedef struct {
+    cqt_patch *patch;
+    size_t first, count; /**< Within the patch. */
+    size_t sounding;     /**< Columns from this one of the batch on lie past the audio's edge. */
+    const row_bins *rows;
+    bool sharpen;
+    float row_height, hair_bins; /**< As sharp_pixel takes them. */
+} column_batch;
+
+typedef struct compute_backend compute_backend;
+
+/** The start of each back end's own worker. */
+typedef struct {
+    const compute_backend *backend;
+    const cqt_plan *plan;
+} compute_worker;
+
+/** How a back end likes its work cut up. */
+typedef struct {
+    size_t workers, painters; /**< Workers that may transform at once, and paint at once. */
+    size_t chunk_samples;
+    size_t buffer_floats; /**< The most that one buffer should hold. */
+} backend_appetite;
+
+struct compute_backend {
+    backend_appetite (*appetite)(const cqt_device *device, const cqt_plan *plan);
+    compute_worker *(*create)(cqt_device *device, const cqt_plan *plan, cqt_error *error);
+    void (*destroy)(compute_worker *worker);
+    bool (*transform)(compute_worker *worker, const frame_batch *batch, cqt_error *error);
+
+    /** Gives a patch its memory. */
+    bool (*hold)(cqt_device *device, cqt_patch *patch, cqt_error *error);
+    /** Painting a batch is `clear`, `pool` for each chunk with a run per band, then `draw`. */
+    bool (*clear)(compute_worker *worker, const column_batch *batch, cqt_error *error);
+    bool (*pool)(compute_worker *worker, const column_batch *batch, const audio_chunk *chunk,
+                 cqt_audio audio, const column_run *runs, cqt_error *error);
+    bool (*draw)(compute_worker *worker, const column_batch *batch, cqt_error *error);
+};
+
+extern const compute_backend cpu_backend, opencl_backend;
+
+static inline size_t output_floats(cqt_output output) {
+    return output == CQT_COMPLEX ? 2 : 1;
+}
+
+/** The size of one column's pool. */
+static inline size_t pool_floats(const cqt_plan *plan, bool sharpen) {
+    return plan->params.bins * (sharpen ? POOL_COUNT : 1);
+}
+
+/** As find_partial takes it. */
+static inline float plan_bins_per_neper(const cqt_plan *plan) {
+    return (float)(plan->params.bins_per_octave / M_LN2);
+}

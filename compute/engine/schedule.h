@@ -1,0 +1,19 @@
+/** Which frames a picture's columns need. Each band has its own even spacing, dense enough for
+ *  its shortest window, with a whole number of frames to a column. */
+#pragma once
+
+#include "compute/engine/chunk.h"
+
+/** A stretch of a batch of columns, short enough for one chunk. */
+typedef struct {
+    const cqt_source *source;
+    double origin_sample, samples_per_column; /**< `origin_sample` starts the batch. */
+    double from, to;                          /**< In columns. */
+    bool last;                                /**< The batch ends with this stretch. */
+} column_stretch;
+
+/** The widest spacing, in samples, at which no click falls between the band's frames. */
+double schedule_spacing(const cqt_plan *plan, const bin_band *band);
+
+/** Fills a run for each band, and returns the chunk that they lie in. */
+audio_chunk schedule_stretch(const cqt_plan *plan, const column_stretch *stretch, column_run *runs);

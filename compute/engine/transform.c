@@ -1,0 +1,63 @@
+/** Frames on the plan's own grid, from audio in memory. */
+#include "compute/engine/engine.h"
+
+/** Keeps sample numbers clear of overflow; it is decades of audio at any rate. */
+static const double MAX_SAMPLE = 0x1p50;
+
+typedef struct {
+    engine_task task;
+    frame_batch whole;
+    size_t piece_frames;
+} transform_task;
+
+static bool transform_piece(const engine_task *base, engine_seat *seat, size_t piece,
+                            cqt_error *error) {
+    const transform_task *task = (const transform_task *)base;
+    const cqt_plan *plan = seat->worker->plan;
+    const size_t skipped = piece * task->piece_frames;
+    frame_batch batch = task->whole;
+    batch.first += (int64_t)skipped;
+    batch.count = smaller_size(task->piece_frames, batch.count - skipped);
+    batch.out += skipped * plan->params.bins * output_floats(batch.output);
+    batch.chunk = chunk_for_frames(plan, batch.first, batch.count);
+    batch.audio = chunk_audio(&batch.chunk, batch.audio);
+    return seat->worker->backend->transform(seat->worker, &batch, error);
+}
+
+static bool transform_all(cqt_engine *engine, const frame_batch *whole, cqt_error *error) {
+    const cqt_params *params = &engine->plan->params;
+    const backend_appetite *appetite = &engine->appetite;
+    const size_t frame_floats = params->bins * (whole->output == CQT_MAGNITUDE ? 1 : 2);
+    const size_t limit = smaller_size(appetite->chunk_samples / params->hop_samples,
+                                      appetite->buffer_floats / frame_floats);
+    const double flop = cqt_plan_flop(engine->plan, whole->count * params->hop_samples);
+    const size_t threads = engine_threads(flop, appetite->workers);
+    const size_t frames = engine_piece_size(whole->count, limit, threads);
+    const transform_task task = {
+        {transform_piece, (whole->count + frames - 1) / frames, threads}, *whole, frames};
+    return engine_run(engine, &task.task, error);
+}
+
+bool cqt_transform(cqt_engine *engine, cqt_audio audio, int64_t first, size_t count,
+                   cqt_output output, float *out, cqt_error *error) {
+    if (!engine || (!out && count) || (!audio.samples && audio.count)) {
+        return cqt_fail(error, CQT_ERROR_ARGUMENT, "a transform needs an engine, audio and room");
+    }
+    if ((unsigned)output > CQT_SHARPENED) {
+        return cqt_fail(error, CQT_ERROR_ARGUMENT, "there is no output kind %d", (int)output);
+    }
+    const double hop = (double)engine->plan->params.hop_samples;
+    if ((fabs((double)first) + (double)count) * hop > MAX_SAMPLE ||
+        fabs((double)audio.first) + (double)audio.count > MAX_SAMPLE) {
+        return cqt_fail(error, CQT_ERROR_ARGUMENT, "frames and audio must lie within 2^50 samples");
+    }
+    frame_batch whole = {.audio = audio, .first = first, .count = count, .output = output};
+    whole.out = out;
+    cqt_error failure;
+    while (count && !transform_all(engine, &whole, &failure)) {
+        if (!engine_recover(engine, &failure, error)) {
+            return false;
+        }
+    }
+    return true;
+}

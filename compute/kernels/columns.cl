@@ -1,0 +1,60 @@
+/* From frames to pixels: pool, finish, draw. `rows` is how many a column's pool has. */
+
+static void pool_value(global const float2 *value, int next, global const float *traits, int bins,
+                       float bins_per_neper, global float *pooled) {
+    const float2 now = value[0], later = value[next];
+    if (next) {
+        pool_partial(pooled, bins,
+                     find_partial(now.x, now.y, later.x, later.y, traits, bins, bins_per_neper));
+    } else {
+        pooled[0] = greater(pooled[0], now.x * now.x + now.y * now.y);
+    }
+}
+
+/* A work-item for each bin of one band in each column. `values` holds the run's frames and then
+ * its held ones, BAND_BINS apart; when sharpening, their successors follow at `next`. */
+kernel void pool(global const float2 *values, int next, column_run run, int first_bin,
+                 int band_bins, int columns, global const float *traits, int bins,
+                 float bins_per_neper, global float *pools, int rows) {
+    const int lane = get_global_id(0) % band_bins, column = get_global_id(0) / band_bins;
+    if (column >= columns) {
+        return;
+    }
+    values += lane;
+    traits += first_bin + lane;
+    global float *pooled = pools + column * rows * bins + first_bin + lane;
+    const column_run own = run;
+    const long complete = count_complete(&own, traits[TRAIT_HALF * bins]);
+    const long start = column * run.per_column - run.skipped, end = start + run.per_column;
+    for (long frame = max(start, 0L); frame < min(min(end, complete), run.frames.count); frame++) {
+        pool_value(values + frame * BAND_BINS, next, traits, bins, bins_per_neper, pooled);
+    }
+    if (run.held.count && complete < end) {
+        const long frame = run.frames.count + count_held(&own, traits[TRAIT_HALF * bins]) - 1;
+        pool_value(values + frame * BAND_BINS, next, traits, bins, bins_per_neper, pooled);
+    }
+}
+
+kernel void finish(global float *pools, int rows, int bins, int columns) {
+    const int bin = get_global_id(0) % bins, column = get_global_id(0) / bins;
+    if (column < columns) {
+        global float *pooled = pools + column * rows * bins + bin;
+        pooled[0] = greater(10.0f * log10(greater(pooled[0], 1e-21f)), SILENCE_DB);
+        if (rows > 1) {
+            finish_line(pooled, bins, bin);
+        }
+    }
+}
+
+/* A work-item for each pixel; the first goes to `patch[offset]`. */
+kernel void draw(global const float *pools, int rows, int bins, int columns,
+                 global const row_bins *map, int height, float row_height, float hair_bins,
+                 global float *patch, int offset) {
+    const int pixel = get_global_id(0), column = pixel / height;
+    if (column < columns) {
+        global const float *pooled = pools + column * rows * bins;
+        const row_bins row = map[pixel % height];
+        patch[offset + pixel] = rows > 1 ? sharp_pixel(pooled, bins, row, row_height, hair_bins)
+                                         : plain_pixel(pooled, row);
+    }
+}

@@ -1,0 +1,86 @@
+/* Frames on a processor, or on any device too small for tiles: each work-item sums a few frames
+ * of one group by itself, a whole group to a vector. */
+#ifndef TILED
+
+static inline float16 read_block(global const float *samples, const float *taps, int delay_taps) {
+    if (!delay_taps) {
+        return vload16(0, samples);
+    }
+    float16 block = 0.0f;
+    for (int i = 0; i < delay_taps; i++) {
+        block += taps[i] * vload16(0, samples + i + 1 - delay_taps / 2);
+    }
+    return block;
+}
+
+static inline void write_group(global float *out, int complex_values, int bins, float16 re,
+                               float16 im) {
+    if (!complex_values && bins == GROUP_BINS) {
+        vstore16(sqrt(re * re + im * im), 0, out);
+        return;
+    }
+    float first[GROUP_BINS], second[GROUP_BINS];
+    vstore16(complex_values ? re : sqrt(re * re + im * im), 0, first);
+    vstore16(im, 0, second);
+    for (int bin = 0; bin < bins; bin++) {
+        if (complex_values) {
+            vstore2((float2)(first[bin], second[bin]), bin, out);
+        } else {
+            out[bin] = first[bin];
+        }
+    }
+}
+
+kernel void frames(global const float *levels, global const float16 *kernels,
+                   global const bin_group *groups, global const float *delays,
+                   frames_launch launch, global float *out) {
+    const bin_group group = groups[launch.first_group + get_global_id(1)];
+    const int first = get_global_id(0) * LONE_FRAMES, last = (int)launch.run.count - 1;
+    if (first > last) {
+        return;
+    }
+    int centres[LONE_FRAMES];
+    float taps[LONE_FRAMES][MAX_DELAY_TAPS];
+    float16 re[LONE_FRAMES], im[LONE_FRAMES];
+#pragma unroll
+    for (int frame = 0; frame < LONE_FRAMES; frame++) {
+        const long position = launch.run.first + min(first + frame, last) * launch.run.step;
+        centres[frame] = (int)(position >> POSITION_BITS);
+        for (int i = 0; i < launch.delay_taps; i++) {
+            taps[frame][i] = delay_tap(delays, position, i);
+        }
+        re[frame] = im[frame] = 0.0f;
+    }
+    for (int from = 0; from < group.taps; from += TAP_BLOCK) {
+        float16 sums[LONE_FRAMES], differences[LONE_FRAMES];
+#pragma unroll
+        for (int frame = 0; frame < LONE_FRAMES; frame++) {
+            global const float *centre = levels + centres[frame];
+            const float16 late = read_block(centre + from, taps[frame], launch.delay_taps);
+            const float16 early =
+                read_block(centre - from - 15, taps[frame], launch.delay_taps).sfedcba9876543210;
+            sums[frame] = late + early;
+            differences[frame] = late - early;
+        }
+#pragma unroll 1
+        for (int i = 0; i < TAP_BLOCK; i++) {
+            const float16 cosine = kernels[group.cosines / GROUP_BINS + from + i];
+            const float16 sine = kernels[group.sines / GROUP_BINS + from + i];
+#pragma unroll
+            for (int frame = 0; frame < LONE_FRAMES; frame++) {
+                re[frame] += ((const float *)&sums[frame])[i] * cosine;
+                im[frame] += ((const float *)&differences[frame])[i] * sine;
+            }
+        }
+    }
+    out += launch.out + group.first_bin * (launch.complex_values ? 2 : 1);
+#pragma unroll
+    for (int frame = 0; frame < LONE_FRAMES; frame++) {
+        if (first + frame <= last) {
+            write_group(out + (first + frame) * launch.stride, launch.complex_values, group.bins,
+                        re[frame], im[frame]);
+        }
+    }
+}
+
+#endif

@@ -1,0 +1,183 @@
+#include "compute/opencl/worker.h"
+
+#include "compute/kernels/tiling.h"
+#include "compute/memory.h"
+
+#include <stdlib.h>
+
+static const char *const kernel_names[KERNEL_COUNT] = {"clean", "decimate", "frames", "sharpen",
+                                                       "pool",  "finish",   "draw"};
+
+static bool set_up(opencl_worker *worker, cqt_error *error) {
+    const opencl_context *context = worker->context;
+    cl_int status = CL_SUCCESS;
+    worker->queue = clCreateCommandQueue(context->context, context->id,
+                                         worker->log ? CL_QUEUE_PROFILING_ENABLE : 0, &status);
+    bool ok = opencl_check(status, "clCreateCommandQueue", error);
+    for (size_t i = 0; ok && i < KERNEL_COUNT; i++) {
+        worker->kernels[i] = clCreateKernel(context->program, kernel_names[i], &status);
+        ok = opencl_check(status, "clCreateKernel", error);
+    }
+    const cqt_plan *plan = worker->base.plan;
+    const kernel_argument tables[] = {
+        [BUFFER_KERNELS] = {plan->kernels, plan->kernel_floats * sizeof(float)},
+        [BUFFER_GROUPS] = {plan->groups, plan->group_count * sizeof(bin_group)},
+        [BUFFER_TRAITS] = {plan->traits, TRAIT_COUNT * plan->params.bins * sizeof(float)},
+        [BUFFER_HALF_BAND] = STRUCT(plan->half_band),
+        [BUFFER_DELAYS] = STRUCT(plan->delays),
+    };
+    for (size_t i = 0; ok && i < sizeof tables / sizeof *tables; i++) {
+        worker->buffers[i] = opencl_buffer(context, tables[i].size, tables[i].value, error);
+        ok = worker->buffers[i] != NULL;
+    }
+    return ok;
+}
+
+opencl_worker *worker_create(const opencl_context *context, const cqt_plan *plan, launch_log *log,
+                             cqt_error *error) {
+    opencl_worker *worker = malloc(sizeof *worker);
+    if (!worker) {
+        out_of_memory(error);
+        return NULL;
+    }
+    *worker = (opencl_worker){{&opencl_backend, plan}, context, .log = log};
+    if (!set_up(worker, error)) {
+        opencl_explain(context, error);
+        worker_destroy(worker);
+        return NULL;
+    }
+    return worker;
+}
+
+void worker_destroy(opencl_worker *worker) {
+    if (worker->queue) {
+        clFinish(worker->queue);
+        clReleaseCommandQueue(worker->queue);
+    }
+    for (size_t i = 0; i < KERNEL_COUNT && worker->kernels[i]; i++) {
+        clReleaseKernel(worker->kernels[i]);
+    }
+    for (size_t i = 0; i < BUFFER_COUNT; i++) {
+        opencl_release(worker->buffers[i]);
+    }
+    free(worker);
+}
+
+bool worker_reserve(opencl_worker *worker, buffer_id buffer, size_t bytes, cqt_error *error) {
+    if (bytes > worker->buffer_bytes[buffer]) {
+        /* Chunks differ a little in size; the spare room saves growing for each. */
+        const size_t roomy = bytes + smaller_size(bytes / 16, 1 << 16);
+        opencl_release(worker->buffers[buffer]);
+        worker->buffers[buffer] = opencl_buffer(worker->context, roomy, NULL, error);
+        worker->buffer_bytes[buffer] = worker->buffers[buffer] ? roomy : 0;
+    }
+    return bytes <= worker->buffer_bytes[buffer];
+}
+
+static size_t group_size(const opencl_context *context, kernel_id kernel) {
+    if (kernel != KERNEL_FRAMES) {
+        return context->group_size;
+    }
+    return context->tiled ? TILE_ITEMS : 1;
+}
+
+bool worker_launch(opencl_worker *worker, kernel_id kernel, size_t items, size_t layers,
+                   const kernel_argument *arguments, cqt_error *error) {
+    for (cl_uint i = 0; arguments[i].size; i++) {
+        if (!OPENCL_TRY(error, clSetKernelArg, worker->kernels[kernel], i, arguments[i].size,
+                        arguments[i].value)) {
+            return false;
+        }
+    }
+    launch_log *log = worker->log && worker->log->count < worker->log->capacity ? worker->log : NULL;
+    const size_t local[] = {group_size(worker->context, kernel), 1};
+    const size_t global[] = {round_up(items, local[0]), layers};
+    cl_event event = NULL;
+    if (items && !OPENCL_TRY(error, clEnqueueNDRangeKernel, worker->queue, worker->kernels[kernel],
+                             2, NULL, global, local, 0, NULL, log ? &event : NULL)) {
+        return false;
+    }
+    if (log && event) {
+        log->launches[log->count].event = event;
+        log->launches[log->count++].kernel = kernel;
+    }
+    return true;
+}
+
+bool worker_upload(opencl_worker *worker, const audio_chunk *chunk, cqt_audio audio, bool wait,
+                   cqt_error *error) {
+    const size_t offset = (size_t)chunk_index(chunk, 0, audio.first) * sizeof(float);
+    return worker_reserve(worker, BUFFER_LEVELS, chunk->floats * sizeof(float), error) &&
+           (!audio.count ||
+            OPENCL_TRY(error, clEnqueueWriteBuffer, worker->queue, worker->buffers[BUFFER_LEVELS],
+                       wait, offset, audio.count * sizeof(float), audio.samples, 0, NULL, NULL));
+}
+
+static size_t sample_items(const opencl_worker *worker, size_t samples) {
+    return worker->context->tiled ? samples : round_up(samples, LONE_SAMPLES) / LONE_SAMPLES;
+}
+
+bool worker_make_levels(opencl_worker *worker, const audio_chunk *chunk, cqt_audio audio,
+                        cqt_error *error) {
+    const cqt_plan *plan = worker->base.plan;
+    const int64_t start = chunk_index(chunk, 0, audio.first);
+    bool ok = worker_launch(worker, KERNEL_CLEAN, sample_items(worker, chunk_length(chunk, 0)), 1,
+                            ARGUMENTS(BUFFER(worker, BUFFER_LEVELS), INT(chunk_length(chunk, 0)),
+                                      INT(start), INT(start + (int64_t)audio.count)),
+                            error);
+    for (int level = 1; ok && level < plan->levels; level++) {
+        const chunk_level *made = &chunk->levels[level];
+        const size_t count = chunk_length(chunk, level);
+        ok = worker_launch(worker, KERNEL_DECIMATE, sample_items(worker, count), 1,
+                           ARGUMENTS(BUFFER(worker, BUFFER_LEVELS), INT(count),
+                                     INT(chunk_index(chunk, level - 1, 2 * made->first)),
+                                     INT(made->offset), BUFFER(worker, BUFFER_HALF_BAND),
+                                     INT(plan->half_band_taps)),
+                           error);
+    }
+    return ok;
+}
+
+bool worker_make_frames(opencl_worker *worker, const bin_band *band, frames_launch launch,
+                        buffer_id buffer, cqt_error *error) {
+    const size_t per_group = worker->context->tiled ? TILE_FRAMES : LONE_FRAMES;
+    const size_t groups = round_up((size_t)launch.run.count, per_group) / per_group;
+    launch.first_group = (int)band->first_group;
+    return worker_launch(worker, KERNEL_FRAMES, groups * group_size(worker->context, KERNEL_FRAMES),
+                         band->groups,
+                         ARGUMENTS(BUFFER(worker, BUFFER_LEVELS), BUFFER(worker, BUFFER_KERNELS),
+                                   BUFFER(worker, BUFFER_GROUPS), BUFFER(worker, BUFFER_DELAYS),
+                                   STRUCT(launch), BUFFER(worker, buffer)),
+                         error);
+}
+
+bool worker_transform(opencl_worker *worker, const frame_batch *batch, cqt_error *error) {
+    const cqt_plan *plan = worker->base.plan;
+    const size_t bins = plan->params.bins, values = batch->count * bins;
+    const bool sharpen = batch->output == CQT_SHARPENED, pairs = batch->output != CQT_MAGNITUDE;
+    const buffer_id buffer = sharpen ? BUFFER_VALUES : BUFFER_RESULT;
+    bool ok = worker_reserve(worker, BUFFER_RESULT,
+                             values * output_floats(batch->output) * sizeof(float), error) &&
+              (!sharpen || worker_reserve(worker, buffer, 4 * values * sizeof(float), error)) &&
+              worker_make_levels(worker, &batch->chunk, batch->audio, error);
+    for (const bin_band *band = plan->bands; ok && band < plan->bands + plan->band_count; band++) {
+        frames_launch launch = {
+            .run = chunk_frames(&batch->chunk, plan, band->level, batch->first, batch->count),
+            .delay_taps = plan_needs_delay(plan, band->level) ? plan->delay_taps : 0,
+            .stride = (int)bins * (pairs ? 2 : 1),
+            .complex_values = pairs};
+        ok = worker_make_frames(worker, band, launch, buffer, error);
+        if (ok && sharpen) {
+            launch.run = run_successors(launch.run);
+            launch.out = (int)(2 * values);
+            ok = worker_make_frames(worker, band, launch, buffer, error);
+        }
+    }
+    return ok &&
+           (!sharpen || worker_launch(worker, KERNEL_SHARPEN, values, 1,
+                                      ARGUMENTS(BUFFER(worker, BUFFER_VALUES), INT(values),
+                                                BUFFER(worker, BUFFER_TRAITS), INT(bins),
+                                                FLOAT(plan_bins_per_neper(plan)),
+                                                BUFFER(worker, BUFFER_RESULT)),
+                                      error));
+}

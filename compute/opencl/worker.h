@@ -1,0 +1,89 @@
+/** An OpenCL worker: a queue with its own kernels and buffers. Calls block, so workers on
+ *  several threads are what overlaps transfers with arithmetic. */
+#pragma once
+
+#include "compute/engine/backend.h"
+#include "compute/opencl/opencl.h"
+
+typedef enum {
+    KERNEL_CLEAN,
+    KERNEL_DECIMATE,
+    KERNEL_FRAMES,
+    KERNEL_SHARPEN,
+    KERNEL_POOL,
+    KERNEL_FINISH,
+    KERNEL_DRAW,
+    KERNEL_COUNT,
+} kernel_id;
+
+typedef enum {
+    /* The plan's tables. */
+    BUFFER_KERNELS,
+    BUFFER_GROUPS,
+    BUFFER_TRAITS,
+    BUFFER_HALF_BAND,
+    BUFFER_DELAYS,
+    /* Grown on demand. */
+    BUFFER_LEVELS,
+    BUFFER_VALUES, /**< Frames on their way to another kernel. */
+    BUFFER_RESULT, /**< Frames on their way to the host. */
+    BUFFER_POOLS,
+    BUFFER_ROWS,
+    BUFFER_COUNT,
+} buffer_id;
+
+/** The launches made since profiling began. */
+typedef struct {
+    struct {
+        cl_event event;
+        kernel_id kernel;
+    } *launches;
+    size_t count, capacity;
+} launch_log;
+
+typedef struct {
+    compute_worker base;
+    const opencl_context *context;
+    cl_command_queue queue;
+    cl_kernel kernels[KERNEL_COUNT];
+    cl_mem buffers[BUFFER_COUNT];
+    size_t buffer_bytes[BUFFER_COUNT];
+    launch_log *log; /**< NULL unless profiling. */
+} opencl_worker;
+
+opencl_worker *worker_create(const opencl_context *context, const cqt_plan *plan, launch_log *log,
+                             cqt_error *error);
+void worker_destroy(opencl_worker *worker);
+
+/** Makes a buffer at least this large. Growing loses the contents. */
+bool worker_reserve(opencl_worker *worker, buffer_id buffer, size_t bytes, cqt_error *error);
+
+typedef struct {
+    const void *value;
+    size_t size;
+} kernel_argument;
+
+#define BUFFER(worker, id) ((kernel_argument){&(worker)->buffers[id], sizeof(cl_mem)})
+#define INT(number) ((kernel_argument){&(cl_int){(cl_int)(number)}, sizeof(cl_int)})
+#define FLOAT(number) ((kernel_argument){&(cl_float){number}, sizeof(cl_float)})
+#define STRUCT(variable) ((kernel_argument){&(variable), sizeof(variable)})
+#define ARGUMENTS(...) ((const kernel_argument[]){__VA_ARGS__, {0}})
+
+/** Enqueues a kernel on at least `items` work-items, `layers` deep. */
+bool worker_launch(opencl_worker *worker, kernel_id kernel, size_t items, size_t layers,
+                   const kernel_argument *arguments, cqt_error *error);
+
+/** Copies a chunk's audio to the device. With `wait`, the caller may then reuse its memory. */
+bool worker_upload(opencl_worker *worker, const audio_chunk *chunk, cqt_audio audio, bool wait,
+                   cqt_error *error);
+
+/** Enqueues the levels of an uploaded chunk. */
+bool worker_make_levels(opencl_worker *worker, const audio_chunk *chunk, cqt_audio audio,
+                        cqt_error *error);
+
+/** Enqueues frames of a band, into `buffer`. The band supplies `launch.first_group`. */
+bool worker_make_frames(opencl_worker *worker, const bin_band *band, frames_launch launch,
+                        buffer_id buffer, cqt_error *error);
+
+/** Enqueues all that leads from an uploaded batch to its frames in BUFFER_RESULT. */
+bool worker_transform(opencl_worker *worker, const frame_batch *batch, cqt_error *error);
