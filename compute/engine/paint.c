@@ -78,7 +78,8 @@ static bool paint_piece(const engine_task *base, engine_seat *seat, size_t piece
     const double end = fmin(sounding, edge + reach / width);
     batch.sounding = (size_t)sounding;
 
-    column_stretch stretch = {task->source, origin, width, .to = fmax((-reach - origin) / width, 0)};
+    column_stretch stretch = {task->source, origin, width,
+                              .to = fmax((-reach - origin) / width, 0)};
     const double stretches = ceil((end - stretch.to) * width / task->chunk_samples);
     const double length = (end - stretch.to) / stretches;
     bool ok = backend->clear(seat->worker, &batch, error);
@@ -101,8 +102,8 @@ static bool paint_all(cqt_engine *engine, paint_task *task, cqt_error *error) {
     task->chunk_samples = fmin((double)appetite->chunk_samples, (double)run_frames * spacing / 2);
 
     const size_t pools = appetite->buffer_floats / pool_floats(plan, task->whole.sharpen);
-    const size_t limit = (size_t)fmin(task->chunk_samples / width,
-                                      (double)smaller_size(pools, run_frames));
+    const size_t limit =
+        (size_t)fmin(task->chunk_samples / width, (double)smaller_size(pools, run_frames));
     const double flop = (double)columns * fmax(width / spacing / 4, 1) * cqt_plan_flop(plan, 0);
     task->task.threads = engine_threads(flop / 4, appetite->painters);
     task->piece_columns = engine_piece_size(columns, limit, task->task.threads);

@@ -42,8 +42,8 @@ static band_schedule schedule_band(const cqt_plan *plan, const bin_band *band,
     band_schedule made = {.per_column = (int64_t)per_column, .skipped = (int64_t)from};
 
     /* One sample is kept back for the frames that sharpening compares. */
-    made.edge = (stretch->source->samples >> band->level) - 1 -
-                (band->level ? plan->half_band_taps : 0);
+    made.edge =
+        (stretch->source->samples >> band->level) - 1 - (band->level ? plan->half_band_taps : 0);
     const double oldest = (double)made.edge - 1 - half_window(plan, band->first_bin);
     const double newest =
         (double)made.edge - 1 - half_window(plan, band->first_bin + band->bins - 1);

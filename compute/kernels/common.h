@@ -52,8 +52,9 @@ typedef struct {
 typedef struct {
     frame_run run;
     int first_group;
-    int delay_taps;  /**< Zero where frames lie on samples. */
-    int out, stride; /**< The float at which bin 0 of the first frame would go, and between frames. */
+    int delay_taps; /**< Zero where frames lie on samples. */
+    int out,
+        stride; /**< The float at which bin 0 of the first frame would go, and between frames. */
     int complex_values;
     int unused; /**< Keeps the size the same for every compiler. */
 } frames_launch;

@@ -32,8 +32,8 @@ static inline void write_group(global float *out, int complex_values, int bins, 
 }
 
 kernel void frames(global const float *levels, global const float16 *kernels,
-                   global const bin_group *groups, global const float *delays,
-                   frames_launch launch, global float *out) {
+                   global const bin_group *groups, global const float *delays, frames_launch launch,
+                   global float *out) {
     const bin_group group = groups[launch.first_group + get_global_id(1)];
     const int first = get_global_id(0) * LONE_FRAMES, last = (int)launch.run.count - 1;
     if (first > last) {

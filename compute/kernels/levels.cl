@@ -33,7 +33,8 @@ kernel void decimate(global float *levels, int count, int from, int to, constant
         item_samples sum = 0.5f * every_other(centre);
         for (int tap = 0; tap < taps / 2; tap++) {
             const int distance = taps - 1 - 2 * tap;
-            sum += half_band[tap] * (every_other(centre - distance) + every_other(centre + distance));
+            sum +=
+                half_band[tap] * (every_other(centre - distance) + every_other(centre + distance));
         }
         put(sum, levels + to + first);
     }

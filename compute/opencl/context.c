@@ -42,8 +42,8 @@ static bool create_context(opencl_context *context, cqt_gl_context gl, cqt_error
     const cl_context_properties display =
         gl.api == CQT_GL_GLX ? CL_GLX_DISPLAY_KHR : CL_EGL_DISPLAY_KHR;
     const cl_context_properties plain[] = {CL_CONTEXT_PLATFORM, (intptr_t)platform, 0};
-    const cl_context_properties shared[] = {plain[0], plain[1],   CL_GL_CONTEXT_KHR, gl.context,
-                                            display,  gl.display, 0};
+    const cl_context_properties shared[] = {
+        plain[0], plain[1], CL_GL_CONTEXT_KHR, gl.context, display, gl.display, 0};
     context->sharing = CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR;
     if (gl.api != CQT_GL_NONE) {
         context->context =
@@ -81,8 +81,10 @@ static size_t largest_group(const opencl_context *context) {
 static bool build_to_fit(opencl_context *context, const cqt_device_info *info, cqt_error *error) {
     context->tiled = !context->is_cpu && info->max_work_group_size >= TILE_ITEMS &&
                      info->local_memory_bytes >= TILE_LOCAL_BYTES;
-    const char *options =
-        context->tiled ? "-cl-std=CL1.2 -cl-mad-enable -DTILED" : "-cl-std=CL1.2 -cl-mad-enable";
+    /* Without -w, some compilers count their warnings aloud on standard error. */
+    char options[64];
+    snprintf(options, sizeof options, "-cl-std=CL1.2 -cl-mad-enable -w%s",
+             context->tiled ? " -DTILED" : "");
     if (!opencl_build(context, info, options, error)) {
         return false;
     }

@@ -17,8 +17,9 @@ static bool map(cqt_pinned *pinned, const opencl_context *context, size_t bytes,
     if (!opencl_check(status, "clCreateBuffer", error)) {
         return false;
     }
-    pinned->floats = clEnqueueMapBuffer(pinned->queue, pinned->buffer, CL_TRUE,
-                                        CL_MAP_READ | CL_MAP_WRITE, 0, bytes, 0, NULL, NULL, &status);
+    pinned->floats =
+        clEnqueueMapBuffer(pinned->queue, pinned->buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
+                           bytes, 0, NULL, NULL, &status);
     return opencl_check(status, "clEnqueueMapBuffer", error);
 }
 

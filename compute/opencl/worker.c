@@ -89,7 +89,8 @@ bool worker_launch(opencl_worker *worker, kernel_id kernel, size_t items, size_t
             return false;
         }
     }
-    launch_log *log = worker->log && worker->log->count < worker->log->capacity ? worker->log : NULL;
+    launch_log *log =
+        worker->log && worker->log->count < worker->log->capacity ? worker->log : NULL;
     const size_t local[] = {group_size(worker->context, kernel), 1};
     const size_t global[] = {round_up(items, local[0]), layers};
     cl_event event = NULL;
@@ -173,11 +174,10 @@ bool worker_transform(opencl_worker *worker, const frame_batch *batch, cqt_error
             ok = worker_make_frames(worker, band, launch, buffer, error);
         }
     }
-    return ok &&
-           (!sharpen || worker_launch(worker, KERNEL_SHARPEN, values, 1,
-                                      ARGUMENTS(BUFFER(worker, BUFFER_VALUES), INT(values),
-                                                BUFFER(worker, BUFFER_TRAITS), INT(bins),
-                                                FLOAT(plan_bins_per_neper(plan)),
-                                                BUFFER(worker, BUFFER_RESULT)),
-                                      error));
+    return ok && (!sharpen || worker_launch(worker, KERNEL_SHARPEN, values, 1,
+                                            ARGUMENTS(BUFFER(worker, BUFFER_VALUES), INT(values),
+                                                      BUFFER(worker, BUFFER_TRAITS), INT(bins),
+                                                      FLOAT(plan_bins_per_neper(plan)),
+                                                      BUFFER(worker, BUFFER_RESULT)),
+                                            error));
 }

@@ -37,7 +37,7 @@ typedef struct {
     struct {
         cl_event event;
         kernel_id kernel;
-    } *launches;
+    } * launches;
     size_t count, capacity;
 } launch_log;
 

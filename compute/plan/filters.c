@@ -34,7 +34,7 @@ static double correlation(double lag, double edge) {
 
 /** Least squares: solves the normal equations, for all phases at once, by Gauss-Jordan. */
 void plan_design_delays(cqt_plan *plan, double edge) {
-    const int taps = (int)fmin(2 * ceil(2.4 / (1 - 2 * edge)), MAX_DELAY_TAPS);
+    const int taps = (int)fmin(2 * ceil(2.6 / (1 - 2 * edge)), MAX_DELAY_TAPS);
     const int width = taps + DELAY_PHASES + 1, centre = taps / 2 - 1;
     double system[MAX_DELAY_TAPS][MAX_DELAY_TAPS + DELAY_PHASES + 1] = {{0}};
     for (int row = 0; row < taps; row++) {
