@@ -25,7 +25,7 @@ bool bell_wait(bell *door, double seconds) {
         }
     }
     while (sem_trywait(&door->rings) == 0) {
-        continue;
+        /* One wake-up answers every ring so far. */
     }
     return true;
 }

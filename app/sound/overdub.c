@@ -75,8 +75,10 @@ static bool lay_piece(overdub *dub, take *microphone, int64_t first, cqt_error *
 
 static void *follow_microphone(void *context) {
     overdub *dub = context;
-    for (int64_t next = 0; !atomic_load(&dub->quitting);) {
-        take *microphone = capture_take(dub->input);
+    take *microphone = capture_take(dub->input);
+    int64_t next = microphone ? take_measure(microphone).kept.end : 0;
+    while (!atomic_load(&dub->quitting)) {
+        microphone = capture_take(dub->input);
         const take_extent extent = microphone
                                        ? take_wait(microphone, next + PIECE_SAMPLES, poll_seconds)
                                        : (take_extent){0};

@@ -56,7 +56,7 @@ static void complete(pa_mainloop *loop, pa_operation *operation) {
     }
     while (pa_operation_get_state(operation) == PA_OPERATION_RUNNING &&
            pa_mainloop_iterate(loop, true, NULL) >= 0) {
-        continue;
+        /* The answers come as callbacks. */
     }
     pa_operation_unref(operation);
 }

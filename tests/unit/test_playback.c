@@ -14,8 +14,7 @@ enum { RATE = 48000, LEFT = 0, RIGHT = 1 };
 static const play_range whole = {0, INFINITY, false};
 
 /** Appends a second in which channel c has a sine of amplitude 0.5 at `hz[c]`. */
-static void append_sines(take *audio, const double *hz) {
-    const audio_format format = take_format(audio);
+static void append_sines(take *audio, audio_format format, const double *hz) {
     float *samples = malloc(sizeof(float) * format.sample_rate * format.channels);
     for (size_t i = 0; i < format.sample_rate; i++) {
         for (size_t c = 0; c < format.channels; c++) {
@@ -31,7 +30,7 @@ static void append_sines(take *audio, const double *hz) {
 static take *sines(audio_format format, const double *hz, bool framed) {
     take *audio = take_create(format, 0, NULL);
     assert_true(!framed || take_append_gap(audio, format.sample_rate, NULL));
-    append_sines(audio, hz);
+    append_sines(audio, format, hz);
     assert_true(!framed || take_append_gap(audio, format.sample_rate, NULL));
     take_finish(audio);
     return audio;
@@ -149,7 +148,7 @@ static void playback_waits_for_a_growing_take(void **state) {
     output_block block;
     size_t played = 0;
     for (size_t seconds = 1; seconds <= 2; seconds++) {
-        append_sines(audio, (double[]){100});
+        append_sines(audio, (audio_format){RATE, 1}, (double[]){100});
         for (; feed_fill(run, &block, NULL) == FEED_FILLED; played += BLOCK_SAMPLES) {
             assert_near(block.mark.position_seconds, (double)played / RATE, 1e-9);
             assert_near(block.stereo[0], 0.5 * sin(2 * M_PI * 100 * (double)played / RATE), 1e-6);
