@@ -409,7 +409,7 @@ typedef struct {
 
 /** Follows one voice or instrument from A0 to C8, or as high as the rate allows. A tracker
  *  remembers its latest work, so give it one signal only, which may grow, and use it from one
- *  thread at a time. It is cheap to create. */
+ *  thread at a time. It takes about 0.5 MB. */
 typedef struct cqt_tracker cqt_tracker;
 
 cqt_tracker *cqt_tracker_create(double sample_rate, cqt_error *error);
@@ -421,12 +421,12 @@ void cqt_tracker_destroy(cqt_tracker *tracker);
 bool cqt_track(cqt_tracker *tracker, const cqt_source *source, int64_t first_sample,
                size_t hop_samples, size_t count, cqt_pitch *out, cqt_error *error);
 
-/** How far to either side of a position the audio can affect its pitch. Positions further than
- *  this from the end of a growing source no longer change. */
+/** How far past a position the audio can affect its pitch: positions further than this from the
+ *  end of a growing source no longer change. The three seconds before it matter too. */
 size_t cqt_tracker_reach_samples(const cqt_tracker *tracker);
 
-/** What a tuner shows once it has heard the source up to `sample`: quick to follow a new note,
- *  and calmer the longer that the note holds. Call it for every picture drawn. */
+/** What a tuner shows at `sample`, a playhead or the end of a growing source: quick to follow a
+ *  new note, and calmer the longer that the note holds. Call it for every picture drawn. */
 bool cqt_tuner_read(cqt_tracker *tracker, const cqt_source *source, int64_t sample,
                     cqt_pitch *reading, cqt_error *error);
 

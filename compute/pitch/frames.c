@@ -1,0 +1,184 @@
+/** Spectra propose pitches, and the waveform judges them. A proposal's *merit* compares it with
+ *  its rivals, and settles the octave. Its *voicing* compares it with no pitch at all. Both are on
+ *  the scale of log odds, with weights fitted to instruments, voices and noises, then rounded. */
+#include "compute/pitch/frames.h"
+
+#include <math.h>
+
+enum {
+    MOST_PROPOSALS = LADDER_RUNGS * SERIES_MOST,
+    /* Loudness is judged against the loudest stride from two seconds before to one stride after. */
+    STRIDE_FRAMES = 8,
+    PAST_STRIDES = 32,
+};
+
+#define LOUDNESS_KEPT_PER_STRIDE 0.9F /* A fall of 7 dB a second. */
+#define SILENCE_POWER 1e-14F
+#define SAME_NOTE_SEMITONES 0.5F
+
+#define LIKENESS_MERIT 14
+#define HOPELESS_MERIT 4 /* This far behind the best, a proposal is not worth judging. */
+#define EVIDENCE_PER_MERIT 0.7F
+#define MOST_EVIDENCE 3.5F /* So that no few frames outweigh continuity. */
+
+typedef struct {
+    series harmonics;
+    float doubt; /* How badly it fits a window four times as long: 0 to 2. */
+    float merit;
+} proposal;
+
+void frames_prepare(frame_cache *cache, ladder *audio) {
+    cache->audio = audio;
+    partials_prepare(&cache->finder);
+}
+
+static float clamp(float value, float low, float high) {
+    return value < low ? low : value > high ? high : value;
+}
+
+/** Near the source's start a window is moved inwards, and so reads further ahead. */
+static ladder_stamp stamp_window(const ladder *audio, int64_t index, int64_t tick, int64_t reach) {
+    return ladder_stamp_now(audio, index, (tick > reach ? tick : reach) + reach);
+}
+
+/** The spectrum nearest to a frame. Each rung's windows lie half their length apart. */
+static const frame_spectrum *spectrum_near(frame_cache *cache, unsigned rung, int64_t frame) {
+    int64_t frames_apart = 2 << rung, index = (frame + frames_apart / 2) / frames_apart;
+    int64_t tick = index * frames_apart * FRAME_TICKS;
+    frame_spectrum *slot = &cache->spectra[rung][index % FRAME_SPECTRA_KEPT];
+    if (!ladder_stamp_holds(cache->audio, slot->stamp, index)) {
+        partials_find(&cache->finder, cache->audio, rung, tick, &slot->partials);
+        series_propose(&slot->partials, rung, &slot->proposals);
+        int64_t reach = (PARTIALS_WINDOW / 2 << rung) + ladder_reach_ticks(cache->audio, rung);
+        slot->stamp = stamp_window(cache->audio, index, tick, reach);
+    }
+    return slot;
+}
+
+/** A short window can take a formant, or a thump, for a partial; a long one knows better, as far
+ *  as its narrower band holds the sound. */
+static float doubt(const partial_list *own, const partial_list *longer, float hz) {
+    return (1 - series_fit(longer, hz)) * clamp(longer->total / own->total, 0, 1);
+}
+
+/** All that the spectra say. `own` keeps out the octaves below, which explain every partial too. */
+static float spectral_merit(const proposal *pitch) {
+    const series *harmonics = &pitch->harmonics;
+    return 8 * (harmonics->salience + harmonics->paired + clamp(4 * harmonics->own, 0, 1)) +
+           0.75F * log2f(harmonics->hz) - 3.5F * pitch->doubt;
+}
+
+/** Gathers every rung's proposals, best first. */
+static size_t propose(frame_cache *cache, int64_t index, proposal proposals[MOST_PROPOSALS]) {
+    size_t count = 0;
+    for (unsigned rung = 0; rung < LADDER_RUNGS; rung++) {
+        unsigned lower_rung = rung + 2 < LADDER_RUNGS ? rung + 2 : LADDER_RUNGS - 1;
+        const frame_spectrum *spectrum = spectrum_near(cache, rung, index);
+        const frame_spectrum *longer = spectrum_near(cache, lower_rung, index);
+        for (size_t i = 0; i < spectrum->proposals.count; i++) {
+            proposal pitch = {.harmonics = spectrum->proposals.found[i]};
+            pitch.doubt = doubt(&spectrum->partials, &longer->partials, pitch.harmonics.hz);
+            pitch.merit = spectral_merit(&pitch);
+            size_t place = count++;
+            for (; place > 0 && proposals[place - 1].merit < pitch.merit; place--)
+                proposals[place] = proposals[place - 1];
+            proposals[place] = pitch;
+        }
+    }
+    return count;
+}
+
+static float recent_loudest(frame_cache *cache, int64_t index) {
+    int64_t stride = index / STRIDE_FRAMES, end = (stride + 2) * STRIDE_FRAMES;
+    if (!ladder_stamp_holds(cache->audio, cache->loudest_stamp, stride)) {
+        float loudest = 0;
+        for (int64_t frame = (stride - PAST_STRIDES) * STRIDE_FRAMES; frame < end; frame++) {
+            float power = ladder_power(cache->audio, frame * FRAME_TICKS);
+            loudest *= frame % STRIDE_FRAMES ? 1 : LOUDNESS_KEPT_PER_STRIDE;
+            loudest = power > loudest ? power : loudest;
+        }
+        cache->loudest_power = loudest;
+        cache->loudest_stamp = ladder_stamp_now(
+            cache->audio, stride, end * FRAME_TICKS + ladder_reach_ticks(cache->audio, 0));
+    }
+    return cache->loudest_power;
+}
+
+/** No level is too low in itself, but a sound far under its neighbours is likely to be an echo or
+ *  a hum, and must be purer to count. So must a low one that lacks harmonics: over a few periods,
+ *  rumble looks like that. */
+static float voicing(const proposal *pitch, period_match match, float loudest_power) {
+    float purity = -logf(1.003F - match.likeness);
+    float level_db = 10 * log10f(match.power / loudest_power);
+    float richness = clamp(pitch->harmonics.paired / 0.3F, 0, 1);
+    float octaves = log2f(match.hz / 180);
+    float lowness = octaves < 0 ? -octaves * (1 - richness) : -octaves / 2;
+    return 5.5F * match.likeness + 1.4F * purity + 2 * richness - lowness - 1.2F * pitch->doubt -
+           0.4F * clamp(-24 - level_db, 0, 22) - 6.5F;
+}
+
+static bool already_judged(const pitch_frame *frame, float note) {
+    for (size_t i = 0; i < frame->count; i++)
+        if (fabsf(frame->candidates[i].note - note) < SAME_NOTE_SEMITONES)
+            return true;
+    return false;
+}
+
+static void judge(frame_cache *cache, int64_t index, pitch_frame *frame) {
+    proposal proposals[MOST_PROPOSALS];
+    size_t count = propose(cache, index, proposals);
+    float loudest_power = recent_loudest(cache, index);
+    float merits[FRAME_CANDIDATES], best = -INFINITY;
+    for (size_t i = 0; i < count && frame->count < FRAME_CANDIDATES; i++) {
+        const proposal *pitch = &proposals[i];
+        if (pitch->merit + LIKENESS_MERIT < best - HOPELESS_MERIT)
+            break;
+        if (already_judged(frame, 12 * log2f(pitch->harmonics.hz)))
+            continue;
+        period_match match = period_find(cache->audio, index * FRAME_TICKS, pitch->harmonics.hz);
+        if (match.likeness < 0.1F)
+            continue;
+        float outside = logf(clamp(frame->power / match.power, 1, 1e4F));
+        float merit = pitch->merit + LIKENESS_MERIT * match.likeness - outside / 2;
+        best = merit > best ? merit : best;
+        merits[frame->count] = merit;
+        frame->candidates[frame->count++] = (pitch_candidate){
+            .hz = match.hz,
+            .note = 12 * log2f(match.hz),
+            .likeness = match.likeness,
+            .evidence = clamp(voicing(pitch, match, loudest_power), -INFINITY, MOST_EVIDENCE)};
+    }
+    for (size_t i = 0; i < frame->count; i++)
+        frame->candidates[i].evidence -= EVIDENCE_PER_MERIT * (best - merits[i]);
+}
+
+static pitch_frame *frame_slot(frame_cache *cache, int64_t index) {
+    pitch_frame *slot = &cache->frames[index % FRAMES_KEPT];
+    if (!ladder_stamp_holds(cache->audio, slot->stamp, index)) {
+        int64_t tick = index * FRAME_TICKS;
+        int64_t reach = FRAME_REACH_TICKS + ladder_reach_ticks(cache->audio, LADDER_RUNGS - 1);
+        *slot = (pitch_frame){.stamp = stamp_window(cache->audio, index, tick, reach)};
+        for (int64_t chunk = -2; chunk < 2; chunk++)
+            slot->power += ladder_power(cache->audio, tick + chunk * LADDER_CHUNK) / 4;
+        if (slot->power > SILENCE_POWER)
+            judge(cache, index, slot);
+    }
+    return slot;
+}
+
+const pitch_frame *frames_get(frame_cache *cache, int64_t index) {
+    return frame_slot(cache, index);
+}
+
+cqt_pitch frames_pitch(frame_cache *cache, int64_t index, size_t candidate) {
+    pitch_frame *frame = frame_slot(cache, index);
+    cqt_pitch pitch = {.amplitude = sqrtf(2 * frame->power)};
+    if (candidate < frame->count) {
+        pitch_candidate *chosen = &frame->candidates[candidate];
+        if (chosen->refined_hz == 0)
+            chosen->refined_hz = period_refine(cache->audio, index * FRAME_TICKS, chosen->hz);
+        pitch.hz = chosen->refined_hz;
+        pitch.confidence = chosen->likeness;
+    }
+    return pitch;
+}

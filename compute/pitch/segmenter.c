@@ -1,0 +1,159 @@
+/** Pitches become notes in two stages. The first labels each moment with the note, or rest, that
+ *  fits best when every change has a price (Viterbi's algorithm, decided some way behind). The
+ *  second joins equal labels, and parts them again where the sound is struck anew. */
+#include <tonefall.h>
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { REST = 128, LABELS = REST + 1, DELAY_CELLS = 96, CELLS_KEPT = 128 };
+
+/* Pitches closer together than this are thinned out. */
+#define SHORTEST_CELL_SECONDS 0.004
+
+/* A second spent a semitone or more from the label costs 1. Half a cycle of vibrato a semitone
+ * deep does not pay for two changes; a neighbouring note of 70 ms does. */
+#define CHANGE_COST 0.028
+#define UNPITCHED_COST 2
+
+#define SHORTEST_NOTE_SECONDS 0.05
+#define STRIKE_SECONDS 0.05 /* Tremolo swells more slowly. */
+#define STRIKE_RISE 2
+#define STRIKE_DIP 1.5F
+
+typedef struct {
+    float amplitude;
+    int best;           /* The label that the best way to here ends in, */
+    int64_t best_since; /* and the cell in which it took that label. */
+} cell;
+
+struct cqt_segmenter {
+    double a4_hz, step_seconds, cell_seconds;
+    int64_t pushes_per_cell, pushes;
+
+    cell cells[CELLS_KEPT];
+    int64_t count;
+    double regret[LABELS]; /* What the best way to each label costs beyond the best of all. */
+    int64_t since[LABELS];
+
+    int64_t joined; /* Cells that the second stage has seen. */
+    int label;
+    int64_t start;
+    float loudest;
+};
+
+cqt_segmenter *cqt_segmenter_create(double step_seconds, double a4_hz, cqt_error *error) {
+    if (!(step_seconds >= 1e-9 && isfinite(step_seconds) && isfinite(a4_hz))) {
+        cqt_fail(error, CQT_ERROR_ARGUMENT, "notes cannot be found at steps of %g s and A4 = %g Hz",
+                 step_seconds, a4_hz);
+        return NULL;
+    }
+    cqt_segmenter *notes = calloc(1, sizeof *notes);
+    if (!notes) {
+        cqt_fail(error, CQT_ERROR_MEMORY, "out of memory for finding notes");
+        return NULL;
+    }
+    notes->a4_hz = a4_hz;
+    notes->step_seconds = step_seconds;
+    notes->pushes_per_cell = (int64_t)ceil(SHORTEST_CELL_SECONDS / step_seconds);
+    notes->cell_seconds = step_seconds * (double)notes->pushes_per_cell;
+    notes->label = REST;
+    for (int label = 0; label < REST; label++)
+        notes->regret[label] = CHANGE_COST;
+    return notes;
+}
+
+void cqt_segmenter_destroy(cqt_segmenter *segmenter) {
+    free(segmenter);
+}
+
+static const cell *cell_at(const cqt_segmenter *notes, int64_t index) {
+    return &notes->cells[index % CELLS_KEPT];
+}
+
+static double misfit(int label, double note) {
+    if (!isfinite(note))
+        return label == REST ? 0 : UNPITCHED_COST;
+    double squared = (note - label) * (note - label);
+    return label != REST && squared < 1 ? squared : 1;
+}
+
+static void add_cell(cqt_segmenter *notes, cqt_pitch pitch) {
+    double note = cqt_hz_to_note(pitch.hz, notes->a4_hz), least = INFINITY;
+    int best = REST;
+    for (int label = 0; label < LABELS; label++) {
+        if (notes->regret[label] >= CHANGE_COST) {
+            notes->regret[label] = CHANGE_COST;
+            notes->since[label] = notes->count;
+        }
+        notes->regret[label] += notes->cell_seconds * misfit(label, note);
+        if (notes->regret[label] <= least) {
+            least = notes->regret[label];
+            best = label;
+        }
+    }
+    for (int label = 0; label < LABELS; label++)
+        notes->regret[label] -= least;
+    notes->cells[notes->count++ % CELLS_KEPT] = (cell){pitch.amplitude, best, notes->since[best]};
+}
+
+static int label_of(const cqt_segmenter *notes, int64_t index) {
+    const cell *last = cell_at(notes, notes->count - 1);
+    while (last->best_since > index)
+        last = cell_at(notes, last->best_since - 1);
+    return last->best;
+}
+
+/** Whether the sound has dipped, and leaps up from this cell on. */
+static bool is_struck(const cqt_segmenter *notes, int64_t index) {
+    float amplitude = cell_at(notes, index)->amplitude, highest = 0;
+    if (amplitude * STRIKE_DIP > notes->loudest)
+        return false;
+    int64_t last = index + (int64_t)ceil(STRIKE_SECONDS / notes->cell_seconds);
+    for (int64_t i = index + 1; i <= last && i < notes->count; i++) {
+        if (cell_at(notes, i)->amplitude < amplitude)
+            return false;
+        highest = fmaxf(highest, cell_at(notes, i)->amplitude);
+    }
+    return highest > STRIKE_RISE * amplitude;
+}
+
+/** Ends the present note at cell `index`. One that is too short to count leads into the next. */
+static bool change_label(cqt_segmenter *notes, int label, int64_t index, cqt_note_event *event) {
+    double start_seconds = (double)notes->start * notes->cell_seconds;
+    double end_seconds =
+        fmin((double)index * notes->cell_seconds, (double)notes->pushes * notes->step_seconds);
+    bool complete = notes->label != REST && end_seconds - start_seconds >= SHORTEST_NOTE_SECONDS;
+    if (complete)
+        *event = (cqt_note_event){notes->label, start_seconds, end_seconds, notes->loudest};
+    if (complete || notes->label == REST)
+        notes->start = index;
+    notes->loudest = 0;
+    notes->label = label;
+    return complete;
+}
+
+static bool join_cell(cqt_segmenter *notes, cqt_note_event *event) {
+    int64_t index = notes->joined++;
+    int label = label_of(notes, index);
+    bool changes = label != notes->label || (label != REST && is_struck(notes, index));
+    bool complete = changes && change_label(notes, label, index, event);
+    notes->loudest = fmaxf(notes->loudest, cell_at(notes, index)->amplitude);
+    return complete;
+}
+
+bool cqt_segmenter_push(cqt_segmenter *segmenter, cqt_pitch pitch, cqt_note_event *event) {
+    if (!segmenter || !event || segmenter->pushes++ % segmenter->pushes_per_cell)
+        return false;
+    add_cell(segmenter, pitch);
+    return segmenter->count - segmenter->joined > DELAY_CELLS && join_cell(segmenter, event);
+}
+
+bool cqt_segmenter_finish(cqt_segmenter *segmenter, cqt_note_event *event) {
+    if (!segmenter || !event)
+        return false;
+    while (segmenter->joined < segmenter->count)
+        if (join_cell(segmenter, event))
+            return true;
+    return change_label(segmenter, REST, segmenter->count, event);
+}

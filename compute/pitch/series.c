@@ -1,0 +1,142 @@
+#include "compute/pitch/series.h"
+
+#include <math.h>
+
+#include "compute/pitch/dot.h"
+
+enum {
+    SEED_PARTIALS = 4,
+    SEED_HARMONICS = 10,
+    MOST_SEEDS = SEED_PARTIALS * SEED_HARMONICS + 1,
+    PAIRED_HARMONICS = 16,
+};
+
+/* In a window. With fewer, neighbouring harmonics merge; with more, the next rung up serves. */
+#define FEWEST_PERIODS 4.5F
+#define MOST_PERIODS 10
+
+/* Ratios within which two seeds, or two proposals, are the same. */
+#define SAME_SEED 0.01F
+#define SAME_PITCH 0.03F
+
+typedef struct {
+    float harmonic[PARTIALS_MOST];  /* The nearest to each partial, or 0. */
+    float agreement[PARTIALS_MOST]; /* From 1 on that harmonic to -1 halfway to the next. */
+} comparison;
+
+static void compare(const partial_list *restrict partials, float hz, comparison *restrict out) {
+    float period = 1 / hz;
+    for (size_t i = 0; i < PARTIALS_MOST; i++) {
+        float ratio = partials->hz[i] * period;
+        int nearest = (int)(ratio + 0.5F);
+        float miss = 2 * fabsf(ratio - (float)nearest);
+        out->harmonic[i] = (float)nearest;
+        out->agreement[i] = (float)(nearest > 0) * (1 - miss * miss * (6 - 4 * miss));
+    }
+}
+
+float series_fit(const partial_list *partials, float hz) {
+    comparison match;
+    compare(partials, hz, &match);
+    return dot(match.agreement, partials->weight, PARTIALS_MOST);
+}
+
+/** Moves a seed to where its harmonics put it, trusting low ones: a stiff string's run sharp. */
+static series grow(const partial_list *partials, float hz) {
+    comparison match;
+    float weight[PARTIALS_MOST];
+    compare(partials, hz, &match);
+    for (size_t i = 0; i < PARTIALS_MOST; i++) {
+        float counted = (float)(match.agreement[i] > 0.5F) * partials->weight[i];
+        weight[i] = counted * counted / (match.harmonic[i] + 1);
+    }
+    float harmonics = dot(weight, match.harmonic, PARTIALS_MOST);
+    if (harmonics > 0)
+        hz = dot(weight, partials->hz, PARTIALS_MOST) / harmonics;
+    compare(partials, hz, &match);
+    for (size_t i = 0; i < PARTIALS_MOST; i++)
+        weight[i] = partials->weight[i] * 3 / (2 + match.harmonic[i]);
+    return (series){.hz = hz, .salience = dot(match.agreement, weight, PARTIALS_MOST)};
+}
+
+static float lesser(float a, float b) {
+    return a < b ? a : b;
+}
+
+static void describe(const partial_list *partials, series *proposal) {
+    comparison match;
+    compare(partials, proposal->hz, &match);
+    float harmonics[PAIRED_HARMONICS + 1] = {0};
+    float explained = 0, by_octave = 0, by_twelfth = 0, by_seventeenth = 0;
+    for (size_t i = 0; i < partials->count; i++) {
+        int number = (int)match.harmonic[i];
+        float weight =
+            (float)(match.agreement[i] > 0.3F) * match.agreement[i] * partials->weight[i];
+        if (number <= PAIRED_HARMONICS)
+            harmonics[number] += weight;
+        explained += weight;
+        by_octave += (float)(number % 2 == 0) * weight;
+        by_twelfth += (float)(number % 3 == 0) * weight;
+        by_seventeenth += (float)(number % 5 == 0) * weight;
+    }
+    for (size_t number = 1; number < PAIRED_HARMONICS; number++)
+        proposal->paired += lesser(harmonics[number], harmonics[number + 1]);
+    if (explained > 0)
+        proposal->own = 1 - fmaxf(by_octave, fmaxf(by_twelfth, by_seventeenth)) / explained;
+}
+
+static void keep_if_salient(series_list *list, series candidate) {
+    size_t place = 0;
+    while (place < list->count && fabsf(list->found[place].hz / candidate.hz - 1) > SAME_PITCH)
+        place++;
+    if (place == list->count && list->count < SERIES_MOST)
+        list->found[list->count++] = (series){0};
+    place -= place == SERIES_MOST;
+    if (candidate.salience <= list->found[place].salience)
+        return;
+    for (; place > 0 && list->found[place - 1].salience < candidate.salience; place--)
+        list->found[place] = list->found[place - 1];
+    list->found[place] = candidate;
+}
+
+typedef struct {
+    float lowest_hz, highest_hz;
+    size_t count;
+    float hz[MOST_SEEDS];
+} seed_list;
+
+static void add_seed(seed_list *seeds, float hz) {
+    if (hz < seeds->lowest_hz || hz > seeds->highest_hz)
+        return;
+    for (size_t i = 0; i < seeds->count; i++)
+        if (fabsf(seeds->hz[i] - hz) < SAME_SEED * hz)
+            return;
+    seeds->hz[seeds->count++] = hz;
+}
+
+/** A strong partial is most likely a low harmonic. If not, the gap to its neighbour says which. */
+static void sow(const partial_list *partials, seed_list *seeds) {
+    for (size_t i = 0; i < partials->count && i < SEED_PARTIALS; i++)
+        for (int harmonic = 1; harmonic <= SEED_HARMONICS; harmonic++)
+            add_seed(seeds, partials->hz[i] / (float)harmonic);
+    float gap_hz = partials->hz[0];
+    for (size_t i = 1; i < partials->count; i++)
+        gap_hz = lesser(gap_hz, fabsf(partials->hz[i] - partials->hz[0]));
+    if (gap_hz > 0)
+        add_seed(seeds, partials->hz[0] / roundf(partials->hz[0] / gap_hz));
+}
+
+void series_propose(const partial_list *partials, unsigned rung, series_list *proposals) {
+    float bin_hz = (float)ladder_rate(rung) / PARTIALS_WINDOW;
+    seed_list seeds = {.lowest_hz = fmaxf(FEWEST_PERIODS * bin_hz, SERIES_LOWEST_HZ),
+                       .highest_hz = rung == 0 ? SERIES_HIGHEST_HZ : MOST_PERIODS * bin_hz};
+    sow(partials, &seeds);
+    proposals->count = 0;
+    for (size_t i = 0; i < seeds.count; i++) {
+        series candidate = grow(partials, seeds.hz[i]);
+        if (candidate.salience > 0 && candidate.hz >= SERIES_LOWEST_HZ)
+            keep_if_salient(proposals, candidate);
+    }
+    for (size_t i = 0; i < proposals->count; i++)
+        describe(partials, &proposals->found[i]);
+}

@@ -1,0 +1,35 @@
+/** Harmonic series that could account for a list of partials. */
+#pragma once
+
+#include "compute/pitch/partials.h"
+
+/** A semitone and a half beyond A0 and C8, for other tunings and stretched pianos. */
+#define SERIES_LOWEST_HZ 25.0F
+#define SERIES_HIGHEST_HZ 4600.0F
+
+enum { SERIES_MOST = 3 };
+
+/** The measures are shares of the partials' weight. */
+typedef struct {
+    float hz;
+    /** As series_fit, but low harmonics count most: 1 only for a fundamental alone. */
+    float salience;
+    /** In harmonics that have a neighbour, which chance seldom arranges. */
+    float paired;
+    /** Of what this series explains, the part that no multiple of its pitch would. */
+    float own;
+} series;
+
+/** Most salient first. */
+typedef struct {
+    size_t count;
+    series found[SERIES_MOST];
+} series_list;
+
+/** Proposes the fundamentals that a rung's window is long enough to resolve, and not much longer
+ *  than it need be. */
+void series_propose(const partial_list *partials, unsigned rung, series_list *proposals);
+
+/** 1 if every partial is a harmonic of `hz`, 0 for noise, and -1 if all lie halfway between.
+ *  Partials far below `hz` count neither way. */
+float series_fit(const partial_list *partials, float hz);
