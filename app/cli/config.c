@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char BYTE_ORDER_MARK[] = "\xef\xbb\xbf", BLANKS[] = " \t";
+static const char BYTE_ORDER_MARK[] = "\xef\xbb\xbf", NO_BREAK_SPACE[] = "\xc2\xa0";
 
 typedef struct {
     const char *rest;
@@ -21,28 +21,42 @@ typedef struct {
     bool from_own_section[OPTION_COUNT];
 } config_reader;
 
-/** Hands inih one line at a time, counting them. It is given no indentation, which it would take
- *  for the continuation of a value, and no comments, which may be longer than it can hold. */
+/** Copies a line without its indentation, which inih would take for the continuation of a value,
+ *  and with plain spaces for the no-break ones of a web page. Fails if it does not fit. */
+static bool copy_line(const char *from, const char *end, char *line, size_t capacity) {
+    size_t length = 0;
+    while (from < end) {
+        const char byte = (char)(av_strstart(from, NO_BREAK_SPACE, &from) ? ' ' : *from++);
+        const bool blank = av_isspace(byte), full = length + 1 == capacity;
+        if (length == 0 && (byte == '#' || byte == ';')) {
+            break; /* A comment may have any length. */
+        }
+        if (full && !blank) {
+            return false;
+        }
+        if (!full && (length > 0 || !blank)) {
+            line[length++] = byte;
+        }
+    }
+    line[length] = '\0';
+    return true;
+}
+
+/** Hands inih one line at a time, counting them. */
 static char *next_line(char *line, int capacity, void *context) {
     config_reader *reader = context;
     if (!*reader->rest || reader->failed_line) {
         return NULL;
     }
     reader->line++;
-    const char *start = reader->rest + strspn(reader->rest, BLANKS);
-    size_t length = strcspn(start, "\r\n");
-    const char *end = start + length;
+    const char *start = reader->rest, *end = start + strcspn(start, "\r\n");
     reader->rest = end + (end[0] == '\r' && end[1] == '\n' ? 2 : end[0] != '\0');
-    while (length > 0 && (*start == '#' || *start == ';' || av_isspace(start[length - 1]))) {
-        length--;
-    }
-    if (length + 1 >= (size_t)capacity) {
+    /* Some versions of inih read a full buffer as a line that was cut off. */
+    if (!copy_line(start, end, line, (size_t)capacity - 1)) {
         reader->failed_line = reader->line;
         cqt_fail(&reader->failure, CQT_ERROR_ARGUMENT, "longer than %d bytes", capacity - 2);
         return NULL;
     }
-    memcpy(line, start, length);
-    line[length] = '\0';
     return line;
 }
 
@@ -67,7 +81,7 @@ static phrase plain_name(const char *typed) {
 /** A copy without its quotes, or without a comment after it. Free text may contain a "#". */
 static char *plain_value(const char *typed, value_kind kind) {
     const char *closing = *typed == '"' || *typed == '\'' ? strrchr(typed + 1, *typed) : NULL;
-    const char *after = closing ? closing + 1 + strspn(closing + 1, BLANKS) : NULL;
+    const char *after = closing ? closing + 1 + strspn(closing + 1, " \t") : NULL;
     if (after && (!*after || *after == '#')) {
         return strndup(typed + 1, (size_t)(closing - typed - 1));
     }

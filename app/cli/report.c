@@ -4,6 +4,7 @@
 #include "app/system/clock.h"
 
 #include <math.h>
+#include <pthread.h>
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -14,12 +15,13 @@
 enum { MESSAGE_BYTES = 8192, BAR_CELLS = 24, USUAL_COLUMNS = 80 };
 static const double BAR_DELAY_SECONDS = 0.3, BAR_PERIOD_SECONDS = 0.1;
 
-/* A process has one standard error, so it has one of these, guarded by that stream's lock. */
+/* A process has one standard error, so it has one of these. */
 static struct {
     atomic_bool verbose;
+    pthread_mutex_t lock; /**< Guards the rest, and the stream. */
     bool working, bar_shown;
     double next_bar_seconds;
-} terminal;
+} terminal = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
 static void erase_bar(void) {
     if (terminal.bar_shown) {
@@ -45,12 +47,12 @@ void report_write_escaped(FILE *stream, const char *text) {
 }
 
 static void say(const char *kind, const char *message, bool keep_lines) {
-    flockfile(stderr);
+    pthread_mutex_lock(&terminal.lock);
     erase_bar();
     fprintf(stderr, "tonefall: %s", kind);
     write_escaped(stderr, message, keep_lines);
     fputc('\n', stderr);
-    funlockfile(stderr);
+    pthread_mutex_unlock(&terminal.lock);
 }
 
 __attribute__((format(printf, 2, 0))) static void
@@ -105,21 +107,23 @@ static size_t terminal_columns(void) {
     return size.ws_col ? size.ws_col : USUAL_COLUMNS;
 }
 
-/** The end of `label` that fits `columns` even if its characters are wide or escaped. */
+/** Moves past one character, and returns the most columns that it can take. */
+static size_t skip_character(const char **text) {
+    const size_t bytes = text_printable_bytes(*text);
+    *text += bytes ? bytes : 1;
+    return bytes == 0 ? strlen("\\x00") : bytes < 3 ? 1 : 2;
+}
+
+/** As much of the end of `label` as fits. */
 static const char *label_tail(const char *label, size_t columns) {
     size_t needed = 0;
-    for (int pass = 0; pass < 2; pass++) {
-        for (const char *at = label; *at;) {
-            if (pass == 1 && needed <= columns) {
-                return at;
-            }
-            const size_t bytes = text_printable_bytes(at);
-            const size_t width = bytes == 0 ? 4 : bytes < 3 ? 1 : 2;
-            needed = pass == 0 ? needed + width : needed - width;
-            at += bytes ? bytes : 1;
-        }
+    for (const char *rest = label; *rest;) {
+        needed += skip_character(&rest);
     }
-    return "";
+    while (needed > columns) {
+        needed -= skip_character(&label);
+    }
+    return label;
 }
 
 static void draw_bar(const char *label, double fraction, size_t columns) {
@@ -145,7 +149,7 @@ static void draw_bar(const char *label, double fraction, size_t columns) {
 }
 
 void report_progress(const char *label, double fraction) {
-    flockfile(stderr);
+    pthread_mutex_lock(&terminal.lock);
     const double now = clock_seconds();
     if (!terminal.working) {
         terminal.working = true;
@@ -154,13 +158,13 @@ void report_progress(const char *label, double fraction) {
         terminal.next_bar_seconds = now + BAR_PERIOD_SECONDS;
         draw_bar(label, fraction, terminal_columns());
     }
-    funlockfile(stderr);
+    pthread_mutex_unlock(&terminal.lock);
 }
 
 void report_progress_end(void) {
-    flockfile(stderr);
+    pthread_mutex_lock(&terminal.lock);
     erase_bar();
     fflush(stderr);
     terminal.working = false;
-    funlockfile(stderr);
+    pthread_mutex_unlock(&terminal.lock);
 }

@@ -69,7 +69,7 @@ static void write_zsh_flag(FILE *out, const option_spec *spec, const char *name)
 }
 
 void write_zsh_tables(FILE *out) {
-    fputs("commands=(\n", out);
+    fputs("subcommands=(\n", out);
     for (const command_spec *spec = command_table; spec < command_table + COMMAND_COUNT; spec++) {
         fprintf(out, "  \"%s:%s\"\n", spec->name, spec->summary);
     }

@@ -32,6 +32,13 @@ def refusal(*arguments, status=1, **options):
     return lines[0]
 
 
+def output_of(*command, **options):
+    """What another program prints. It must succeed."""
+    result = subprocess.run(list(map(str, command)), capture_output=True, text=True, **options)
+    assert result.returncode == 0, result.stdout + result.stderr
+    return result.stdout
+
+
 def sine(hz, seconds, rate=44100, amplitude=0.5):
     return amplitude * np.sin(2 * np.pi * hz * np.arange(round(seconds * rate)) / rate)
 

@@ -7,6 +7,7 @@ const char *__asan_default_options(void);
 const char *__ubsan_default_options(void);
 const char *__tsan_default_options(void);
 const char *__lsan_default_suppressions(void);
+const char *__tsan_default_suppressions(void);
 
 const char *__asan_default_options(void) {
     return "exitcode=66:allocator_may_return_null=1:print_suppressions=0";
@@ -23,6 +24,12 @@ const char *__tsan_default_options(void) {
 /** PoCL's compiler leaks. PoCL itself is not listed, so a leaked buffer or event still shows. */
 const char *__lsan_default_suppressions(void) {
     return "leak:libLLVM\nleak:libclang-cpp\n";
+}
+
+/** libpulse passes packets between threads through a lock-free list that the sanitizer cannot see.
+ */
+const char *__tsan_default_suppressions(void) {
+    return "race:libpulsecommon\n";
 }
 /* NOLINTEND(bugprone-reserved-identifier) */
 
