@@ -1,5 +1,7 @@
 import pytest
 
+from desk import screen, sound, stopped_sound  # noqa: F401 (fixtures)
+
 
 @pytest.fixture(autouse=True)
 def private_folders(tmp_path, tmp_path_factory, monkeypatch):

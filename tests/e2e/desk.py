@@ -1,8 +1,8 @@
 """A private desk for the real window: an X server, and a PulseAudio with no hardware behind it.
 
-A test file that says `pytest_plugins = ["desk"]` gets three fixtures. `screen` starts windows.
-`sound` gives the programs that a test starts a microphone and a speaker; with `screen` alone they
-find no audio device at all. `stopped_sound` is the same server, not yet started.
+There are three fixtures. `screen` starts windows. `sound` gives the programs that a test starts
+a microphone and a speaker; with `screen` alone they find no audio device at all. `stopped_sound`
+is the same server, not yet started.
 """
 import contextlib
 import os
