@@ -1,5 +1,92 @@
+/* tonefall render: each file to a PNG or an MP4. */
+#include "app/commands/batch.h"
 #include "app/commands/commands.h"
 
+#include "app/cli/report.h"
+#include "app/picture/still.h"
+#include "app/picture/video.h"
+#include "app/system/clock.h"
+
+/** Roughly how much of a job is over once its audio is decoded. */
+static const double PICTURE_DECODING_SHARE = 0.5, VIDEO_DECODING_SHARE = 0.01;
+
+static bool tell_batch(void *job, double fraction, cqt_error *error) {
+    return batch_progress(job, fraction, error);
+}
+
+/** Opens it for the first clip, while that is being decoded. */
+static picture_studio *studio_for(batch_worker *worker, batch_job *job, const picture_clip *clip,
+                                  cqt_error *error) {
+    cqt_device_options device = worker->device;
+    if (!clip_estimate_flop(clip, &device.expected_flop, error)) {
+        return NULL;
+    }
+    if (!worker->state) {
+        const double began_s = clock_seconds();
+        device.expected_flop *= (double)job->inputs_left;
+        worker->state = studio_open(worker->opts, device, error);
+        worker->broken = !worker->state;
+        stats_add_time(&job->stats, "start", clock_seconds() - began_s);
+    }
+    return worker->state;
+}
+
+static bool find_tuning(const batch_job *job, picture_clip *clip, cqt_error *error) {
+    take_channel channel = {clip_take(clip), clip->shown};
+    const cqt_source source = take_source(&channel);
+    return !clip->opts.a4_auto ||
+           batch_find_tuning(job, &source, take_format(channel.audio).sample_rate,
+                             &clip->opts.naming, error);
+}
+
+static bool draw(picture_studio *studio, picture_clip *clip, batch_job *job, cqt_error *error) {
+    const bool is_video = clip->opts.format == FORMAT_MP4;
+    const double share = is_video ? VIDEO_DECODING_SHARE : PICTURE_DECODING_SHARE;
+    const progress_meter decoding = {tell_batch, job, 0, share};
+    const progress_meter staging = {tell_batch, job, share, share};
+    const progress_meter drawing = {tell_batch, job, share, 1};
+    const double began_s = clock_seconds();
+    render_scene scene;
+    if (!clip_await(clip, &decoding, error) || !find_tuning(job, clip, error) ||
+        !clip_stage(clip, studio, &staging, &scene, error)) {
+        return false;
+    }
+    const double staged_s = clock_seconds();
+    stats_add_time(&job->stats, "decode", staged_s - began_s);
+    const bool written = (is_video ? video_write : still_write)(studio, clip, scene, job->out,
+                                                                &drawing, &job->stats, error);
+    job->stats.sample_rate = take_format(clip_take(clip)).sample_rate;
+    job->stats.samples = scene.layers[0].samples;
+    job->stats.seconds_drawn = clock_seconds() - staged_s;
+    analysis_add_stats(studio->analysis, &job->stats);
+    return written;
+}
+
+static bool convert(batch_worker *worker, batch_job *job, cqt_error *error) {
+    picture_clip clip;
+    picture_studio *studio = clip_open(&clip, worker->opts, job->input, error)
+                                 ? studio_for(worker, job, &clip, error)
+                                 : NULL;
+    const bool written = studio && draw(studio, &clip, job, error);
+    /* A missing font or a broken device would fail every other file too. */
+    worker->broken |= !written && error->code == CQT_ERROR_DEVICE;
+    clip_close(&clip, studio);
+    return written;
+}
+
+static void release(void *studio) {
+    studio_close(studio);
+}
+
 int command_render(const options *opts) {
-    return opts ? STATUS_FAILED : STATUS_USAGE;
+    options fitted = *opts;
+    cqt_error error;
+    if (opts->format == FORMAT_MP4 && !video_fit_size(&fitted.size, &error)) {
+        report_error(&error);
+        return STATUS_USAGE;
+    }
+    if (!opts->verbose) {
+        headless_silence_drivers();
+    }
+    return batch_run(&fitted, &(batch_command){.convert = convert, .release = release});
 }

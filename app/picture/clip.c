@@ -1,6 +1,5 @@
 #include "app/picture/clip.h"
 
-#include "app/cli/report.h"
 #include "app/picture/caption.h"
 
 #include <math.h>
@@ -87,22 +86,13 @@ static bool await_audio(const loader *load, const progress_meter *progress, cqt_
     return loader_wait(load, error);
 }
 
-static bool settle_tuning(picture_clip *clip, cqt_error *error) {
-    if (!clip->opts.a4_auto) {
-        return true;
-    }
-    take_channel channel = {clip_take(clip), clip->shown};
-    const cqt_source source = take_source(&channel);
-    double a4_hz = 0;
-    if (!cqt_estimate_a4(&source, take_format(channel.audio).sample_rate, &a4_hz, error)) {
-        return false;
-    }
-    clip->opts.a4_auto = false;
-    if (a4_hz > 0) {
-        clip->opts.naming.a4_hz = a4_hz;
-    } else {
-        report_warning("%s has no clear tuning; taking A4 as %g Hz", clip->paths[0],
-                       clip->opts.naming.a4_hz);
+bool clip_await(const picture_clip *clip, const progress_meter *progress, cqt_error *error) {
+    const size_t count = clip->loaders[1] ? 2 : 1;
+    for (size_t i = 0; i < count; i++) {
+        const progress_meter part = progress_part(progress, (double)i, (double)count);
+        if (!await_audio(clip->loaders[i], &part, error)) {
+            return blame(clip, i, error);
+        }
     }
     return true;
 }
@@ -114,8 +104,7 @@ static bool find_stretch(picture_clip *clip, const render_scene *scene, cqt_erro
         length_s = fmax(length_s, (double)scene->layers[i].samples / scene->layers[i].sample_rate);
     }
     if (opts->start_seconds >= length_s) {
-        return cqt_fail(error, CQT_ERROR_ARGUMENT,
-                        "--start %g is past the end of the audio, which lasts %g s",
+        return cqt_fail(error, CQT_ERROR_RANGE, "--start %g is past the end of the audio, at %g s",
                         opts->start_seconds, length_s);
     }
     const double end_s =
@@ -146,6 +135,7 @@ static void frame_scene(picture_clip *clip, const cqt_params *params, render_sce
 static bool show(const picture_clip *clip, picture_studio *studio, options settings,
                  cqt_error *error) {
     settings.channel = clip->shown;
+    settings.a4_auto = false;
     take *second = clip->loaders[1] ? loader_take(clip->loaders[1]) : NULL;
     return analysis_configure(studio->analysis, &settings, clip_take(clip), second, error);
 }
@@ -169,14 +159,7 @@ static bool settle_levels(picture_clip *clip, picture_studio *studio,
 
 bool clip_stage(picture_clip *clip, picture_studio *studio, const progress_meter *progress,
                 render_scene *scene, cqt_error *error) {
-    const double steps = 1 + (clip->loaders[1] != NULL) + clip->opts.auto_level;
-    for (size_t i = 0; i < SCENE_LAYERS && clip->loaders[i]; i++) {
-        const progress_meter part = progress_part(progress, (double)i, steps);
-        if (!await_audio(clip->loaders[i], &part, error)) {
-            return blame(clip, i, error);
-        }
-    }
-    if (!settle_tuning(clip, error) || !show(clip, studio, clip->opts, error)) {
+    if (!show(clip, studio, clip->opts, error)) {
         return false;
     }
     *scene = analysis_describe(studio->analysis);
@@ -184,6 +167,5 @@ bool clip_stage(picture_clip *clip, picture_studio *studio, const progress_meter
         return false;
     }
     frame_scene(clip, analysis_params(studio->analysis), scene);
-    const progress_meter last = progress_part(progress, steps - 1, steps);
-    return settle_levels(clip, studio, &last, scene, error);
+    return settle_levels(clip, studio, progress, scene, error);
 }

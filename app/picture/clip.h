@@ -7,7 +7,7 @@
 
 /** All zeros is closed. */
 typedef struct {
-    options opts;         /**< As given, but with nothing left automatic. */
+    options opts;         /**< A copy, in which to put the estimate for --a4 auto before staging. */
     channel_choice shown; /**< The chosen channel as the takes have it: a picture loads no other. */
     const char *paths[SCENE_LAYERS];
     loader *loaders[SCENE_LAYERS];
@@ -24,7 +24,10 @@ void clip_close(picture_clip *clip, picture_studio *studio);
 /** The work of transforming it, by its stated length. Fails if the options do not suit it. */
 bool clip_estimate_flop(const picture_clip *clip, double *flop, cqt_error *error);
 
-/** Waits for the audio, shows it in `studio`, and makes a scene of all of the clip's stretch.
+/** Waits until it is decoded. */
+bool clip_await(const picture_clip *clip, const progress_meter *progress, cqt_error *error);
+
+/** Then shows it in `studio`, and makes a scene of all of the clip's stretch.
  *  The scene points into the clip. */
 bool clip_stage(picture_clip *clip, picture_studio *studio, const progress_meter *progress,
                 render_scene *scene, cqt_error *error);
