@@ -50,7 +50,10 @@ static void add_view(want_list *list, tile_cache *cache, const tile_view *view, 
     int64_t audio_start = (int64_t)floor(-grid->origin_sample / grid->samples_per_column);
     for (int64_t first = tile_first_column(view->first_column); first < view->end_column;
          first += TILE_COLUMNS) {
-        const cached_tile *tile = tile_table_find(cache, &view->key, first);
+        cached_tile *tile = tile_table_find(cache, &view->key, first);
+        /* A spare tile that is back in view must not give its slot to the patches asked for. */
+        if (tile)
+            tile->touched = ++cache->ticks;
         int64_t end = first + TILE_COLUMNS;
         if ((tile != NULL) == begun)
             add_tile(list, view, tile, first > audio_start ? first : audio_start,
