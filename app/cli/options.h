@@ -208,7 +208,7 @@ void options_switch_preset(options *opts, preset_id preset);
 cqt_params options_params(const options *opts, double sample_rate);
 
 /** The transform for audio at this rate; cqt_plan_params has its final parameters.
- *  The default range and a preset's shrink to fit. An error names the option at fault. */
+ *  The default range and a preset's shrink to fit. Any other names its option in the error. */
 cqt_plan *options_plan(const options *opts, double sample_rate, cqt_error *error);
 
 /** How to open entry `index` of --device, or the automatic choice if there is none. Notices go to

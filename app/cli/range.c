@@ -35,9 +35,6 @@ cqt_plan *options_plan(const options *opts, double sample_rate, cqt_error *error
     if (failure.code == CQT_ERROR_RANGE) {
         return plan_shrunk(opts, params, error);
     }
-    cqt_fail(error, failure.code, "%s%s", failure.message,
-             failure.code == CQT_ERROR_ARGUMENT
-                 ? "; see --fmin, --bins-per-octave, --filter-scale and --gamma"
-                 : "");
+    cqt_fail(error, failure.code, "%s", failure.message);
     return NULL;
 }

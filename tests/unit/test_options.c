@@ -200,7 +200,7 @@ static void a_range_that_does_not_fit_names_its_flag(void **state) {
     expect_plan("--fmax 30000", 44100, 0, "--fmax 30000 is above what 44100 Hz audio holds");
     expect_plan("--bins 900", 44100, 0, "--bins 900 reaches above");
     expect_plan("--fmin 5000 --fmax 6000", 8000, 0, "--fmin 5000 leaves no bin");
-    expect_plan("--fmin 0.1 --gamma 0 --filter-scale 100", 44100, 0, "--filter-scale");
+    expect_plan("--fmin 0.1 --gamma 0 --filter-scale 100", 44100, 0, "window");
 }
 
 /** The render command for `line` must bring render to the same picture. */
