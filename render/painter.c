@@ -8,7 +8,7 @@ int px(const scene_painter *painter, double points) {
 
 text_style text_style_of(const scene_painter *painter, double points, rgba_color color,
                          text_alignment alignment) {
-    return (text_style){points * painter->layout->scale, color, WEIGHT_REGULAR, alignment};
+    return (text_style){points * painter->layout->scale, color, WEIGHT_REGULAR, alignment, false};
 }
 
 pixel_rect band_of(pixel_rect within, bool along_x, double from, double to) {

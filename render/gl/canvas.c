@@ -194,7 +194,7 @@ static const shaped_line *shape(shape_canvas *canvas, const char *text, text_sty
         return NULL;
     if (!canvas->shaper)
         canvas->shaper = shaper_create(&canvas->font_error);
-    line_format format = {size_64ths(style), style.weight, max_width};
+    line_format format = {size_64ths(style), style.weight, style.tabular, max_width};
     return canvas->shaper ? shaper_shape(canvas->shaper, text, format) : NULL;
 }
 

@@ -46,6 +46,7 @@ typedef struct {
     rgba_color color;
     font_weight weight;
     text_alignment alignment;
+    bool tabular; /**< Digits of one width, which keep a changing number still. */
 } text_style;
 
 double canvas_text_width(shape_canvas *canvas, const char *text, text_style style);

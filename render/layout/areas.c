@@ -76,15 +76,16 @@ static void cut_instruments(cutter *room, const render_scene *scene) {
     layout->areas[scene->tuner.shown ? AREA_TUNER : AREA_CHROMA] = panel;
 }
 
-/** Hz | keyboard | waterfall | spectrum | colour bar, over the time and level axes. */
+/** Keyboard | waterfall | spectrum | Hz | colour bar, over the time and level axes. */
 static void cut_across(cutter *room, const render_scene *scene) {
     pixel_rect *areas = room->layout->areas;
     areas[AREA_TIME_AXIS] = areas[AREA_LEVEL_AXIS] = cut(room, SIDE_BOTTOM, 22, 0);
     bool long_names = scene->naming.names != CQT_NAMES_LETTER;
-    areas[AREA_HZ_AXIS] = cut(room, SIDE_LEFT, 50, 0);
+
     areas[AREA_KEYBOARD] =
         cut(room, SIDE_LEFT, (room->narrow ? 50 : 62) + (long_names ? 10 : 0), 1);
-    areas[AREA_COLOR_BAR] = cut(room, SIDE_RIGHT, 54, room->narrow ? 6 : 12);
+    areas[AREA_COLOR_BAR] = cut(room, SIDE_RIGHT, 54, room->narrow ? 2 : 10);
+    areas[AREA_HZ_AXIS] = cut(room, SIDE_RIGHT, 52, 0);
     double width = room->rest.width / room->layout->scale;
     if (scene->spectrum.shown && width >= 240)
         areas[AREA_SPECTRUM] = cut(room, SIDE_RIGHT, clamp(0.15 * width, 56, 260), 4);

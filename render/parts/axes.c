@@ -100,10 +100,11 @@ static void draw_hz_axis(const scene_painter *painter) {
     scale_strip strip = strip_of(painter, AREA_HZ_AXIS, along_x);
     if (rect_is_empty(strip.area))
         return;
+    strip.side = along_x ? SIDE_TOP : SIDE_LEFT;
     strip.overhang = px(painter, 4);
     scene_view view = layout->view;
     double least_ratio = pow(view.high_hz / view.low_hz,
-                             px(painter, along_x ? 62 : 28) / (double)layout_rows(layout));
+                             px(painter, along_x ? 62 : 40) / (double)layout_rows(layout));
     double hz = ticks_next_hz(view.low_hz / least_ratio, least_ratio);
     while (least_ratio > 1 + 1e-7 && hz <= view.high_hz) {
         draw_tick(&strip, layout_hz_position(layout, hz), label_round_hz(hz).text);
@@ -120,7 +121,8 @@ static double level_position(const render_scene *scene, pixel_rect area, bool al
 static double level_step(const scene_painter *painter, pixel_rect area, bool along_x) {
     double range_db = painter->scene->ceiling_db - painter->scene->floor_db;
     double pixels = along_x ? area.width : area.height;
-    return ticks_decimal_step(range_db * fmin(px(painter, along_x ? 40 : 26) / pixels, 0.4)).major;
+    return ticks_decimal_step(range_db * clamp(px(painter, along_x ? 40 : 24) / pixels, 0.07, 0.4))
+        .major;
 }
 
 /** From the ceiling down. The first label carries the unit. */

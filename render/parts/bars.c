@@ -104,6 +104,7 @@ void draw_status(const scene_painter *painter) {
     /* The right gives way to the left, down to half of the line. */
     text_style left = text_style_of(painter, TEXT_SMALL, painter->theme.text, ALIGN_LEFT);
     text_style right = text_style_of(painter, TEXT_SMALL, painter->theme.dim_text, ALIGN_RIGHT);
+    right.tabular = left.tabular = true;
     int needed =
         (int)canvas_text_width(painter->canvas, scene->status_left, left) + px(painter, 16);
     write_and_cut(painter, &row, scene->status_right, max_int(row.width - needed, row.width / 2),

@@ -47,7 +47,7 @@ static void draw_note(const scene_painter *painter, ring_geometry ring, int note
     text_style style = {0.8 * ring.disc,
                         level > 0.6 ? theme->black_key
                                     : color_mix(theme->dim_text, theme->text, 3 * level),
-                        WEIGHT_BOLD, ALIGN_CENTRE};
+                        WEIGHT_BOLD, ALIGN_CENTRE, false};
     style.size *= fmin(1, 1.75 * ring.disc / canvas_text_width(painter->canvas, name.text, style));
     canvas_label(painter->canvas, name.text, centre, style);
 }

@@ -98,9 +98,11 @@ void draw_tuner(const scene_painter *painter) {
     style = text_style_of(painter, roomy ? TEXT_LARGE : TEXT_NORMAL,
                           verdict_color(theme, reading.cents), ALIGN_CENTRE);
     style.weight = WEIGHT_BOLD;
+    style.tabular = true;
     canvas_text(painter->canvas, reading.distance, rect_cut(&area, SIDE_TOP, line), style);
-    canvas_text(painter->canvas, reading.hz.text, rect_cut(&area, SIDE_TOP, line),
-                text_style_of(painter, roomy ? 13 : TEXT_SMALL, theme->dim_text, ALIGN_CENTRE));
+    style = text_style_of(painter, roomy ? 13 : TEXT_SMALL, theme->dim_text, ALIGN_CENTRE);
+    style.tabular = true;
+    canvas_text(painter->canvas, reading.hz.text, rect_cut(&area, SIDE_TOP, line), style);
 
     rect_cut(&area, SIDE_TOP, px(painter, roomy ? 12 : 2));
     pixel_rect scale = rect_inset(area, 0, px(painter, 7));

@@ -79,8 +79,9 @@ static bool lay_out(raqm_t *raqm, font_set *fonts, const uint32_t *characters, s
         raqm_set_freetype_face_range(raqm, face, i, 1);
     }
     raqm_set_freetype_load_flags(raqm, FT_LOAD_NO_HINTING | FT_LOAD_NO_BITMAP);
-    /* Digits of one width keep changing numbers still; hyphens must not become arrows. */
-    raqm_add_font_feature(raqm, "tnum", -1);
+    if (format.tabular)
+        raqm_add_font_feature(raqm, "tnum", -1);
+    /* Some fonts would turn the hyphens of a file's name into dashes and arrows. */
     raqm_add_font_feature(raqm, "-calt", -1);
     return raqm_layout(raqm);
 }
@@ -139,8 +140,8 @@ static shaped_line shape_to_fit(font_set *fonts, const char *text, line_format f
 
 static bool holds(const cached_line *cached, const char *text, line_format format) {
     return cached->text && cached->format.size_64ths == format.size_64ths &&
-           cached->format.weight == format.weight && cached->format.max_width == format.max_width &&
-           strcmp(cached->text, text) == 0;
+           cached->format.weight == format.weight && cached->format.tabular == format.tabular &&
+           cached->format.max_width == format.max_width && strcmp(cached->text, text) == 0;
 }
 
 const shaped_line *shaper_shape(text_shaper *shaper, const char *text, line_format format) {

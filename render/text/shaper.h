@@ -18,6 +18,7 @@ typedef struct {
 typedef struct {
     int size_64ths; /**< Of a pixel. */
     font_weight weight;
+    bool tabular;
     int max_width; /**< A wider line is cut short with an ellipsis. */
 } line_format;
 
