@@ -11,15 +11,15 @@ static const double sines_seconds = 5, beat_seconds = 0.66;
 
 static const synth_timbre sine = {.partials = {1}, .attack_seconds = 0.05, .release_seconds = 0.4};
 static const synth_timbre bass = {
-    .partials = {1, 0.4, 0.14, 0.05},
-    .attack_seconds = 0.03,
-    .release_seconds = 0.12,
+    .partials = {1, 0.4, 0.08},
+    .attack_seconds = 0.07,
+    .release_seconds = 0.2,
     .decay_seconds = 1.6,
     .dulling_seconds = 1.5,
 };
 static const synth_timbre keys = {
-    .partials = {1, 0.22, 0.06, 0.03},
-    .attack_seconds = 0.015,
+    .partials = {1, 0.15, 0.03},
+    .attack_seconds = 0.04,
     .release_seconds = 0.25,
     .decay_seconds = 1.1,
     .dulling_seconds = 0.6,
@@ -123,8 +123,8 @@ static void play_shaker(const canvas *out, double beat, double gain) {
 static void play_band(const canvas *out, int64_t bar) {
     const double beat = (double)(bar * BEATS_A_BAR);
     const int root = harmony[bar % BARS].root, *chord = harmony[bar % BARS].chord;
-    play(out, beat, 2.3, (synth_note){&bass, note_hz(root), .gain = 0.17});
-    play(out, beat + 2.5, 1.3, (synth_note){&bass, note_hz(root + 7), .gain = 0.13});
+    play(out, beat, 2.2, (synth_note){&bass, note_hz(root), .gain = 0.17});
+    play(out, beat + 2.5, 1.2, (synth_note){&bass, note_hz(root + 7), .gain = 0.13});
     for (int i = 0; i < CHORD_NOTES; i++) {
         const synth_note note = {&keys, note_hz(chord[i]), .gain = 0.06, .pan = 0.2 * i - 0.4};
         play(out, beat + 0.5 * i, 1.9, note);
@@ -134,11 +134,9 @@ static void play_band(const canvas *out, int64_t bar) {
                  (synth_note){&chime, note_hz(chord[i] + 36), .gain = 0.02, .pan = 0.5 - 0.3 * i});
         }
     }
+    play(out, beat, 0.3, (synth_note){&drum, 46, .from_hz = 120, .gain = 0.04});
     for (int i = 0; i < BEATS_A_BAR; i++) {
-        if (i % 2 == 0) {
-            play(out, beat + i, 0.3, (synth_note){&drum, 46, .from_hz = 120, .gain = 0.1});
-        }
-        play_shaker(out, beat + i + 0.5, i % 2 ? 0.014 : 0.008);
+        play_shaker(out, beat + i + 0.5, i % 2 ? 0.006 : 0.002);
     }
 }
 

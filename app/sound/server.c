@@ -4,15 +4,23 @@
 
 #include <alsa/asoundlib.h>
 #include <pulse/pulseaudio.h>
+#include <string.h>
 
 static const char route_name[] = "tonefall_route";
 
 static sound_device *add_device(sound_device_list *list, const char *id, const char *description,
                                 const pa_sample_spec *spec, sound_direction direction) {
+    description = description ? description : id;
+    /* Two cards of one kind have the same description. */
+    bool taken = false;
+    for (size_t i = 0; i < list->count; i++) {
+        const sound_device *other = &list->devices[i];
+        taken |= other->channels[direction] > 0 && strcmp(other->name, description) == 0;
+    }
     sound_device *device = catalog_add(list);
     if (device) {
         snprintf(device->id, sizeof device->id, "%s", id);
-        snprintf(device->name, sizeof device->name, "%s", description ? description : id);
+        snprintf(device->name, sizeof device->name, taken ? "%s (%s)" : "%s", description, id);
         snprintf(device->host_api, sizeof device->host_api, "PulseAudio");
         device->sample_rate = spec->rate;
         device->channels[direction] = spec->channels;
