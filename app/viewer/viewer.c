@@ -329,11 +329,11 @@ static void finish(viewer *v, bool can_draw) {
         note_failure(v, &error);
         can_draw = false;
     }
-    if (v->sources.input) {
-        capture_stop(v->sources.input);
-    }
     if (can_draw && !save_screenshot(v, &error)) {
         note_failure(v, &error);
+    }
+    if (v->sources.input) { /* Not before the screenshot, where it would cut the sound off. */
+        capture_stop(v->sources.input);
     }
     if (can_draw && !save_stats(v, stats, &error)) {
         note_failure(v, &error);

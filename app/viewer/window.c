@@ -23,6 +23,7 @@ struct window {
         int key, mods;
         bool repeated;
     } last_key;
+    bool pointer_entering;
     struct {
         int x, y, width, height;
     } windowed;
@@ -104,10 +105,15 @@ static void on_character(GLFWwindow *handle, unsigned code_point) {
 
 /* X11 counts the pointer's position in pixels, as the framebuffer does. */
 static void on_pointer(GLFWwindow *handle, double x, double y) {
-    send(handle, (view_event){EVENT_POINTER_MOVE, .x = x, .y = y});
+    window *win = glfwGetWindowUserPointer(handle);
+    const event_kind kind = win->pointer_entering ? EVENT_POINTER_ENTER : EVENT_POINTER_MOVE;
+    win->pointer_entering = false;
+    send(handle, (view_event){kind, .x = x, .y = y});
 }
 
 static void on_enter(GLFWwindow *handle, int entered) {
+    window *win = glfwGetWindowUserPointer(handle);
+    win->pointer_entering = entered; /* GLFW gives its position next. */
     if (!entered) {
         send(handle, (view_event){.kind = EVENT_POINTER_LEAVE});
     }

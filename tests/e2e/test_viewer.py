@@ -1,0 +1,260 @@
+"""The real window: its sources, its outputs, and each gesture once."""
+import json
+import os
+import shlex
+import shutil
+import signal
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from desk import RATE, wait_for
+from program import ROOT, refusal, run, sine, write_wav
+from xdnd import drop
+
+WIDTH, HEIGHT = 400, 240
+# Four octaves from A2, so that A4 lies half way up.
+PLAIN = ["--bare", "--layout", "across", "--size", f"{WIDTH}x{HEIGHT}", "--colormap", "gray",
+         "--fmin", "110", "--bins", "48", "--bins-per-octave", "12", "--floor", "-60",
+         "--ceiling", "0"]
+SMALL = ["--size", "640x360", "--backend", "cpu"]
+
+
+def row_of(hz):
+    return int(HEIGHT * (1 - (12 * np.log2(hz / 110) + 0.5) / 48))
+
+
+def level_db(pixels, hz, column):
+    return pixels[row_of(hz), column, 0] / 255 * 60 - 60
+
+
+def wait_for_tone(window, hz, column=WIDTH - 1):
+    wait_for(lambda: level_db(window.pixels(), hz, column) > -8, f"{hz} Hz in the picture")
+
+
+def picture(path):
+    return np.asarray(Image.open(path).convert("RGB"))
+
+
+def decode(path):
+    raw = subprocess.run(["ffmpeg", "-v", "error", "-i", f"file:{path}", "-ac", "1", "-f", "f32le",
+                          "-"], capture_output=True, check=True).stdout
+    return np.frombuffer(raw, "<f4")
+
+
+def copied_command(window, key="ctrl+c"):
+    """The render command for the view, which tells what the gestures so far have done."""
+    before = window.messages().count("copied: ")
+    window.key(key)
+    window.wait_for_message("copied: ", before + 1)
+    return shlex.split(subprocess.run(["xclip", "-o", "-selection", "clipboard"], check=True,
+                                      capture_output=True, text=True, timeout=60).stdout)
+
+
+def value(command, option, default=0):
+    return float(command[command.index(option) + 1]) if option in command else default
+
+
+def times(window):
+    command = copied_command(window)
+    return value(command, "--start"), value(command, "--duration")
+
+
+@pytest.mark.parametrize("backend", ["cpu", "opencl"])
+def test_the_microphone_reaches_the_screen_the_recording_and_the_statistics(screen, sound, backend):
+    sound.loop(sine(440, 1, RATE))
+    window = screen.open(*PLAIN, "--backend", backend, "--span", "1", "--screenshot", "last.png",
+                         "--stats", "stats.json", "--record", "heard.wav")
+    wait_for_tone(window, 440, column=0)
+    window.quit()
+
+    shot = picture("last.png")
+    assert shot.shape == (HEIGHT, WIDTH, 3)
+    assert level_db(shot, 440, WIDTH - 1) == pytest.approx(-6, abs=1)
+    assert level_db(shot, 880, WIDTH - 1) < -55
+    stats = json.loads(Path("stats.json").read_text())
+    assert (stats["backend"], stats["interop"]) in [(backend, "copy"), ("opencl", "share")]
+    assert stats["samples"] == len(decode("heard.wav")) > stats["sample_rate"] * 0.9
+    assert stats["frames_drawn"] > 1 and stats["seconds_drawn"] > 0 and stats["latency_ms_p99"] > 0
+    assert stats["samples_dropped"] == 0
+
+
+def test_freezing_rewinding_and_saving_a_live_take(screen, sound):
+    sound.loop(sine(440, 1, RATE))
+    window = screen.open(*PLAIN, "--backend", "cpu", "--span", "0.5", "--record", "all.wav")
+    wait_for_tone(window, 440, column=0)
+    window.key("space")
+    frozen_at = times(window)
+    size = Path("all.wav").stat().st_size
+    wait_for(lambda: Path("all.wav").stat().st_size > size + 200_000, "capture to go on")
+    assert times(window) == frozen_at
+
+    window.resize(2 * WIDTH, HEIGHT)
+    wait_for_tone(window, 440, column=2 * WIDTH - 1)
+    window.key("Home")
+    assert times(window) == (0, 0.5)
+    window.key("w")
+    window.wait_for_message("saved")
+    window.key("n")
+    assert times(window)[0] > frozen_at[0] + 0.3
+    window.quit()
+    saved = decode(next(Path().glob("tonefall-*.wav")))
+    assert len(saved) > RATE / 2 and np.array_equal(saved, decode("all.wav")[:len(saved)])
+
+
+def test_without_a_microphone_it_offers_the_demo(screen):
+    window = screen.open(*SMALL)
+    window.wait_for_message("tonefall: ")
+    assert window.title() == "Tonefall"
+    window.key("e")
+    wait_for(lambda: window.title() == "Demo - Tonefall", "the demo")
+    window.quit()
+
+
+def test_each_gesture_moves_the_view_of_a_file(screen):
+    song = write_wav("it's a $song.wav", sine(440, 40))
+    window = screen.open(song, *PLAIN, "--backend", "cpu")
+    window.key("space", "Home")
+    assert times(window) == (0, 10)
+    window.wheel(WIDTH / 2, 100, 2)
+    assert times(window) == pytest.approx((1.8, 6.4), abs=0.02)
+    window.drag((300, 100), (100, 100))
+    assert times(window) == pytest.approx((5, 6.4), abs=0.02)
+    window.key("Right")
+    assert times(window) == pytest.approx((5.8, 6.4), abs=0.02)
+    window.key("minus")
+    assert times(window)[1] == pytest.approx(9.6, abs=0.02)
+    window.wheel(100, HEIGHT / 2, 3, holding="ctrl")
+    zoomed = copied_command(window)
+    assert value(zoomed, "--bins") == 24 and value(zoomed, "--fmin") == pytest.approx(220, 0.01)
+
+    assert zoomed[:3] == ["tonefall", "render", song.name]
+    run(*zoomed[1:])
+    assert picture(zoomed[-1])[:, WIDTH // 2, 0].argmax() == pytest.approx(HEIGHT * 0.48, abs=6)
+    window.key("f")
+    assert times(window) == (0, 40)
+    window.quit()
+
+
+def test_a_selection_and_a_picture_are_saved_under_new_names(screen):
+    samples = np.linspace(0, 0.5, 8 * 8000, dtype="<f4")
+    write_wav("ramp.wav", samples, 8000)
+    Path("ramp-tonefall.wav").write_text("mine")
+    window = screen.open("ramp.wav", *PLAIN, "--backend", "cpu")
+    wait_for(lambda: times(window) == (0, 8), "the file to load")
+    window.drag((100, 50), (200, 50), holding="shift")
+    for count, key in enumerate(["ctrl+s", "shift+w", "F12", "F12"], 1):
+        window.key(key)
+        window.wait_for_message("saved", count)
+    window.quit()
+    assert Path("ramp-tonefall.wav").read_text() == "mine"
+    assert np.array_equal(decode("ramp-tonefall-2.wav"), samples[16000:32000])
+    assert decode("ramp-tonefall.flac") == pytest.approx(samples[16000:32000], abs=1e-6)
+    assert picture("ramp-tonefall.png").shape == picture("ramp-tonefall-2.png").shape
+
+
+def test_a_dropped_file_is_shown_and_a_bad_one_changes_nothing(screen):
+    window = screen.open("--demo", *PLAIN, "--backend", "cpu")
+    drop(window.id, write_wav("é tone.wav", sine(880, 2)))
+    wait_for(lambda: window.title() == "é tone.wav - Tonefall", "the file")
+    wait_for_tone(window, 880, WIDTH // 2 + 50)
+    Path("notes.txt").write_text("no sound here")
+    drop(window.id, Path("notes.txt"))
+    window.wait_for_message("notes.txt")
+    assert window.title() == "é tone.wav - Tonefall"
+    window.key("i")
+    wait_for(lambda: window.title() == "Demo - Tonefall", "the live take")
+    window.quit()
+
+
+def test_the_toolbar_the_help_and_full_screen(screen):
+    window = screen.open("--demo", *SMALL)
+    wait_for(lambda: times(window)[1] > 0.2, "the demo to start")
+    window.click(20, 18)
+    frozen_at = times(window)
+    assert times(window) == frozen_at
+    window.point(700, 400)
+    before = window.pixels()
+    window.key("F1")
+    wait_for(lambda: (window.pixels() != before).mean() > 0.5, "the help")
+    window.key("Escape", "F11")
+    wait_for(lambda: window.pixels().shape == (1080, 1920, 3), "full screen")
+    window.key("Escape")
+    wait_for(lambda: window.pixels().shape == (360, 640, 3), "the window again")
+    window.quit()
+
+
+@pytest.mark.parametrize("layout, sharpen, copy", [("fr", "s", "ctrl+c"),
+                                                   ("ru", "Cyrillic_yeru", "ctrl+Cyrillic_es")])
+def test_keys_follow_the_keyboard_layout(screen, layout, sharpen, copy):
+    subprocess.run(["setxkbmap", layout], check=True)
+    window = screen.open(write_wav("a.wav", sine(440, 1)), *PLAIN, "--backend", "cpu")
+    window.key(sharpen, "a" if layout == "fr" else "Cyrillic_ef")
+    assert {"--sharpen", "--auto-level"} <= set(copied_command(window, copy))
+
+
+def test_a_pipe_is_shown_as_it_comes_and_a_signal_ends_it_well(screen):
+    reader, writer = os.pipe()
+    wav = write_wav("a.wav", sine(440, 20, 8000), 8000).read_bytes()
+    with subprocess.Popen(["head", "-c", "400000", "a.wav"], stdout=writer):
+        window = screen.open("-", *PLAIN, "--backend", "cpu", "--screenshot", "last.png",
+                             "--record", "copy.wav", stdin=reader)
+        wait_for_tone(window, 440, column=0)
+    window.process.send_signal(signal.SIGTERM)
+    window.finish()
+    os.close(reader)
+    os.close(writer)
+    assert level_db(picture("last.png"), 440, WIDTH // 2) == pytest.approx(-6, abs=1)
+    assert len(copy := decode("copy.wav").tobytes()) > 300_000 and copy in wav
+
+
+def test_the_config_an_excerpt_and_a_second_file(screen):
+    write_wav("a.wav", np.concatenate([sine(220, 2), sine(880, 2)]))
+    write_wav("b.wav", sine(440, 4))
+    Path("my.ini").write_bytes(b"\xef\xbb\xbfStart = 2.5\r\nduration=1\r\nsize = 99x99\r\n")
+    run("a.wav", "--compare", "b.wav", *PLAIN, "--config", "my.ini", "--quit-after", "0.5",
+        "--screenshot", "last.png")
+    column = picture("last.png")[:, WIDTH // 4].astype(int)
+    first, second = column[row_of(880)], column[row_of(440)]
+    assert first.max() > 150 and second.max() > 150 and np.abs(first - second).max() > 40
+    assert column[row_of(220)].max() < 40
+
+
+def test_a_broken_shader_is_reported_and_the_last_good_one_draws_on(screen):
+    shader = Path(shutil.copytree(ROOT / "shaders", "shaders")) / "waterfall.frag"
+    source = shader.read_text()
+    window = screen.open(write_wav("a.wav", sine(220, 0.5)), *PLAIN, "--backend", "cpu",
+                         "--shader-dir", "shaders")
+    wait_for_tone(window, 220, WIDTH // 2 + 50)
+    top = window.pixels()[:40]
+    shader.write_text(source + "\nnonsense here\n")
+    window.wait_for_message("waterfall.frag:")
+    wait_for(lambda: (window.pixels()[:40] != top).mean() > 0.2, "the log in the window")
+    wait_for_tone(window, 220, WIDTH // 2 + 50)
+    shader.write_text(source)
+    window.wait_for_message("reloaded")
+    window.quit()
+
+
+def test_what_cannot_work_is_refused_before_the_window_opens():
+    write_wav("a.wav", sine(440, 1))
+    assert "no display" in refusal("--demo", "--stats", "stats.json")
+    assert "missing.wav" in refusal("missing.wav")
+    assert "nowhere" in refusal("--demo", "--screenshot", "nowhere/a.png")
+    assert ".flac" in refusal("--record", "a.mp3", status=2)
+    assert "two outputs" in refusal("--stats", "x", "--screenshot", "x", status=2)
+    assert "--size" in refusal("--size", "9000x100", status=2)
+    assert os.listdir() == ["a.wav"]
+
+
+def test_what_the_machine_or_the_audio_lacks_is_one_line(screen):
+    write_wav("a.wav", sine(440, 1))
+    old = {"MESA_GL_VERSION_OVERRIDE": "2.1"}
+    assert "OpenGL 3.3" in refusal("--demo", env=old)
+    assert "nonesuch" in refusal("--input", "nonesuch", *SMALL, "--record", "r.wav")
+    assert "--fmax" in refusal("a.wav", "--fmax", "30000", *SMALL, "--screenshot", "a.png")
+    assert "--start" in run("a.wav", "--start", "5", *SMALL, status=1).stderr
+    assert os.listdir() == ["a.wav"]
