@@ -205,14 +205,22 @@ static bool prepare(batch *work, cqt_error *error) {
     return !opts->output_is_folder || make_folder(opts->output, error);
 }
 
+static output *open_stats(const batch *work, cqt_error *error) {
+    const options *opts = work->opts;
+    if (strcmp(opts->stats, opts->output) == 0) {
+        cqt_fail(error, CQT_ERROR_IO, "--stats and -o both name %s", opts->stats);
+        return NULL;
+    }
+    return spares_inputs(work, opts->stats, error) ? output_open(opts->stats, OUTPUT_REPLACE, error)
+                                                   : NULL;
+}
+
 int batch_run(const options *opts, const batch_command *command) {
     batch work = {.opts = opts, .command = command, .lock = PTHREAD_MUTEX_INITIALIZER};
     output *stats_file = NULL;
     cqt_error error;
     bool worked =
-        prepare(&work, &error) &&
-        (!opts->stats || (spares_inputs(&work, opts->stats, &error) &&
-                          (stats_file = output_open(opts->stats, OUTPUT_REPLACE, &error))));
+        prepare(&work, &error) && (!opts->stats || (stats_file = open_stats(&work, &error)));
     if (worked) {
         run_lanes(&work);
         const bool has_stats = stats_file && work.failures < opts->file_count;

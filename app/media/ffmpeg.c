@@ -21,15 +21,16 @@ static bool *damage_flag(void *context) {
 }
 
 static void log_line(void *context, int level, const char *format, va_list values) {
-    bool *damaged = level <= AV_LOG_ERROR ? damage_flag(context) : NULL;
+    if (level > AV_LOG_ERROR) {
+        return;
+    }
+    bool *damaged = damage_flag(context);
     if (damaged) {
         *damaged = true;
     }
-    if (level <= AV_LOG_WARNING && report_is_verbose()) {
-        char line[1024];
-        av_log_format_line2(context, level, format, values, line, sizeof line, &(int){1});
-        report_verbose("ffmpeg: %.*s", (int)strcspn(line, "\n"), line);
-    }
+    char line[1024];
+    av_log_format_line2(context, level, format, values, line, sizeof line, &(int){1});
+    report_verbose("ffmpeg: %.*s", (int)strcspn(line, "\n"), line);
 }
 
 static void install_log(void) {

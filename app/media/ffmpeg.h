@@ -7,7 +7,7 @@
 /** Fills `error` with "`what`: " and the meaning of `code`, and returns false. */
 bool ffmpeg_fail(cqt_error *error, int code, const char *what);
 
-/** Sends FFmpeg's log to --verbose instead of the terminal. Call it before using FFmpeg.
+/** Sends FFmpeg's errors to --verbose instead of the terminal. Call it before using FFmpeg.
  *
  *  Demuxers and decoders skip much damage with only a line in the log. So the `opaque` of their
  *  contexts must be NULL or point to a bool, which is set when they log an error. */

@@ -29,6 +29,7 @@ struct take {
 
     pthread_mutex_t lock;
     pthread_cond_t changed;
+    int64_t awaited; /**< The least length that anyone waits for. */
     take_extent extent;
     int64_t lapped; /**< Samples before this are gone, or going. */
     sample_range rewritten;
@@ -115,6 +116,9 @@ static void publish(take *audio, sample_range written, const float *samples) {
         level_history_add(&audio->levels, NULL, (size_t)(fresh - old_end), channels, kept_from);
         level_history_add(&audio->levels, samples + (fresh - written.first) * channels,
                           (size_t)(written.end - fresh), channels, kept_from);
+    }
+    if (written.end >= audio->awaited) {
+        audio->awaited = INT64_MAX;
         pthread_cond_broadcast(&audio->changed);
     }
     pthread_mutex_unlock(&audio->lock);
@@ -197,6 +201,7 @@ take_extent take_wait(take *audio, int64_t samples, double seconds) {
     pthread_mutex_lock(&audio->lock);
     bool timed_out = false;
     while (audio->extent.growing && audio->extent.kept.end < samples && !timed_out) {
+        audio->awaited = FFMIN(audio->awaited, samples);
         timed_out = pthread_cond_timedwait(&audio->changed, &audio->lock, &deadline) != 0;
     }
     const take_extent extent = audio->extent;

@@ -138,6 +138,7 @@ def test_statistics_and_times():
     (["--device", "no such device", "-o", "out.npy"], "no such device"),
     (["-o", "missing/out.npy"], "missing/out.npy"),
     (["-o", "out.npy", "--stats", "tone.wav"], "replace"),
+    (["-o", "out.npy", "--stats", "out.npy"], "--stats"),
 ])
 def test_a_refusal_names_its_cause_and_leaves_nothing(arguments, cause):
     assert cause in refusal("export", "tone.wav", *arguments)

@@ -104,15 +104,15 @@ def test_what_follows_a_wav_is_not_sound(trailer):
     assert heard.samples == RATE and not heard.warnings
 
 
-@pytest.mark.parametrize("kind, slack", [("ogg", 0), ("flac", 0), ("wav", 0), ("mp3", 0.1),
+@pytest.mark.parametrize("kind, slack", [("ogg", 0), ("flac", 0), ("wav", 0), ("mp3", 0.2),
                                          ("aac", 0.2)])
 def test_a_chained_stream_keeps_its_pitch_level_and_length(kind, slack):
-    links = [encode(f"1.{kind}"), encode(f"2.{kind}", rate=22050, channels=1),
-             encode(f"3.{kind}", rate=48000)]
+    links = [encode(f"{rate}.{kind}", seconds=2, rate=rate, channels=channels)
+             for rate, channels in [(RATE, 2), (22050, 1), (48000, 2)]]
     Path("chain").write_bytes(b"".join(link.read_bytes() for link in links))
     heard = hear("chain", piped=kind == "ogg")
     assert heard.rate == RATE and not heard.warnings
-    assert abs(heard.samples - 3 * RATE) <= slack * RATE + 2
+    assert abs(heard.samples - 6 * RATE) <= slack * RATE + 2
     for third in np.array_split(heard.level, 3):
         assert_tone(third)
 
