@@ -10,7 +10,7 @@ static const char *const command_defaults[COMMAND_COUNT][OPTION_COUNT] = {
                       [OPTION_SHARPEN] = "yes",
                       [OPTION_TUNER] = "yes",
                       [OPTION_SIZE] = "1280x720"},
-    [COMMAND_RENDER] = {[OPTION_GAMMA] = "3", [OPTION_SHARPEN] = "yes"},
+    [COMMAND_RENDER] = {[OPTION_GAMMA] = "3"},
     [COMMAND_PITCH] = {[OPTION_OUTPUT] = "-"},
 };
 

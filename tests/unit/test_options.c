@@ -72,8 +72,9 @@ static void defaults_follow_the_command(void **state) {
     (void)state;
     expect(EXPORT, "", OPTION_GAMMA, "0");
     expect(EXPORT, "", OPTION_SHARPEN, "no");
-    expect(RENDER, "", OPTION_SHARPEN, "yes");
-    expect(RENDER "--bare", "", OPTION_SHARPEN, "no");
+    expect(RENDER, "", OPTION_SHARPEN, "no");
+    expect("", "", OPTION_SHARPEN, "yes");
+    expect("--bare", "", OPTION_SHARPEN, "no");
     expect(RENDER "--bare --sharpen", "", OPTION_SHARPEN, "yes");
     expect("", "", OPTION_LAYOUT, "down");
     expect("-", "", OPTION_LAYOUT, "down");

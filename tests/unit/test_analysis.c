@@ -1,0 +1,240 @@
+/* The worker and the tile cache together, on takes that grow, change and go away. */
+#include "tests/unit/support.h"
+
+#include "app/analysis/backlog.h"
+#include "app/picture/studio.h"
+#include "app/system/clock.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { RATE = 16000, WIDTH = 300, HEIGHT = 120, PICTURE_BYTES = 4 * WIDTH * HEIGHT, A4 = 69 };
+
+typedef struct {
+    options opts;
+    picture_studio *studio;
+    take *takes[SCENE_LAYERS];
+    analysis_request request;
+} rig;
+
+static take *new_take(void) {
+    take *audio = take_create((audio_format){RATE, 1}, 0, NULL);
+    assert_non_null(audio);
+    return audio;
+}
+
+static int set_up(void **state) {
+    rig *test = calloc(1, sizeof *test);
+    assert_non_null(test);
+    test->opts = options_default(COMMAND_VIEW);
+    test->opts.colormap = COLORMAP_GRAY;
+    test->opts.bare = true;
+    test->studio = studio_open(&test->opts, (cqt_device_options){.backend = CQT_BACKEND_CPU}, NULL);
+    assert_non_null(test->studio);
+    test->takes[0] = new_take();
+    *state = test;
+    return 0;
+}
+
+static int tear_down(void **state) {
+    rig *test = *state;
+    studio_close(test->studio);
+    take_destroy(test->takes[0]);
+    take_destroy(test->takes[1]);
+    free(test);
+    return 0;
+}
+
+/** Writes a sine of amplitude 0.5 from `start_s`, over what is there or after it. */
+static void write_tone(take *audio, double hz, double start_s, double seconds) {
+    const int64_t first = llround(start_s * RATE);
+    const size_t count = (size_t)llround(seconds * RATE);
+    float *samples = malloc(count * sizeof *samples);
+    assert_non_null(samples);
+    for (size_t i = 0; i < count; i++) {
+        samples[i] = (float)(0.5 * sin(2 * M_PI * hz * (double)(first + (int64_t)i) / RATE));
+    }
+    assert_true(take_overwrite(audio, first, samples, count, NULL));
+    free(samples);
+}
+
+/** One frame of the first four seconds, with the spectrum at the end of the main take. */
+static render_scene update(rig *test) {
+    analysis *an = test->studio->analysis;
+    assert_true(analysis_configure(an, &test->opts, test->takes[0], test->takes[1], NULL));
+    render_scene scene = analysis_describe(an);
+    scene.width = WIDTH;
+    scene.height = HEIGHT;
+    scene.scale = 1;
+    scene.view.span_s = 4;
+    scene.spectrum = (scene_spectrum){
+        .shown = true, .time_s = (double)scene.layers[0].samples / RATE, .span_s = 0.02};
+    scene.pointer = (scene_pointer){.shown = true, .x = WIDTH / 8.0};
+    const scene_layout layout = layout_scene(&scene);
+    scene.pointer.y = layout_hz_position(&layout, 440);
+    assert_true(analysis_update(an, &scene, &test->request, NULL));
+    return scene;
+}
+
+/** Updates as a window does, only when there is news, until nothing is left to do. */
+static render_scene settle(rig *test) {
+    const double deadline_s = clock_seconds() + 120;
+    render_scene scene = update(test);
+    for (analysis_status status; (status = analysis_check(test->studio->analysis)).busy;) {
+        assert_true(clock_seconds() < deadline_s);
+        if (status.news) {
+            scene = update(test);
+        }
+        clock_sleep(0.001);
+    }
+    return scene;
+}
+
+static void capture(rig *test, uint8_t rgba[PICTURE_BYTES]) {
+    render_scene scene = settle(test);
+    scene.pointer.shown = false;
+    assert_true(renderer_capture(test->studio->renderer, analysis_tiles(test->studio->analysis),
+                                 &scene, NULL, rgba, 4 * (size_t)WIDTH, NULL));
+}
+
+static void assert_shows_what_a_fresh_start_does(rig *test) {
+    uint8_t kept[PICTURE_BYTES], fresh[PICTURE_BYTES];
+    capture(test, kept);
+    assert_true(analysis_configure(test->studio->analysis, &test->opts, NULL, NULL, NULL));
+    capture(test, fresh);
+    uint8_t brightest = 0;
+    for (size_t i = 0; i < PICTURE_BYTES; i += 4) {
+        assert_near(kept[i], fresh[i], 1);
+        brightest = fresh[i] > brightest ? fresh[i] : brightest;
+    }
+    assert_true(brightest > 200);
+}
+
+static void a_live_picture_settles_to_that_of_the_file(void **state) {
+    rig *test = *state;
+    uint64_t seed = 1;
+    for (int piece = 0; piece < 70; piece++) {
+        write_tone(test->takes[0], random_between(&seed, 50, 5000), piece * 0.05, 0.05);
+        test->request.wait_s = piece % 3 ? 0 : 0.01;
+        update(test);
+    }
+    take_finish(test->takes[0]);
+    assert_shows_what_a_fresh_start_does(test);
+}
+
+static void overwritten_audio_is_painted_and_tracked_again(void **state) {
+    rig *test = *state;
+    test->opts.pitch_trace = true;
+    write_tone(test->takes[0], 440, 0, 4);
+    settle(test);
+    write_tone(test->takes[0], 660, 1, 2);
+    const scene_layer layer = settle(test).layers[0];
+    assert_near(layer.trace[layer.trace_count / 2].hz, 660, 1);
+    test->opts.pitch_trace = false;
+    assert_shows_what_a_fresh_start_does(test);
+}
+
+static void readouts_follow_the_sound_and_then_rest(void **state) {
+    rig *test = *state;
+    test->opts.chroma = test->opts.tuner = test->opts.auto_level = true;
+    write_tone(test->takes[0], 440, 0, 2);
+    const render_scene scene = settle(test);
+    assert_near(scene.tuner.hz, 440, 0.2);
+    assert_near(scene.pointer.level_db, -6, 0.2);
+    assert_near(scene.ceiling_db, -4.5, 1.5);
+    for (int note = 0; note < SCENE_NOTES; note++) {
+        assert_near(scene.key_lights[note], note == A4, 0.01);
+    }
+    assert_near(scene.chroma.levels[cqt_pitch_class(A4)], 1, 0.01);
+
+    test->request = (analysis_request){.wait_s = 60, .complete = true};
+    update(test);
+    const analysis_status status = analysis_check(test->studio->analysis);
+    assert_false(status.news || status.busy);
+    assert_int_equal(status.samples_shown, 2 * RATE);
+}
+
+static void the_tuner_measures_a_second_take_against_the_first(void **state) {
+    rig *test = *state;
+    test->takes[1] = new_take();
+    write_tone(test->takes[0], 440, 0, 1);
+    write_tone(test->takes[0], 330, 1, 1);
+    write_tone(test->takes[1], 223, 0, 1);
+    test->request.second_time_s = 0.8;
+    const scene_tuner tuner = settle(test).tuner;
+    assert_near(tuner.hz, 223, 0.2);
+    assert_near(tuner.reference_hz, 440, 0.2);
+}
+
+static void an_automatic_tuning_is_applied_once(void **state) {
+    rig *test = *state;
+    test->opts.a4_auto = true;
+    write_tone(test->takes[0], 432, 0, 5);
+    assert_near(settle(test).naming.a4_hz, 432, 0.5);
+    assert_near(settle(test).naming.a4_hz, 432, 0.5);
+    assert_true(analysis_check(test->studio->analysis).tuned);
+}
+
+static void refused_settings_change_nothing(void **state) {
+    rig *test = *state;
+    write_tone(test->takes[0], 440, 0, 1);
+    const unsigned revision = settle(test).layers[0].revision;
+    options wrong = test->opts;
+    wrong.fmax = (frequency){.hz = RATE};
+    cqt_error error;
+    assert_false(analysis_configure(test->studio->analysis, &wrong, test->takes[0], NULL, &error));
+    assert_int_equal(error.code, CQT_ERROR_RANGE);
+    assert_int_equal(settle(test).layers[0].revision, revision);
+}
+
+static void takes_and_settings_can_change_in_mid_work(void **state) {
+    rig *test = *state;
+    uint64_t seed = 2;
+    test->opts.pitch_trace = true;
+    for (int round = 0; round < 20; round++) {
+        take *old = test->takes[0];
+        test->takes[0] = new_take();
+        write_tone(test->takes[0], random_between(&seed, 100, 4000), 0, 4);
+        update(test);
+        take_destroy(old);
+        clock_sleep(random_between(&seed, 0, 0.004));
+        test->opts.gamma_hz = random_between(&seed, 0, 20);
+        update(test);
+    }
+    test->opts.pitch_trace = false;
+    assert_shows_what_a_fresh_start_does(test);
+}
+
+static void only_what_is_still_true_is_struck_off_the_backlog(void **state) {
+    (void)state;
+    const tile_want want = {.use = TILE_WATERFALL, .grid.samples_per_column = 10, .columns = 100};
+    const tile_delivery painted = {.want = want, .samples = 1000, .settled_columns = 80};
+    scene_layer layers[SCENE_LAYERS] = {{.samples = 1005, .growing = true}};
+    backlog queue = {.wants = {want, want}, .count = 2};
+    queue.wants[1].revision++;
+    backlog_strike(&queue, &painted, layers);
+    assert_int_equal(queue.wants[0].first_column, 80);
+    assert_int_equal(queue.wants[0].columns, 20);
+
+    layers[0].samples = painted.samples;
+    backlog_strike(&queue, &painted, layers);
+    assert_int_equal(queue.count, 1);
+    assert_int_equal(queue.wants[0].columns, 100);
+}
+
+#define RIGGED(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
+
+int main(void) {
+    headless_silence_drivers();
+    const struct CMUnitTest tests[] = {
+        RIGGED(a_live_picture_settles_to_that_of_the_file),
+        RIGGED(overwritten_audio_is_painted_and_tracked_again),
+        RIGGED(readouts_follow_the_sound_and_then_rest),
+        RIGGED(the_tuner_measures_a_second_take_against_the_first),
+        RIGGED(an_automatic_tuning_is_applied_once),
+        RIGGED(refused_settings_change_nothing),
+        RIGGED(takes_and_settings_can_change_in_mid_work),
+        cmocka_unit_test(only_what_is_still_true_is_struck_off_the_backlog),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
