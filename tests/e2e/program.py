@@ -52,3 +52,10 @@ def write_wav(path, samples, rate=44100):
                          b"data", samples.nbytes)
     Path(path).write_bytes(header + samples.tobytes())
     return Path(path)
+
+
+def read_audio(path):
+    """A file's first channel at its own rate, as FFmpeg decodes it."""
+    raw = subprocess.run(["ffmpeg", "-v", "error", "-i", f"file:{path}", "-af", "pan=mono|c0=c0",
+                          "-f", "f32le", "-"], capture_output=True, check=True).stdout
+    return np.frombuffer(raw, "<f4")
