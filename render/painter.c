@@ -11,6 +11,14 @@ text_style text_style_of(const scene_painter *painter, double points, rgba_color
     return (text_style){points * painter->layout->scale, color, WEIGHT_REGULAR, alignment, false};
 }
 
+text_style shrunk_to_fit(const scene_painter *painter, text_style style, const char *text,
+                         double width) {
+    double needed = canvas_text_width(painter->canvas, text, style);
+    if (needed > width)
+        style.size *= fmax(width - 1, 1) / needed;
+    return style;
+}
+
 pixel_rect band_of(pixel_rect within, bool along_x, double from, double to) {
     /* Clamped first, as a position far outside the view would overflow an int. */
     double low = along_x ? within.x : within.y;

@@ -24,6 +24,10 @@ int px(const scene_painter *painter, double points);
 text_style text_style_of(const scene_painter *painter, double points, rgba_color color,
                          text_alignment alignment);
 
+/** The style, made smaller if need be for `text` to fit `width`. */
+text_style shrunk_to_fit(const scene_painter *painter, text_style style, const char *text,
+                         double width);
+
 /** The part of `within` between two positions along x, or along y, in either order. It is at
  *  least a pixel thick if it meets `within` at all. */
 pixel_rect band_of(pixel_rect within, bool along_x, double from, double to);

@@ -61,7 +61,7 @@ static void cut_frame(cutter *room, const render_scene *scene) {
 static void cut_instruments(cutter *room, const render_scene *scene) {
     enum { TUNER_HEIGHT = 120, LEAST_PLOT_WIDTH = 300 };
     scene_layout *layout = room->layout;
-    double width = room->narrow || room->low ? 116 : 176;
+    double width = room->narrow || room->low ? 116 : scene->chroma.shown ? 168 : 136;
     if (!(scene->tuner.shown || scene->chroma.shown) ||
         room->rest.width / layout->scale < width + LEAST_PLOT_WIDTH ||
         room->rest.height / layout->scale < TUNER_HEIGHT)
@@ -102,7 +102,7 @@ static void cut_down(cutter *room, const render_scene *scene) {
     double height = room->rest.height / room->layout->scale;
     if (scene->spectrum.shown && height >= 140)
         areas[AREA_SPECTRUM] = cut(room, SIDE_TOP, clamp(0.24 * height, 40, 320), 1);
-    areas[AREA_KEYBOARD] = cut(room, SIDE_TOP, room->low ? 30 : 44, 1);
+    areas[AREA_KEYBOARD] = cut(room, SIDE_TOP, room->low ? 32 : 48, 1);
     align(&areas[AREA_TIME_AXIS], room->rest, false);
     align(&areas[AREA_COLOR_BAR], room->rest, false);
     align(&areas[AREA_LEVEL_AXIS], areas[AREA_SPECTRUM], false);

@@ -61,8 +61,9 @@ pixel_rect layout_keys(const scene_layout *layout) {
 
 int layout_black_key_end(const scene_layout *layout) {
     pixel_rect keys = layout_keys(layout);
-    return layout->kind == LAYOUT_ACROSS ? keys.x + keys.width * 3 / 5
-                                         : keys.y + keys.height * 4 / 7;
+    return layout->kind == LAYOUT_ACROSS
+               ? keys.x + keys.width * 3 / 5
+               : keys.y + (keys.height - layout_pixels(layout, 10)) * 2 / 3;
 }
 
 bool layout_is_black_key(const scene_layout *layout, int note) {

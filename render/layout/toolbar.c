@@ -1,26 +1,25 @@
 #include "render/layout/toolbar.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { BUTTON_GAP = 2, GROUP_GAP = 13 };
 
-/** Layout knows no font, so labels get the room of a wide one, and are elided if that is short. */
-static const double CHARACTER_POINTS = 6.7;
+static const double CHARACTER_POINTS = 7.2;
 
-static size_t count_characters(const char *text) {
-    size_t count = 0;
-    for (; *text; text++)
-        count += (*text & 0xC0) != 0x80;
-    return count;
+/** Layout knows no font, so it guesses. Drawing shrinks a label that turns out wider. */
+static double label_points(const scene_control *control) {
+    double characters = 0;
+    for (const char *byte = control->label; *byte; byte++)
+        if ((*byte & 0xC0) != 0x80)
+            characters += strchr("MNOWmw%", *byte) ? 1.4 : strchr("Ifijlrt1 .", *byte) ? 0.6 : 1;
+    return fmax(characters, 0.9 * control->label_characters) * CHARACTER_POINTS;
 }
 
 static int control_width(const scene_layout *layout, const scene_control *control, bool labelled) {
     double points = 2 * CONTROL_PADDING + (control->icon == ICON_NONE ? 0 : CONTROL_ICON);
-    if (labelled) {
-        double characters =
-            fmax((double)count_characters(control->label), control->label_characters);
-        points += characters * CHARACTER_POINTS + CONTROL_PADDING;
-    }
+    if (labelled)
+        points += label_points(control) + CONTROL_PADDING;
     return layout_pixels(layout, points);
 }
 

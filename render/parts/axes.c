@@ -41,7 +41,7 @@ static void draw_label(scale_strip *strip, double position, const char *text) {
         width = (int)ceil(canvas_text_width(painter->canvas, text, style));
     }
     if (width > room.width && !along_x) {
-        style.size *= room.width / (width + 1.0);
+        style = shrunk_to_fit(painter, style, text, room.width);
         width = room.width;
     }
     int height = px(painter, TEXT_SMALL);
@@ -121,7 +121,7 @@ static double level_position(const render_scene *scene, pixel_rect area, bool al
 static double level_step(const scene_painter *painter, pixel_rect area, bool along_x) {
     double range_db = painter->scene->ceiling_db - painter->scene->floor_db;
     double pixels = along_x ? area.width : area.height;
-    return ticks_decimal_step(range_db * clamp(px(painter, along_x ? 40 : 24) / pixels, 0.07, 0.4))
+    return ticks_decimal_step(range_db * clamp(px(painter, along_x ? 40 : 24) / pixels, 0.09, 0.4))
         .major;
 }
 

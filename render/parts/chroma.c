@@ -4,8 +4,9 @@
 
 #include <math.h>
 
-/** Weaker notes are not joined. */
-static const double CHORD_LEVEL = 0.4;
+/** No more than these are joined, and the next strongest sets the level that they must pass. */
+enum { CHORD_NOTES = 4 };
+static const float LEAST_CHORD_LEVEL = 0.35F;
 
 typedef struct {
     pixel_point centre;
@@ -18,16 +19,29 @@ static pixel_point ring_point(const scene_painter *painter, ring_geometry ring, 
                          ring.centre.y - ring.radius * cos(angle)};
 }
 
+static float chord_threshold(const float *levels) {
+    float threshold = LEAST_CHORD_LEVEL;
+    for (int note = 0; note < CQT_PITCH_CLASSES; note++) {
+        int as_strong = 0;
+        for (int other = 0; other < CQT_PITCH_CLASSES; other++)
+            as_strong += levels[other] >= levels[note];
+        if (as_strong > CHORD_NOTES)
+            threshold = fmaxf(threshold, levels[note]);
+    }
+    return threshold;
+}
+
 static void draw_chord(const scene_painter *painter, ring_geometry ring) {
     const float *levels = painter->scene->chroma.levels;
+    float threshold = chord_threshold(levels);
     for (int a = 0; a < CQT_PITCH_CLASSES; a++) {
         for (int b = 0; b < a; b++) {
-            double strength = (fminf(levels[a], levels[b]) - CHORD_LEVEL) / (1 - CHORD_LEVEL);
+            double strength = fminf(levels[a], levels[b]) - threshold;
             if (strength > 0)
                 canvas_line(
                     painter->canvas, ring_point(painter, ring, a), ring_point(painter, ring, b),
                     1.5 * painter->layout->scale,
-                    color_faded(color_of_note(painter->scheme, ANY_PITCH_CLASS), 1.5 * strength));
+                    color_faded(color_of_note(painter->scheme, ANY_PITCH_CLASS), 4 * strength));
         }
     }
 }
@@ -35,7 +49,7 @@ static void draw_chord(const scene_painter *painter, ring_geometry ring) {
 static void draw_note(const scene_painter *painter, ring_geometry ring, int note) {
     const render_scene *scene = painter->scene;
     const color_theme *theme = &painter->theme;
-    double level = scene->chroma.levels[note];
+    double level = pow(scene->chroma.levels[note], 2);
     pixel_point centre = ring_point(painter, ring, note);
     canvas_line(painter->canvas, centre, centre, 2 * ring.disc,
                 color_mix(theme->raised,
@@ -48,7 +62,7 @@ static void draw_note(const scene_painter *painter, ring_geometry ring, int note
                         level > 0.6 ? theme->black_key
                                     : color_mix(theme->dim_text, theme->text, 3 * level),
                         WEIGHT_BOLD, ALIGN_CENTRE, false};
-    style.size *= fmin(1, 1.75 * ring.disc / canvas_text_width(painter->canvas, name.text, style));
+    style = shrunk_to_fit(painter, style, name.text, 1.8 * ring.disc);
     canvas_label(painter->canvas, name.text, centre, style);
 }
 

@@ -27,9 +27,10 @@ static void draw_control(const scene_painter *painter, const scene_control *cont
         draw_icon(painter->canvas, control->icon, rect_centred(placed.rect, side, side), ink);
         return;
     }
-    /* Icon and label are centred together, as the room kept for the label is generous. */
+    /* Icon and label are centred together, as the room kept for the label is a guess. */
     text_style style = text_style_of(painter, TEXT_NORMAL, ink, ALIGN_LEFT);
     int icon_room = control->icon == ICON_NONE ? 0 : side + px(painter, 6);
+    style = shrunk_to_fit(painter, style, control->label, inside.width - icon_room);
     int label_width = (int)ceil(canvas_text_width(painter->canvas, control->label, style));
     inside = rect_centred(inside, icon_room + label_width, inside.height);
     pixel_rect icon = rect_cut(&inside, SIDE_LEFT, icon_room);

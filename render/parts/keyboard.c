@@ -4,6 +4,9 @@
 
 #include <math.h>
 
+/** In points: the end of a key that carries its name. */
+enum { NAME_HEIGHT = 14 };
+
 typedef struct {
     const scene_painter *painter;
     pixel_rect keys, black_zone;
@@ -40,7 +43,11 @@ static rgba_color key_color(const keyboard_geometry *keyboard, int note) {
     const scene_painter *painter = keyboard->painter;
     return color_mix(is_black(keyboard, note) ? painter->theme.black_key : painter->theme.white_key,
                      color_of_note(painter->scheme, written_class(painter, note)),
-                     key_light(keyboard, note));
+                     sqrt(key_light(keyboard, note)));
+}
+
+static int name_width(const scene_painter *painter) {
+    return px(painter, painter->scene->naming.names == CQT_NAMES_LETTER ? 22 : 32);
 }
 
 static void draw_keys(const keyboard_geometry *keyboard, note_range notes) {
@@ -53,10 +60,14 @@ static void draw_keys(const keyboard_geometry *keyboard, note_range notes) {
     /* Where keys are only a few pixels wide, their edges fade rather than turn all grey. */
     rgba_color edge =
         color_faded(painter->theme.key_edge, keyboard->semitone_pixels / px(painter, 7));
+    /* They also stop short of names that are wider than a key. */
+    pixel_rect edged = keyboard->keys;
+    if (keyboard->along_x && 1.5 * keyboard->semitone_pixels < name_width(painter))
+        rect_cut(&edged, SIDE_BOTTOM, px(painter, NAME_HEIGHT));
     for (int note = notes.low; note <= notes.high; note++)
         if (!is_black(keyboard, note))
             canvas_box(painter->canvas,
-                       line_of(keyboard->keys, keyboard->along_x,
+                       line_of(edged, keyboard->along_x,
                                note_position(painter, white_edge(keyboard, note, -1)),
                                px(painter, 1)),
                        0, edge);
@@ -94,7 +105,7 @@ static void draw_name_beside(const keyboard_geometry *keyboard, int note, const 
     text_style style = text_style_of(
         painter, TEXT_SMALL, is_c ? painter->theme.text : painter->theme.dim_text, ALIGN_RIGHT);
     style.weight = is_c ? WEIGHT_BOLD : WEIGHT_REGULAR;
-    style.size *= fmin(1, column.width / (canvas_text_width(painter->canvas, name, style) + 1));
+    style = shrunk_to_fit(painter, style, name, column.width);
     canvas_label(painter->canvas, name, (pixel_point){rect_right(column), y}, style);
 }
 
@@ -103,22 +114,17 @@ static void draw_name_on_key(const keyboard_geometry *keyboard, int note, const 
     bool black = is_black(keyboard, note);
     text_style style = text_style_of(
         painter, 10, black ? painter->theme.white_key : painter->theme.black_key, ALIGN_CENTRE);
-    double widest = px(painter, painter->scene->naming.names == CQT_NAMES_LETTER ? 22 : 32);
-    if (!is_named(keyboard, note, widest))
+    if (!is_named(keyboard, note, name_width(painter)))
         return;
     if (written_class(painter, note) == 0)
         style.weight = WEIGHT_BOLD;
     pixel_rect key = key_rect(keyboard, note);
-    int zone = black ? key.height : keyboard->keys.height - keyboard->black_zone.height;
-    pixel_rect tip = rect_cut(&key, SIDE_BOTTOM, zone);
+    pixel_rect tip = rect_cut(&key, SIDE_BOTTOM, px(painter, NAME_HEIGHT));
     int width = (int)ceil(canvas_text_width(painter->canvas, name, style));
     pixel_rect box = {tip.x + (tip.width - width) / 2, tip.y, width, tip.height};
     if (rect_is_empty(tip) || rect_intersection(box, keyboard->keys).width < width)
         return;
-    /* A name wider than its key rubs out the edges that would cross it. */
-    if (width + 2 > tip.width)
-        canvas_box(painter->canvas, rect_centred(box, width, px(painter, 10)), 0,
-                   key_color(keyboard, note));
+
     canvas_text(painter->canvas, name, box, style);
 }
 

@@ -93,15 +93,15 @@ static void draw_traces(const scene_painter *painter) {
             continue;
         rgba_color color = painter->plot.accent;
         if (painter->scheme.layered)
-            color = color_mix(painter->plot.layers[i], painter->plot.text, 0.35);
+            color = color_mix(painter->plot.layers[i], painter->plot.text, 0.45);
         else if (painter->scheme.colormap == COLORMAP_PRINT ||
                  painter->scheme.colormap == COLORMAP_VIRIDIS)
             color = painter->plot.danger;
         else if (painter->scheme.colormap == COLORMAP_PITCH)
             color = painter->plot.text;
         canvas_clip(painter->canvas, painter->layout->areas[AREA_WATERFALL]);
-        stroke_trace(painter, layer, 3.6 * scale, color_faded(painter->floor, 0.55));
-        stroke_trace(painter, layer, 1.8 * scale, color);
+        stroke_trace(painter, layer, 4.6 * scale, color_faded(painter->floor, 0.6));
+        stroke_trace(painter, layer, 2.2 * scale, color);
         canvas_unclip(painter->canvas);
     }
 }

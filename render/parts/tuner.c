@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 enum { SCALE_CENTS = 50, IN_TUNE_CENTS = 5, NEAR_CENTS = 20 };
 
@@ -72,9 +73,11 @@ static tuner_reading read_tuner(const render_scene *scene) {
         reference = cqt_note_name(cqt_nearest_note(tuner->reference_hz, scene->naming.a4_hz).number,
                                   &scene->naming, CQT_UTF8);
     }
+    const char *unit = *reference.text                    ? "¢ from "
+                       : labs(lround(reading.cents)) == 1 ? " cent"
+                                                          : " cents";
     snprintf(reading.distance, sizeof reading.distance, "%s%s",
-             label_number(reading.cents, 0, true, *reference.text ? "¢ from " : " cents").text,
-             reference.text);
+             label_number(reading.cents, 0, true, unit).text, reference.text);
     return reading;
 }
 
@@ -86,12 +89,13 @@ void draw_tuner(const scene_painter *painter) {
     draw_outline(painter, area);
     tuner_reading reading = read_tuner(painter->scene);
     bool pitched = painter->scene->tuner.hz > 0;
-    bool roomy = area.width >= px(painter, 160) && area.height >= px(painter, 240);
+    bool roomy = area.width >= px(painter, 130) && area.height >= px(painter, 240);
     area = rect_inset(area, px(painter, 4), px(painter, roomy ? 16 : 6));
 
     text_style style =
-        text_style_of(painter, roomy ? 46 : 26, pitched ? theme->text : theme->rule, ALIGN_CENTRE);
+        text_style_of(painter, roomy ? 44 : 26, pitched ? theme->text : theme->rule, ALIGN_CENTRE);
     style.weight = WEIGHT_BOLD;
+    style = shrunk_to_fit(painter, style, reading.name.text, area.width);
     canvas_text(painter->canvas, reading.name.text,
                 rect_cut(&area, SIDE_TOP, px(painter, roomy ? 56 : 30)), style);
     int line = px(painter, roomy ? 21 : 15);
@@ -99,12 +103,15 @@ void draw_tuner(const scene_painter *painter) {
                           verdict_color(theme, reading.cents), ALIGN_CENTRE);
     style.weight = WEIGHT_BOLD;
     style.tabular = true;
+    style = shrunk_to_fit(painter, style, reading.distance, area.width);
     canvas_text(painter->canvas, reading.distance, rect_cut(&area, SIDE_TOP, line), style);
     style = text_style_of(painter, roomy ? 13 : TEXT_SMALL, theme->dim_text, ALIGN_CENTRE);
     style.tabular = true;
     canvas_text(painter->canvas, reading.hz.text, rect_cut(&area, SIDE_TOP, line), style);
 
     rect_cut(&area, SIDE_TOP, px(painter, roomy ? 12 : 2));
+    /* The numbers hang to the left of the scale, so it stands right of the middle. */
+    rect_cut(&area, SIDE_LEFT, px(painter, 16));
     pixel_rect scale = rect_inset(area, 0, px(painter, 7));
     draw_scale(painter, scale);
     if (pitched)

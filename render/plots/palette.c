@@ -12,7 +12,7 @@ static double key_shade(const scene_painter *painter, int note) {
     const render_scene *scene = painter->scene;
     if (!cqt_key_contains(scene->key, note, &scene->naming))
         return 0;
-    return written_class(painter, note) == scene->key.tonic ? 0.2 : 0.1;
+    return written_class(painter, note) == scene->key.tonic ? 0.16 : 0.08;
 }
 
 static void fill_row(rgba_color *row, const scene_painter *painter, size_t layer, int note) {

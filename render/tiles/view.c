@@ -82,6 +82,8 @@ static void view_spectrum(tile_view *view, const render_scene *scene, const scen
     double span = fmax(scene->spectrum.span_s * layer->sample_rate, 1);
     double slack = SPECTRUM_SLACK_SECONDS * layer->sample_rate;
     view->key.grid = whole_grid(scene, layout);
+    /* Sharpened, the curve would fall to the floor on either side of every peak. */
+    view->key.grid.sharpen = false;
     view->key.grid.samples_per_column = span;
     view->key.grid.origin_sample = fmax(fmin(end, samples) - span, 0);
     view->end_column = samples > 0 && end > -slack && end - span < samples + slack;
