@@ -102,6 +102,7 @@ typedef enum {
     ICON_COLORS,
     ICON_LAYOUT,
     ICON_MICROPHONE,
+    ICON_SPEAKER,
     ICON_SAVE,
     ICON_CAMERA,
     ICON_FULL_SCREEN,
@@ -117,8 +118,10 @@ typedef struct {
     unsigned label_characters; /**< Room to keep for a label that changes, so that nothing moves. */
     const char *tip, *keys;
     bool active;
-    unsigned group;    /**< A line parts neighbours of different groups. */
-    unsigned priority; /**< In a narrow window the lowest lose their labels, then their places. */
+    unsigned group; /**< A line parts neighbours of different groups. */
+    /** In a narrow window the lowest lose their labels, then their places. Those of one group and
+     *  priority, such as the two zooms, lose their places together. */
+    unsigned priority;
 } scene_control;
 
 typedef struct {

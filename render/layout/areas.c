@@ -61,7 +61,9 @@ static void cut_frame(cutter *room, const render_scene *scene) {
 static void cut_instruments(cutter *room, const render_scene *scene) {
     enum { TUNER_HEIGHT = 120, LEAST_PLOT_WIDTH = 300 };
     scene_layout *layout = room->layout;
-    double width = room->narrow || room->low ? 116 : scene->chroma.shown ? 168 : 136;
+    double width = scene->chroma.shown ? 168 : 136;
+    if (room->narrow || room->low)
+        width = scene->chroma.shown ? 116 : 92;
     if (!(scene->tuner.shown || scene->chroma.shown) ||
         room->rest.width / layout->scale < width + LEAST_PLOT_WIDTH ||
         room->rest.height / layout->scale < TUNER_HEIGHT)
@@ -125,7 +127,8 @@ static void place_banner(scene_layout *layout, const scene_banner *banner) {
     enum { HEIGHT = 96, BUTTON_ROOM = 40 };
     int height = layout_pixels(layout, HEIGHT + (banner->button ? BUTTON_ROOM : 0));
     pixel_rect within = layout->areas[AREA_WATERFALL];
-    layout->banner = rect_centred(within, layout_pixels(layout, 440), height);
+    int width = min_int(layout_pixels(layout, 440), within.width - within.width / 10);
+    layout->banner = rect_centred(within, width, height);
     if (!banner->button || layout->banner.height < height)
         return;
     pixel_rect inside = rect_inset(layout->banner, 0, layout_pixels(layout, 14));

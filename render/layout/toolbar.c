@@ -54,10 +54,14 @@ static void give_up_room(scene_layout *layout, const scene_control *controls) {
             (label == count || controls[i].priority <= controls[label].priority))
             label = i;
     }
-    if (label < count)
+    if (label < count) {
         layout->controls[label].labelled = false;
-    else
-        layout->controls[place].rect = (pixel_rect){0};
+        return;
+    }
+    for (size_t i = 0; i < count; i++)
+        if (controls[i].group == controls[place].group &&
+            controls[i].priority == controls[place].priority)
+            layout->controls[i].rect = (pixel_rect){0};
 }
 
 void toolbar_place(scene_layout *layout, const scene_control *controls, size_t count) {

@@ -81,7 +81,8 @@ static void draw_time_axis(const scene_painter *painter) {
         return;
     scene_view view = layout->view;
     double end_s = view.start_s + view.span_s;
-    double least_pixels = fmin(px(painter, across ? 84 : 44), layout_columns(layout) / 2.5);
+    double least_pixels = clamp(layout_columns(layout) / 12.0, px(painter, across ? 52 : 28),
+                                px(painter, across ? 90 : 56));
     tick_step step = ticks_time_step(view.span_s * least_pixels / layout_columns(layout));
     double minor_s = step.major / step.divisions;
     /* There is no time before the audio, though a live view starts there. */

@@ -16,7 +16,7 @@ static void write_and_cut(const scene_painter *painter, pixel_rect *row, const c
 }
 
 static void draw_legend(const scene_painter *painter, pixel_rect *row) {
-    int most = row->width / 4, gap = px(painter, 14);
+    int most = row->width / 3, gap = px(painter, 14);
     for (size_t layer = SCENE_LAYERS; layer-- > 0;) {
         write_and_cut(painter, row, painter->scene->layers[layer].name, most,
                       text_style_of(painter, TEXT_NORMAL, painter->theme.text, ALIGN_RIGHT));
@@ -42,7 +42,8 @@ void draw_header(const scene_painter *painter) {
     text_style title = text_style_of(painter, row.height < px(painter, 36) ? 13 : TEXT_LARGE,
                                      painter->theme.text, ALIGN_LEFT);
     title.weight = WEIGHT_BOLD;
-    write_and_cut(painter, &row, painter->scene->title, row.width, title);
+    if (row.width >= px(painter, 60) || !painter->scheme.layered)
+        write_and_cut(painter, &row, painter->scene->title, row.width, title);
     if (row.width >= px(painter, 80))
         canvas_text(painter->canvas, painter->scene->subtitle, row,
                     text_style_of(painter, TEXT_NORMAL, painter->theme.dim_text,
