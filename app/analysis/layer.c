@@ -9,14 +9,16 @@ void gate_set(take_gate *gate, bool closed) {
     pthread_rwlock_unlock(&gate->lock);
 }
 
-static void drop_tracker(analysis_layer *layer) {
-    cqt_tracker_destroy(layer->tracker);
-    layer->tracker = NULL;
+static void drop_trackers(analysis_layer *layer) {
+    for (tracker_use use = 0; use < TRACKER_USES; use++) {
+        cqt_tracker_destroy(layer->trackers[use]);
+        layer->trackers[use] = NULL;
+    }
 }
 
 void layer_assign(analysis_layer *layer, layer_subject subject, bool new_input) {
     if (new_input) {
-        drop_tracker(layer);
+        drop_trackers(layer);
         trace_clear(&layer->trace);
     }
     cqt_engine_destroy(layer->painter);
@@ -50,11 +52,11 @@ cqt_source layer_source(analysis_layer *layer) {
     return (cqt_source){read_through_gate, layer, layer->samples, layer->growing};
 }
 
-cqt_tracker *layer_tracker(analysis_layer *layer, cqt_error *error) {
-    if (!layer->tracker) {
-        layer->tracker = cqt_tracker_create(layer_rate(layer), error);
+cqt_tracker *layer_tracker(analysis_layer *layer, tracker_use use, cqt_error *error) {
+    if (!layer->trackers[use]) {
+        layer->trackers[use] = cqt_tracker_create(layer_rate(layer), error);
     }
-    return layer->tracker;
+    return layer->trackers[use];
 }
 
 cqt_engine *layer_prober(analysis_layer *layer, cqt_device *cpu, cqt_error *error) {
@@ -65,10 +67,10 @@ cqt_engine *layer_prober(analysis_layer *layer, cqt_device *cpu, cqt_error *erro
 }
 
 void layer_expire(analysis_layer *layer, sample_range rewritten) {
-    if (rewritten.end > rewritten.first && layer_tracker(layer, NULL)) {
-        const int64_t reach = (int64_t)cqt_tracker_reach_samples(layer->tracker);
+    if (rewritten.end > rewritten.first && layer_tracker(layer, TRACKER_TRACE, NULL)) {
+        const int64_t reach = (int64_t)cqt_tracker_reach_samples(layer->trackers[TRACKER_TRACE]);
         trace_expire(&layer->trace, (sample_range){rewritten.first - reach, rewritten.end + reach});
-        drop_tracker(layer);
+        drop_trackers(layer);
     }
 }
 

@@ -21,7 +21,10 @@ typedef struct {
     cqt_plan *plan;
 } layer_subject;
 
-/** All zeros but `gate` is an empty layer. Engines and the tracker are made on first use. */
+/** A tracker is quick near where it last worked, and these two may look at different times. */
+typedef enum { TRACKER_TUNER, TRACKER_TRACE, TRACKER_USES } tracker_use;
+
+/** All zeros but `gate` is an empty layer. Engines and trackers are made on first use. */
 typedef struct {
     layer_subject subject;
     take_gate *gate;
@@ -31,7 +34,7 @@ typedef struct {
 
     cqt_engine *painter; /**< On the chosen device. */
     cqt_engine *prober;  /**< On the CPU, for numbers that the host needs. */
-    cqt_tracker *tracker;
+    cqt_tracker *trackers[TRACKER_USES];
     pitch_trace trace;
 } analysis_layer;
 
@@ -43,7 +46,7 @@ double layer_rate(const analysis_layer *layer);
 /** Valid while the layer keeps its subject. */
 cqt_source layer_source(analysis_layer *layer);
 
-cqt_tracker *layer_tracker(analysis_layer *layer, cqt_error *error);
+cqt_tracker *layer_tracker(analysis_layer *layer, tracker_use use, cqt_error *error);
 cqt_engine *layer_prober(analysis_layer *layer, cqt_device *cpu, cqt_error *error);
 
 /** Forgets what the layer has learnt from samples that have since been overwritten. */

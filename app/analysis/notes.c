@@ -8,7 +8,8 @@ static const float LIT_RANGE_DB = 20;
 static const float FADE_RANGE_DB = 24;
 /** A peak is a note if it is this many times stronger than the valleys beside it. */
 static const float PROMINENCE = 2.5F;
-static const float OVERTONE_GAIN = 0.3F;
+/** An overtone counts as this share of its fundamental at most. */
+static const float OVERTONE_GAIN = 0.2F;
 
 /** The weakest magnitude on the way down from a peak, in the direction of `step`. */
 static float valley(const float *magnitudes, ptrdiff_t bins, ptrdiff_t bin, ptrdiff_t step) {
@@ -19,20 +20,21 @@ static float valley(const float *magnitudes, ptrdiff_t bins, ptrdiff_t bin, ptrd
 }
 
 static bool is_prominent(const float *magnitudes, ptrdiff_t bins, ptrdiff_t bin) {
-    const float below = valley(magnitudes, bins, bin, -1);
-    const float above = valley(magnitudes, bins, bin, 1);
+    const float below = bin > 0 ? valley(magnitudes, bins, bin, -1) : 0;
+    const float above = bin + 1 < bins ? valley(magnitudes, bins, bin, 1) : 0;
     return magnitudes[bin] > PROMINENCE * fmaxf(below, above);
 }
 
-/** Whether a note that is not far weaker has this one among its first eight partials. */
-static bool is_overtone(const float peaks[SCENE_NOTES], int note) {
-    static const int semitones[] = {12, 19, 24, 28, 31, 34, 36};
-    for (size_t i = 0; i < sizeof semitones / sizeof *semitones && semitones[i] <= note; i++) {
-        if (peaks[note - semitones[i]] > OVERTONE_GAIN * peaks[note]) {
-            return true;
+/** A note's peak, played down if it may be an overtone of a note that is not far weaker. */
+static float own_magnitude(const float peaks[SCENE_NOTES], int note) {
+    static const int semitones[] = {12, 19, 24, 28, 31, 34, 36, 38, 40};
+    for (size_t i = sizeof semitones / sizeof *semitones; i-- > 0;) {
+        const float lower = semitones[i] <= note ? peaks[note - semitones[i]] : 0;
+        if (lower > OVERTONE_GAIN * peaks[note]) {
+            return OVERTONE_GAIN * fminf(lower, peaks[note]);
         }
     }
-    return false;
+    return peaks[note];
 }
 
 sounding_notes notes_find(const float *magnitudes, const cqt_params *params, double a4_hz) {
@@ -47,9 +49,9 @@ sounding_notes notes_find(const float *magnitudes, const cqt_params *params, dou
     }
     sounding_notes sounding;
     for (int note = 0; note < SCENE_NOTES; note++) {
-        sounding.notes[note] = peaks[note] * (is_overtone(peaks, note) ? OVERTONE_GAIN : 1);
+        sounding.notes[note] = own_magnitude(peaks, note);
     }
-    cqt_chroma(magnitudes, params->bins, params->fmin_hz, params->bins_per_octave, a4_hz,
+    cqt_chroma(sounding.notes, SCENE_NOTES, cqt_note_to_hz(0, a4_hz), CQT_PITCH_CLASSES, a4_hz,
                sounding.classes);
     return sounding;
 }

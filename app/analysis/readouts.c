@@ -97,7 +97,7 @@ static bool read_tuner_layer(readouts *meters, size_t index, double time_s, floa
         return true;
     }
     const cqt_source source = layer_source(layer);
-    cqt_tracker *tracker = layer_tracker(layer, error);
+    cqt_tracker *tracker = layer_tracker(layer, TRACKER_TUNER, error);
     cqt_pitch reading;
     if (!tracker || !cqt_tuner_read(tracker, &source, sample, &reading, error)) {
         return false;
@@ -212,7 +212,7 @@ static bool advance_trace(readouts *meters, analysis_layer *layer, cqt_error *er
         return true;
     }
     const cqt_source source = layer_source(layer);
-    cqt_tracker *tracker = layer_tracker(layer, error);
+    cqt_tracker *tracker = layer_tracker(layer, TRACKER_TRACE, error);
     meters->changed = true;
     return tracker && trace_advance(&layer->trace, tracker, &source, layer_rate(layer), error);
 }

@@ -148,9 +148,9 @@ static bool settle_levels(picture_clip *clip, picture_studio *studio,
     }
     options survey = clip->opts;
     survey.pitch_trace = false;
-    const analysis_request no_tiles = {.piece = &(pixel_rect){0}};
+    const pixel_rect no_tiles = {0};
     if (!show(clip, studio, survey, error) ||
-        !studio_analyse(studio, scene, no_tiles, progress, error)) {
+        !studio_analyse(studio, scene, &no_tiles, progress, error)) {
         return false;
     }
     clip->opts.auto_level = false;

@@ -11,7 +11,6 @@ enum { BAND_PIXELS = 1 << 23, PIECE_PIXELS = 1 << 22, PIECE_SIDE = 4096 };
 typedef struct {
     picture_studio *studio;
     render_scene scene;
-    analysis_request request;
     run_stats *stats;
     uint8_t *band;
 } canvas;
@@ -22,9 +21,7 @@ static int smaller(int a, int b) {
 
 static bool draw_piece(canvas *sheet, pixel_rect piece, const progress_meter *progress,
                        cqt_error *error) {
-    analysis_request request = sheet->request;
-    request.piece = &piece;
-    if (!studio_analyse(sheet->studio, &sheet->scene, request, progress, error)) {
+    if (!studio_analyse(sheet->studio, &sheet->scene, &piece, progress, error)) {
         return false;
     }
     const double began_s = clock_seconds();
@@ -48,12 +45,11 @@ static bool draw_band(canvas *sheet, int top, int rows, const progress_meter *pr
     return drawn;
 }
 
-/** A picture has no present moment: its chroma ring is of all of it, its tuner of its middle. */
-static void place_readouts(canvas *sheet, scene_interval time) {
-    render_scene *scene = &sheet->scene;
-    scene->spectrum = (scene_spectrum){.time_s = time.end_s, .span_s = scene->view.span_s};
-    scene->has_playhead = scene->tuner.shown && !scene->bare;
-    scene->playhead_s = sheet->request.second_time_s = (time.start_s + time.end_s) / 2;
+/** A picture has no present moment, so its tuner and chroma ring read its middle. */
+static void place_readouts(render_scene *scene) {
+    scene->has_playhead = (scene->tuner.shown || scene->chroma.shown) && !scene->bare;
+    scene->playhead_s = scene->view.start_s + scene->view.span_s / 2;
+    scene->spectrum = (scene_spectrum){.time_s = scene->playhead_s};
 }
 
 static bool write_bands(canvas *sheet, png_writer *writer, int band_rows,
@@ -76,7 +72,7 @@ bool still_write(picture_studio *studio, const picture_clip *clip, render_scene 
                  const progress_meter *progress, run_stats *stats, cqt_error *error) {
     const int band_rows = smaller(smaller(scene.height, PIECE_SIDE), BAND_PIXELS / scene.width);
     canvas sheet = {.studio = studio, .scene = scene, .stats = stats};
-    place_readouts(&sheet, clip->time);
+    place_readouts(&sheet.scene);
     const caption_fields fields =
         caption_settings(&sheet.scene, &clip->opts, analysis_params(studio->analysis));
     png_writer *writer = png_writer_create(out, clip->opts.size, &fields, error);

@@ -61,10 +61,9 @@ progress_meter progress_part(const progress_meter *meter, double index, double c
                             share_at(meter, (index + 1) / count)};
 }
 
-bool studio_analyse(picture_studio *studio, render_scene *scene, analysis_request request,
+bool studio_analyse(picture_studio *studio, render_scene *scene, const pixel_rect *piece,
                     const progress_meter *progress, cqt_error *error) {
-    request.complete = true;
-    request.wait_s = REPORT_SECONDS;
+    const analysis_request request = {.wait_s = REPORT_SECONDS, .complete = true, .piece = piece};
     analysis_status status;
     do {
         if (!analysis_update(studio->analysis, scene, &request, error)) {

@@ -27,6 +27,7 @@ bool progress_report(const progress_meter *meter, double fraction, cqt_error *er
 /** A meter for part `index` of `count` equal parts. */
 progress_meter progress_part(const progress_meter *meter, double index, double count);
 
-/** Finishes all the analysis that a piece of `scene` needs, and adds the readouts to it. */
-bool studio_analyse(picture_studio *studio, render_scene *scene, analysis_request request,
+/** Finishes all the analysis that `piece` of the scene needs, or all of it if that is NULL, and
+ * adds the readouts to it. */
+bool studio_analyse(picture_studio *studio, render_scene *scene, const pixel_rect *piece,
                     const progress_meter *progress, cqt_error *error);

@@ -45,7 +45,7 @@ static bool draw_frame(film *reel, double end_s, const progress_meter *progress,
     scene.spectrum.shown = !scene.bare;
     scene.spectrum.time_s = end_s;
     scene.spectrum.span_s = 1.0 / opts->fps;
-    if (!studio_analyse(reel->studio, &scene, (analysis_request){0}, progress, error)) {
+    if (!studio_analyse(reel->studio, &scene, NULL, progress, error)) {
         return false;
     }
     const double began_s = clock_seconds();

@@ -2,6 +2,7 @@
 #include "tests/unit/support.h"
 
 #include "app/analysis/backlog.h"
+#include "app/analysis/notes.h"
 #include "app/picture/studio.h"
 #include "app/system/clock.h"
 
@@ -205,6 +206,19 @@ static void takes_and_settings_can_change_in_mid_work(void **state) {
     assert_shows_what_a_fresh_start_does(test);
 }
 
+static void overtones_light_their_keys_less_than_notes(void **state) {
+    (void)state;
+    const cqt_params params = {.fmin_hz = 440, .bins = 96, .bins_per_octave = 24};
+    const float magnitudes[96] = {[0] = 0.1F, [14] = 0.1F, [24] = 0.3F, [56] = 0.2F};
+    const sounding_notes sounding = notes_find(magnitudes, &params, 440);
+    render_scene scene = {.floor_db = -80};
+    notes_light(&sounding, &scene);
+    assert_near(scene.key_lights[A4], 1, 0.01);
+    assert_near(scene.key_lights[A4 + 7], 1, 0.01);
+    assert_near(scene.key_lights[A4 + 12], 0.3, 0.1);
+    assert_near(scene.chroma.levels[cqt_pitch_class(A4 + 28)], 0.3, 0.1);
+}
+
 static void only_what_is_still_true_is_struck_off_the_backlog(void **state) {
     (void)state;
     const tile_want want = {.use = TILE_WATERFALL, .grid.samples_per_column = 10, .columns = 100};
@@ -234,6 +248,7 @@ int main(void) {
         RIGGED(an_automatic_tuning_is_applied_once),
         RIGGED(refused_settings_change_nothing),
         RIGGED(takes_and_settings_can_change_in_mid_work),
+        cmocka_unit_test(overtones_light_their_keys_less_than_notes),
         cmocka_unit_test(only_what_is_still_true_is_struck_off_the_backlog),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
