@@ -12,7 +12,7 @@ bool ffmpeg_fail(cqt_error *error, int code, const char *what) {
 }
 
 static bool *damage_flag(void *context) {
-    const AVClass *class = context ? *(const AVClass **)context : NULL;
+    const AVClass *class = *(const AVClass **)context;
     if (class == avformat_get_class()) {
         const AVFormatContext *format = context;
         return format->iformat ? format->opaque : NULL;
@@ -24,7 +24,7 @@ static void log_line(void *context, int level, const char *format, va_list value
     if (level > AV_LOG_ERROR) {
         return;
     }
-    bool *damaged = damage_flag(context);
+    bool *damaged = context ? damage_flag(context) : NULL;
     if (damaged) {
         *damaged = true;
     }
