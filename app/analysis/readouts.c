@@ -69,7 +69,7 @@ static cqt_grid pointer_grid(const readout_query *query, area_kind area, double 
         .low_hz = fmin(hz[0], hz[1]),
         .high_hz = fmax(hz[0], hz[1]),
         .rows = 1,
-        .sharpen = query->scene.sharpen,
+        .sharpen = query->scene.sharpen && area == AREA_WATERFALL,
     };
 }
 
