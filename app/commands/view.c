@@ -1,13 +1,11 @@
 #include "app/commands/commands.h"
 
-#include "app/cli/report.h"
 #include "app/viewer/viewer.h"
 
 int command_view(const options *opts) {
-    cqt_error error;
-    if (viewer_run(opts, &error)) {
+    const cqt_status outcome = viewer_run(opts);
+    if (outcome == CQT_OK) {
         return STATUS_DONE;
     }
-    report_error(&error);
-    return error.code == CQT_ERROR_ARGUMENT ? STATUS_USAGE : STATUS_FAILED;
+    return outcome == CQT_ERROR_ARGUMENT ? STATUS_USAGE : STATUS_FAILED;
 }

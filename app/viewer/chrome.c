@@ -40,7 +40,8 @@ static void write_status(chrome_text *text, const view_state *state, const chrom
     if (facts->kind == SOURCE_LIVE && !state->following) {
         add_part(text, "Frozen, still listening");
     }
-    add_part(text, status->name.text);
+    const bool device = status->has_input && facts->kind == SOURCE_LIVE && !status->input.demo;
+    add_part(text, phrase_of("%s%s", device ? "Input: " : "", status->name.text).text);
     if (facts->kind == SOURCE_FILE) {
         add_part(text, phrase_of("%s / %s", clock_time(facts->playhead_s).text,
                                  clock_time(facts->time.end_s).text)
@@ -58,9 +59,9 @@ static void write_status(chrome_text *text, const view_state *state, const chrom
 static void write_notices(chrome_text *text, const view_state *state, const chrome_status *status) {
     const char *trouble = status->input.device.sentence;
     if (!view_has_audio(state) && trouble[0]) {
-        text->banner_heading = phrase_of("No microphone");
+
         av_strlcatf(text->banner, sizeof text->banner,
-                    "%c%s. Plug one in, or drop a sound file on this window.",
+                    "%c%s. Connect a microphone, or drop a sound file on this window.",
                     av_toupper(trouble[0]), trouble + 1);
         trouble = "";
     }
@@ -179,7 +180,8 @@ static void add_view(render_scene *scene, const view_state *state) {
     scene->view = state->view;
     scene->spectrum =
         (scene_spectrum){true, state->settings.peak_hold, view_focus_s(state), SPECTRUM_SPAN_S};
-    scene->overview = (scene_overview){true, overview_time(facts), facts->low_hz, facts->high_hz};
+    scene->overview = (scene_overview){view_has_audio(state), overview_time(facts), facts->low_hz,
+                                       facts->high_hz};
     scene->has_playhead = state->has_playhead;
     scene->playhead_s = facts->playhead_s;
     scene->selection = state->selection;
@@ -206,7 +208,7 @@ void chrome_add(render_scene *scene, view_chrome *chrome, const view_state *stat
     scene->toast =
         (scene_toast){text->toast.text[0] ? text->toast.text : NULL, text->toast.is_error};
     if (text->banner[0]) {
-        scene->banner = (scene_banner){text->banner_heading.text, text->banner, "Try the demo",
+        scene->banner = (scene_banner){"Nothing to listen to", text->banner, "Try the demo",
                                        (int)keymap_index("demo")};
     }
     /* A picture at rest is not redrawn for the meter, which would then show a stale level. */

@@ -25,7 +25,7 @@ typedef struct {
     char left[1024];
     phrase right;
     view_message toast;
-    phrase banner_heading;
+
     char banner[1024];
     bool clipped;
 } chrome_text;

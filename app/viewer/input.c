@@ -85,8 +85,7 @@ static view_effects on_move(view_state *state) {
     if (drag->kind == DRAG_PAN) {
         pan(state);
     } else if (drag->kind == DRAG_SELECT && has_wandered(state)) {
-        /* The player hears of it on release. */
-        playback_select(state, drag_origin_s(state), pointer_time_s(state, drag->view));
+        playback_mark(state, drag_origin_s(state), pointer_time_s(state, drag->view));
     } else if (drag->kind == DRAG_OVERVIEW) {
         navigate_scroll_to(state, overview_time_s(state) - state->view.span_s / 2);
     } else if (drag->kind == DRAG_KEYBOARD) {
@@ -139,23 +138,27 @@ static view_effects on_press(view_state *state, const view_event *event) {
 static view_effects finish_selection(view_state *state) {
     const double from_s = drag_origin_s(state), to_s = pointer_time_s(state, state->drag.view);
     if (!has_wandered(state)) {
+        playback_deselect(state);
         return playback_seek(state, from_s);
     }
     return playback_select(state, from_s, to_s);
 }
 
+static view_effects release_control(view_state *state, bool secondary) {
+    const layout_hit hit = under_pointer(state);
+    if (!hit.on_control || hit.control_id != state->drag.control_id) {
+        return 0;
+    }
+    const view_command *command = keymap_at((size_t)hit.control_id);
+    return keymap_run(command, state, secondary && command->reverse_key ? -1 : 1);
+}
+
 static view_effects on_release(view_state *state, const view_event *event) {
     const drag_kind kind = state->drag.kind;
     state->drag.kind = DRAG_NONE;
-    const layout_hit hit = under_pointer(state);
     switch (kind) {
     case DRAG_CONTROL:
-        if (hit.on_control && hit.control_id == state->drag.control_id) {
-            return keymap_run(
-                keymap_at((size_t)hit.control_id), state,
-                event->secondary && keymap_at((size_t)hit.control_id)->reverse_key ? -1 : 1);
-        }
-        return 0;
+        return release_control(state, event->secondary);
     case DRAG_CLICK: /* The click that focuses a live window must not stop it. */
         return state->following ? 0 : playback_seek(state, drag_origin_s(state));
     case DRAG_SELECT:

@@ -4,7 +4,7 @@
 #include "app/viewer/adjust.h"
 
 #include <assert.h>
-#include <stdio.h>
+#include <libavutil/avstring.h>
 #include <string.h>
 
 #define SWITCH(field) .switch_offset = offsetof(view_state, field)
@@ -17,7 +17,7 @@ static const view_command COMMANDS[] = {
     {"pause", PLAY, "Pause or play; freeze or go live", .keys = {"Space"},
      .run = action_pause, .button = {1, 9, ICON_PAUSE, "Pause"}},
     {"listen", PLAY, "Listen to what is in view", .keys = {"Enter"},
-     .run = action_listen, .button = {2, 7, ICON_PLAY, "Listen"}},
+     .run = action_listen, .button = {2, 7, ICON_SPEAKER, "Listen"}},
     {"now", PLAY, "Back to now, or to the playhead", .keys = {"N"},
      .run = action_now, .button = {3, 7, ICON_NOW, "Now"}},
     {"loop", PLAY, "Loop what is in view, or stop looping", .keys = {"L"},
@@ -39,7 +39,7 @@ static const view_command COMMANDS[] = {
      .repeats = true, .run = action_page},
     {"end", MOVE, "To the end / start", .keys = {"End"}, .reverse_key = "Home",
      .run = action_end},
-    {"zoom-in", MOVE, "Zoom in on time", .keys = {"+", "Ctrl+Right"},
+    {"zoom-in", MOVE, "Zoom in on time", .keys = {"+", "=", "Ctrl+Right"},
      .repeats = true, .run = action_zoom_in, .button = {12, 2, ICON_ZOOM_IN, NULL}},
     {"zoom-out", MOVE, "Zoom out of time", .keys = {"-", "Ctrl+Left"},
      .repeats = true, .run = action_zoom_out, .button = {11, 2, ICON_ZOOM_OUT, NULL}},
@@ -135,8 +135,10 @@ size_t keymap_index(const char *name) {
 const view_command *keymap_find_key(const char *key, int *step) {
     for (const view_command *command = COMMANDS; command < COMMANDS + COMMAND_TOTAL; command++) {
         *step = same(command->reverse_key, key) ? -1 : 1;
-        if (*step < 0 || same(command->keys[0], key) || same(command->keys[1], key)) {
-            return command;
+        for (int i = 0; i < KEYMAP_MAX_KEYS; i++) {
+            if (*step < 0 || same(command->keys[i], key)) {
+                return command;
+            }
         }
     }
     return NULL;
@@ -156,7 +158,11 @@ bool keymap_is_on(const view_command *command, const view_state *state) {
 }
 
 void keymap_describe_keys(const view_command *command, char text[KEYMAP_KEYS_BYTES]) {
-    const char *second = command->keys[1], *reverse = command->reverse_key;
-    snprintf(text, KEYMAP_KEYS_BYTES, "%s%s%s%s%s", command->keys[0], second ? ", " : "",
-             second ? second : "", reverse ? " / " : "", reverse ? reverse : "");
+    text[0] = '\0';
+    for (int i = 0; i < KEYMAP_MAX_KEYS && command->keys[i]; i++) {
+        av_strlcatf(text, KEYMAP_KEYS_BYTES, "%s%s", i > 0 ? ", " : "", command->keys[i]);
+    }
+    if (command->reverse_key) {
+        av_strlcatf(text, KEYMAP_KEYS_BYTES, " / %s", command->reverse_key);
+    }
 }

@@ -4,7 +4,7 @@
 
 #include "app/viewer/state.h"
 
-enum { KEYMAP_MAX_COMMANDS = 64, KEYMAP_KEYS_BYTES = 48 };
+enum { KEYMAP_MAX_COMMANDS = 64, KEYMAP_MAX_KEYS = 3, KEYMAP_KEYS_BYTES = 48 };
 
 /** A command's button in the toolbar. */
 typedef struct {
@@ -18,7 +18,7 @@ typedef struct {
  *  of them it describes a gesture, which input.c carries out. */
 typedef struct {
     const char *name, *section, *text;
-    const char *keys[2];
+    const char *keys[KEYMAP_MAX_KEYS];
     const char *reverse_key; /**< Runs it with a step of -1. */
     bool repeats;            /**< While its key is held. */
     view_effects (*run)(view_state *state, int step);

@@ -68,14 +68,18 @@ view_effects playback_seek(view_state *state, double time_s) {
     return place_playhead(state, time_s);
 }
 
-view_effects playback_select(view_state *state, double from_s, double to_s) {
+void playback_mark(view_state *state, double from_s, double to_s) {
     const scene_interval chosen = {within_take(state, fmin(from_s, to_s)),
                                    within_take(state, fmax(from_s, to_s))};
-    if (chosen.end_s - chosen.start_s < SHORTEST_SELECTION_S) {
-        return playback_deselect(state);
-    }
-    state->selection = chosen;
-    return place_playhead(state, chosen.start_s);
+    const bool enough = chosen.end_s - chosen.start_s >= SHORTEST_SELECTION_S;
+    state->selection = enough ? chosen : (scene_interval){0};
+    playback_freeze(state);
+}
+
+view_effects playback_select(view_state *state, double from_s, double to_s) {
+    playback_mark(state, from_s, to_s);
+    return view_has_selection(state) ? place_playhead(state, state->selection.start_s)
+                                     : playback_deselect(state);
 }
 
 view_effects playback_deselect(view_state *state) {

@@ -4,6 +4,7 @@
 #include "app/system/clock.h"
 #include "app/system/signals.h"
 #include "app/viewer/navigate.h"
+#include "app/viewer/notice.h"
 
 #include <libavutil/avstring.h>
 #include <math.h>
@@ -39,16 +40,6 @@ static phrase new_name(view_saving *saving, const view_sources *sources, const c
     return phrase_of("%s.%s", saving->live_stem.text, extension);
 }
 
-static void complain(view_state *state, const cqt_error *error) {
-    report_error(error);
-    view_complain(state, error);
-}
-
-static void announce(view_state *state, const char *path) {
-    report_note("saved %s", path);
-    view_say(state, "Saved %s", path);
-}
-
 static sample_range range_to_save(const view_state *state, take *audio) {
     const sample_range kept = take_measure(audio).kept;
     if (!view_has_selection(state)) {
@@ -79,7 +70,7 @@ void saving_sound(view_saving *saving, view_state *state, const view_sources *so
             (saved_take){view_has_selection(state) ? NULL : audio,
                          .time = {(double)range.first / rate, (double)range.end / rate}};
         if (!saving->sound) {
-            complain(state, &error);
+            notice_failure(state, &error);
         }
     }
 }
@@ -94,7 +85,7 @@ void saving_picture(view_saving *saving, view_state *state, const view_sources *
     output *out = output_open(new_name(saving, sources, "png").text, OUTPUT_FRESH_NAME, &error);
     saving->picture = out ? snapshot_start(display, &clean, out, &error) : NULL;
     if (!saving->picture) {
-        complain(state, &error);
+        notice_failure(state, &error);
     }
 }
 
@@ -159,13 +150,13 @@ char *saving_render_command(view_saving *saving, view_state *state, const view_s
 static void finish_sound(view_saving *saving, view_state *state) {
     cqt_error error;
     if (recorder_finish(saving->sound, &error)) {
-        announce(state, recorder_path(saving->sound));
+        notice_saved(state, recorder_path(saving->sound));
         if (saving->pending.audio) {
             saving->whole = saving->pending;
             saving->whole.path = phrase_of("%s", recorder_path(saving->sound));
         }
     } else {
-        complain(state, &error);
+        notice_failure(state, &error);
     }
     recorder_destroy(saving->sound);
     saving->sound = NULL;
@@ -174,9 +165,9 @@ static void finish_sound(view_saving *saving, view_state *state) {
 static void finish_picture(view_saving *saving, view_state *state) {
     cqt_error error;
     if (snapshot_finish(saving->picture, &error)) {
-        announce(state, snapshot_path(saving->picture));
+        notice_saved(state, snapshot_path(saving->picture));
     } else {
-        complain(state, &error);
+        notice_failure(state, &error);
     }
     snapshot_destroy(saving->picture);
     saving->picture = NULL;

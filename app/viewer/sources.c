@@ -139,13 +139,19 @@ phrase sources_name(const view_sources *sources) {
     return phrase_of("%s", caption_name(sources->file ? sources->file_path : "-"));
 }
 
-double sources_progress(const view_sources *sources) {
-    if (!sources->file) {
+static double loader_progress(const loader *file) {
+    const take_extent extent = file ? take_measure(loader_take(file)) : (take_extent){0};
+    if (!extent.growing) {
         return 1;
     }
-    const take_extent extent = take_measure(loader_take(sources->file));
-    const int64_t expected = loader_expected_samples(sources->file);
-    return extent.growing ? (expected > 0 ? (double)extent.kept.end / (double)expected : 0) : 1;
+    /* The extra sample keeps a load that has outrun its guess from looking done. */
+    const int64_t expected = loader_expected_samples(file);
+    return expected > 0 ? (double)extent.kept.end / (double)(expected + 1) : 0;
+}
+
+double sources_progress(const view_sources *sources) {
+    return sources->file ? fmin(loader_progress(sources->file), loader_progress(sources->compared))
+                         : 1;
 }
 
 /** Sets `loading` if the length is still a guess. */

@@ -44,7 +44,7 @@ bool sources_show_input(const view_sources *sources);
 /** The file's name without its folder, or the input's. */
 phrase sources_name(const view_sources *sources);
 
-/** How much of the file has loaded, from 0 to 1. */
+/** How much of the files has loaded, from 0 to 1. */
 double sources_progress(const view_sources *sources);
 
 /** Fills in the kind, format, time and playback of the main take, and returns that take. */

@@ -12,6 +12,9 @@ static const double MESSAGE_SECONDS = 2.5, ERROR_SECONDS = 7;
 /** The playhead moves less than this between two pictures, unless it jumped. */
 static const double LONGEST_STEP_S = 1;
 
+/** A live take that has not grown for this long, as on an idle pipe, is at rest. */
+static const double STALL_S = 0.5;
+
 view_state view_create(const options *opts) {
     return (view_state){.settings = *opts, .speed = 1};
 }
@@ -27,6 +30,7 @@ view_effects view_begin(view_state *state, const view_facts *facts, scene_interv
     state->view.span_s =
         whole_excerpt ? excerpt.end_s - excerpt.start_s : state->settings.span_seconds;
     state->following = live;
+    state->grown_s = facts->clock_s;
     state->pitch_zoomed = false;
     state->has_playhead = !live;
     state->selection = (scene_interval){0};
@@ -57,6 +61,9 @@ static void follow_playhead(view_state *state, double before_s) {
 void view_observe(view_state *state, const view_facts *facts) {
     const view_facts before = state->facts;
     state->facts = *facts;
+    if (facts->time.end_s > before.time.end_s) {
+        state->grown_s = facts->clock_s;
+    }
     if (before.kind == SOURCE_LIVE && facts->kind == SOURCE_FILE) { /* A pipe has ended. */
         if (state->following) {
             navigate_fit(state);
@@ -96,7 +103,8 @@ bool view_has_selection(const view_state *state) {
 }
 
 bool view_is_moving(const view_state *state) {
-    return state->facts.playing || (state->following && view_has_audio(state));
+    const bool flows = view_has_audio(state) && state->facts.clock_s - state->grown_s < STALL_S;
+    return state->facts.playing || (state->following && flows);
 }
 
 double view_focus_s(const view_state *state) {

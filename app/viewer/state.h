@@ -77,6 +77,7 @@ typedef struct {
 
     scene_view view;
     bool following;    /**< A live view whose end is now. */
+    double grown_s;    /**< The clock when the take last grew. */
     bool pitch_zoomed; /**< Otherwise the view has all of the transform, whatever its range. */
     size_t range;      /**< The last one that the range command chose. */
 

@@ -1,15 +1,14 @@
-/* The main loop. Events change the view state (input.c), which answers with effects; this file
- * carries those out on the sources and the window, feeds back the facts, and has frames drawn. */
+/* The main loop. Events change the view state (input.c), which answers with effects; effects.c
+ * carries those out; this file feeds the facts back to the state, and has frames drawn. */
 #include "app/viewer/viewer.h"
 
 #include "app/cli/report.h"
 #include "app/picture/caption.h"
 #include "app/system/clock.h"
 #include "app/system/signals.h"
-#include "app/viewer/display.h"
+#include "app/viewer/effects.h"
 #include "app/viewer/input.h"
-#include "app/viewer/outputs.h"
-#include "app/viewer/saving.h"
+#include "app/viewer/notice.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -18,124 +17,17 @@
 /** How often a resting viewer looks at signals, devices, saves and shader files. */
 static const double POLL_S = 0.1;
 
-/** The part of a frame's time that it may wait for the newest audio to be analysed. */
-static const double EDGE_WAIT_FRAMES = 0.6;
+/** The longest that a frame waits for its spectrum and live edge. A live one that gave up would
+ *  put off the newest audio by a whole frame; any other merely shows what it has. */
+static const double LIVE_WAIT_S = 0.02, WAIT_S = 0.003;
 
 /** How long the last frame waits to be complete, when it is to become a screenshot. */
 static const double LAST_FRAME_WAIT_S = 0.7;
 
-typedef struct {
-    const options *opts;
-    view_state state;
-    view_sources sources;
-    view_display display;
-    view_outputs outputs;
-    view_saving saving;
-
-    bool begun;  /**< The state has been started on `shown`. */
-    take *shown; /**< NULL while a live input has given nothing. */
-    phrase title;
-    bool stale, hidden, quit, picture_wanted;
-    double next_poll_s;
-    cqt_error failure; /**< The first that did not end the run, but makes it fail in the end. */
-} viewer;
-
-static void complain(viewer *v, const cqt_error *error) {
-    report_error(error);
-    view_complain(&v->state, error);
-}
-
-static void drive_player(viewer *v, view_effects effects) {
-    const view_state *state = &v->state;
-    player *speaker = v->sources.output;
-    if (effects & EFFECT_RANGE) {
-        const play_range loop = {state->selection.start_s, state->selection.end_s, true};
-        player_set_range(speaker,
-                         view_has_selection(state) ? loop : (play_range){0, state->stop_s, false});
-    }
-    if (effects & EFFECT_SEEK) {
-        player_seek(speaker, state->facts.playhead_s);
-    }
-    if (effects & EFFECT_SPEED) {
-        player_set_speed(speaker, state->speed);
-    }
-    if (effects & EFFECT_PLAY) {
-        player_play(speaker);
-    }
-    if (effects & EFFECT_PAUSE) {
-        player_pause(speaker);
-    }
-    if (effects & EFFECT_STRIKE) {
-        player_strike(speaker, cqt_note_to_hz(state->drag.note, state->layout.naming.a4_hz));
-    }
-}
-
-/** Shows the file at `path`, or with NULL the live input. */
-static void switch_to(viewer *v, const char *path) {
-    cqt_error error;
-    loader *file = path ? sources_load(path, &error) : NULL;
-    if (path && !file) {
-        complain(v, &error);
-        return;
-    }
-    display_release_takes(&v->display);
-    if (!sources_show_file(&v->sources, file, path, &error)) {
-        complain(v, &error);
-    }
-    if (!options_given(&v->state.settings, OPTION_LAYOUT)) {
-        v->state.settings.layout = file ? LAYOUT_ACROSS : LAYOUT_DOWN;
-        v->display.accepted.layout = v->state.settings.layout;
-    }
-    v->begun = false;
-}
-
-/** From a file, the first step is back to the input that was left, unless it is heard already. */
-static void change_input(viewer *v, bool demo) {
-    const bool leaves_file = v->sources.file && (demo || !v->sources.dub);
-    const bool changes = demo || !leaves_file || !v->sources.input;
-    if (leaves_file) {
-        switch_to(v, NULL);
-    }
-    cqt_error error;
-    if (changes && !sources_change_input(&v->sources, demo, &error)) {
-        complain(v, &error);
-    }
-}
-
-static void copy_render_command(viewer *v) {
-    const char *recording = v->outputs.recorded == v->shown ? v->opts->record : NULL;
-    v->state.settings.size = window_pixels(v->display.win);
-    char *command = saving_render_command(&v->saving, &v->state, &v->sources, recording);
-    if (command) {
-        window_set_clipboard(v->display.win, command);
-        report_note("copied: %s", command); /* An X11 clipboard ends with its program. */
-    }
-    free(command);
-}
-
 static void handle_event(void *context, const view_event *event) {
     viewer *v = context;
-    const view_effects effects = view_apply(&v->state, event);
     v->stale = true;
-    v->quit = v->quit || effects & EFFECT_QUIT;
-    v->picture_wanted = v->picture_wanted || effects & EFFECT_SAVE_PICTURE;
-    drive_player(v, effects);
-    if (effects & EFFECT_FULL_SCREEN) {
-        window_set_full_screen(v->display.win, v->state.settings.fullscreen);
-    }
-    if (effects & (EFFECT_NEXT_INPUT | EFFECT_DEMO)) {
-        change_input(v, effects & EFFECT_DEMO);
-    }
-    if (effects & EFFECT_OPEN) {
-        switch_to(v, event->text);
-    }
-    if (effects & (EFFECT_SAVE_WAV | EFFECT_SAVE_FLAC)) {
-        saving_sound(&v->saving, &v->state, &v->sources,
-                     effects & EFFECT_SAVE_WAV ? "wav" : "flac");
-    }
-    if (effects & EFFECT_COPY_COMMAND) {
-        copy_render_command(v);
-    }
+    effects_carry_out(v, view_apply(&v->state, event), event->text);
 }
 
 /** --start and --duration are for the file that was named with them. */
@@ -166,7 +58,7 @@ static bool observe(viewer *v, cqt_error *error) {
     v->begun = v->stale = true;
     v->shown = audio;
     player_set_take(v->sources.output, audio);
-    drive_player(v, view_begin(&v->state, &facts, excerpt(v)));
+    effects_carry_out(v, view_begin(&v->state, &facts, excerpt(v)), NULL);
     return true;
 }
 
@@ -196,39 +88,53 @@ static void retitle(viewer *v) {
     }
 }
 
-/** The take is worth more than what failed, so the viewer goes on, and fails when it ends. */
 static void note_failure(viewer *v, const cqt_error *error) {
-    view_complain(&v->state, error);
-    if (v->failure.code == CQT_OK) {
-        v->failure = *error;
+    notice_failure(&v->state, error);
+    if (v->outcome == CQT_OK) {
+        v->outcome = error->code;
     }
 }
 
-/** What need not be looked at for every frame. */
-static bool look_around(viewer *v, cqt_error *error) {
-    v->next_poll_s = clock_seconds() + POLL_S;
-    v->hidden = window_is_hidden(v->display.win);
-    retitle(v);
-    saving_poll(&v->saving, &v->state);
+static void reload_shaders(viewer *v) {
     if (renderer_reload_shaders(v->display.renderer)) {
         const char *log = renderer_shader_log(v->display.renderer);
-        cqt_fail(error, CQT_ERROR_DEVICE, "%s", log ? log : "reloaded the shaders");
-        report_error(error);
+        cqt_error outcome; /* The one kind of message that keeps a log's lines. */
+        cqt_fail(&outcome, CQT_ERROR_DEVICE, "%s", log ? log : "reloaded the shaders");
+        report_error(&outcome);
         v->stale = true;
     }
+}
+
+/** Once there is a take, it is worth more than whatever fails, so the window stays open. */
+static bool check_sources(viewer *v, cqt_error *error) {
     if (!sources_check_loading(&v->sources, error)) {
         note_failure(v, error);
     }
     if (!outputs_keep_recording(&v->outputs, sources_heard(&v->sources), error)) {
         note_failure(v, error);
+        /* As in any pipeline, the reader's end is the writer's. */
+        v->quit = v->quit || strcmp(v->opts->record, "-") == 0;
     }
-    if (!sources_check_devices(&v->sources, error)) {
+    if (!v->device_failure_told && !sources_check_devices(&v->sources, error)) {
         if (!v->display.has_shown_audio) {
             return false;
         }
-        v->failure = v->failure.code == CQT_OK ? *error : v->failure; /* The window says so too. */
+        v->device_failure_told = true;
+        note_failure(v, error);
     }
     return sources_check_start(&v->sources, error);
+}
+
+/** What need not be looked at for every frame. */
+static bool look_around(viewer *v, cqt_error *error) {
+    const bool loading = sources_progress(&v->sources) < 1;
+    v->next_poll_s = clock_seconds() + POLL_S;
+    v->hidden = window_is_hidden(v->display.win);
+    v->stale = v->stale || loading;
+    retitle(v);
+    saving_poll(&v->saving, &v->state);
+    reload_shaders(v);
+    return check_sources(v, error);
 }
 
 static bool wants_frame(viewer *v, const chrome_status *status) {
@@ -246,11 +152,12 @@ static bool wants_frame(viewer *v, const chrome_status *status) {
 
 static bool draw(viewer *v, const chrome_status *status, bool last, cqt_error *error) {
     view_display *display = &v->display;
-    const analysis_request request = {
-        .wait_s = last ? LAST_FRAME_WAIT_S : EDGE_WAIT_FRAMES * display->pacing.shortest_period_s,
-        .complete = last,
-        .second_time_s =
-            v->sources.dub && v->state.facts.playing ? overdub_head_seconds(v->sources.dub) : 0};
+    const double wait_s = v->state.following ? LIVE_WAIT_S : WAIT_S;
+    const analysis_request request = {.wait_s = last ? LAST_FRAME_WAIT_S : wait_s,
+                                      .complete = last,
+                                      .second_time_s = v->sources.dub && v->state.facts.playing
+                                                           ? overdub_head_seconds(v->sources.dub)
+                                                           : 0};
     v->stale = false;
     if (!display_draw(display, &v->state, status, &request, error)) {
         return false;
@@ -321,50 +228,65 @@ static bool save_stats(viewer *v, run_stats stats, cqt_error *error) {
     return !v->outputs.stats || stats_save(&stats, v->outputs.stats, error);
 }
 
-/** Each output is saved whatever became of the others. */
-static void finish(viewer *v, bool can_draw) {
+static void finish_recording(viewer *v) {
+    cqt_error error;
+    if (!outputs_keep_recording(&v->outputs, sources_heard(&v->sources), &error) ||
+        !outputs_finish_recording(&v->outputs, &error)) {
+        note_failure(v, &error);
+    }
+}
+
+/** Each output is saved whatever became of the others. If the loop failed, only sound is. */
+static void finish(viewer *v, bool well) {
     cqt_error error;
     const run_stats stats = display_stats(&v->display);
-    if (can_draw && !observe(v, &error)) {
-        note_failure(v, &error);
-        can_draw = false;
-    }
-    if (can_draw && !save_screenshot(v, &error)) {
+
+    if (well && !save_screenshot(v, &error)) {
         note_failure(v, &error);
     }
     if (v->sources.input) { /* Not before the screenshot, where it would cut the sound off. */
         capture_stop(v->sources.input);
     }
-    if (can_draw && !save_stats(v, stats, &error)) {
+    if (well && !save_stats(v, stats, &error)) {
         note_failure(v, &error);
     }
-    if (!outputs_keep_recording(&v->outputs, sources_heard(&v->sources), &error) ||
-        !outputs_finish_recording(&v->outputs, &error)) {
-        note_failure(v, &error);
+    if (v->display.has_shown_audio || well) {
+        finish_recording(v);
     }
+
     saving_finish(&v->saving, &v->state);
 }
 
-bool viewer_run(const options *opts, cqt_error *error) {
+static void run(viewer *v) {
+    cqt_error error;
+    if (!start(v, &error)) {
+        note_failure(v, &error);
+        return;
+    }
+    bool well = true;
+    while (well && !v->quit && !signals_stop_requested() && clock_seconds() < quit_time_s(v)) {
+        well = step(v, &error);
+    }
+    well = well && observe(v, &error);
+    if (!well) {
+        note_failure(v, &error);
+    }
+    finish(v, well);
+}
+
+cqt_status viewer_run(const options *opts) {
     viewer *v = calloc(1, sizeof *v);
     if (!v) {
-        return cqt_fail(error, CQT_ERROR_MEMORY, "out of memory");
+        report_note("out of memory");
+        return CQT_ERROR_MEMORY;
     }
     v->opts = opts;
     v->state = view_create(opts);
-    bool ok = start(v, error);
-    if (ok) {
-        while (ok && !v->quit && !signals_stop_requested() && clock_seconds() < quit_time_s(v)) {
-            ok = step(v, error);
-        }
-        finish(v, ok);
-    }
-    if (ok && v->failure.code != CQT_OK) {
-        ok = cqt_fail(error, v->failure.code, "%s", v->failure.message);
-    }
+    run(v);
+    const cqt_status outcome = v->outcome;
     display_close(&v->display);
     outputs_close(&v->outputs);
     sources_close(&v->sources);
     free(v);
-    return ok;
+    return outcome;
 }

@@ -3,6 +3,6 @@
 
 #include "app/cli/options.h"
 
-/** Runs until the user, a signal or --quit-after ends it. What was recorded is kept whatever
- *  else fails. */
-bool viewer_run(const options *opts, cqt_error *error);
+/** Runs until the user, a signal or --quit-after ends it. It reports failures as they come, and
+ *  returns the code of the first. What was recorded is kept whatever else fails. */
+cqt_status viewer_run(const options *opts);

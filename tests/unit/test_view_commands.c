@@ -21,12 +21,13 @@ static void names_keys_and_buttons_are_unique(void **unused) {
     for (size_t i = 0; i < keymap_count(); i++) {
         const view_command *command = keymap_at(i);
         assert_int_equal(keymap_index(command->name), i);
-        const char *keys[] = {command->keys[0], command->keys[1], command->reverse_key};
-        for (int k = 0; k < 3; k++) {
+        const char *keys[] = {command->reverse_key, command->keys[0], command->keys[1],
+                              command->keys[2]};
+        for (int k = 0; k <= KEYMAP_MAX_KEYS; k++) {
             int step = 0;
             if (keys[k]) {
                 assert_ptr_equal(keymap_find_key(keys[k], &step), command);
-                assert_int_equal(step, k == 2 ? -1 : 1);
+                assert_int_equal(step, k == 0 ? -1 : 1);
             }
         }
         for (size_t other = 0; other < i && command->button.place; other++) {
@@ -150,10 +151,13 @@ static void an_excerpt_fills_the_view_and_ends_playback(void **unused) {
     assert_true(state.facts.playing && isinf(state.stop_s));
 }
 
-static void a_pipe_that_ends_is_shown_whole(void **unused) {
+static void a_pipe_rests_while_idle_and_is_shown_whole_once_it_ends(void **unused) {
     (void)unused;
     view_state state = rig_open(SOURCE_LIVE, 42);
     view_facts facts = state.facts;
+    facts.clock_s += 1;
+    view_observe(&state, &facts);
+    assert_true(state.following && !view_is_moving(&state));
     facts.kind = SOURCE_FILE;
     view_observe(&state, &facts);
     assert_false(view_is_moving(&state));
@@ -339,18 +343,21 @@ static void the_status_line_tells_of_trouble_first(void **unused) {
     view_state state = rig_open(SOURCE_LIVE, 5);
     const chrome_status status = {
         .name = {"Mic"},
+        .has_input = true,
         .input = {.device.sentence = "the input was lost", .samples_dropped = 22050},
         .compute_device = "CPU",
         .frames_per_second = 59.7,
         .loaded = 1};
     chrome_text text;
     chrome_write_text(&text, &state, &status);
-    assert_string_equal(text.left, "0.50 s lost  ·  Mic  ·  44.1 kHz");
+    assert_string_equal(text.left, "0.50 s lost  ·  Input: Mic  ·  44.1 kHz");
     assert_string_equal(text.right.text, "CPU  ·  copied  ·  60 fps");
     assert_string_equal(text.toast.text, "the input was lost");
     state.facts.format = (audio_format){0};
     chrome_write_text(&text, &state, &status);
-    assert_string_equal(text.banner_heading.text, "No microphone");
+    assert_string_equal(
+        text.banner,
+        "The input was lost. Connect a microphone, or drop a sound file on this window.");
 }
 
 int main(void) {
@@ -362,7 +369,7 @@ int main(void) {
         cmocka_unit_test(a_frozen_view_gives_way_when_its_audio_is_dropped),
         cmocka_unit_test(a_file_flows_under_its_playhead),
         cmocka_unit_test(an_excerpt_fills_the_view_and_ends_playback),
-        cmocka_unit_test(a_pipe_that_ends_is_shown_whole),
+        cmocka_unit_test(a_pipe_rests_while_idle_and_is_shown_whole_once_it_ends),
         cmocka_unit_test(the_view_loops_at_three_speeds),
         cmocka_unit_test(zoom_runs_from_an_hour_to_a_frame_and_fits_again),
         cmocka_unit_test(arrows_follow_the_layout),

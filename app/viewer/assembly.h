@@ -1,0 +1,23 @@
+/** The parts of a running viewer, for the main loop (viewer.c) and its effects (effects.c). */
+#pragma once
+
+#include "app/viewer/outputs.h"
+#include "app/viewer/saving.h"
+
+typedef struct {
+    const options *opts;
+    view_state state;
+    view_sources sources;
+    view_display display;
+    view_outputs outputs;
+    view_saving saving;
+
+    bool begun;  /**< The state has been started on `shown`. */
+    take *shown; /**< NULL while a live input has given nothing. */
+    phrase title;
+    bool stale; /**< The window no longer shows the state. */
+    bool hidden, quit, picture_wanted;
+    double next_poll_s;
+    bool device_failure_told;
+    cqt_status outcome; /**< The first failure, even one that the viewer outlived. */
+} viewer;
