@@ -11,7 +11,7 @@ uniform vec4 line_color;
 uniform vec4 peak_color;
 uniform float fill_opacity;
 
-uniform sampler2D palette; // These four as in waterfall.frag.
+uniform sampler2D palette; // These four as for the waterfall.
 uniform float palette_row;
 uniform float first_octave;
 uniform float octaves_per_row;

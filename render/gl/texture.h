@@ -2,7 +2,7 @@
 
 #include <GL/glew.h>
 
-/** A 2D texture with undefined contents, for texelFetch. It is left bound. */
+/** A 2D texture with undefined contents and no filtering. It is left bound. */
 GLuint texture_create(GLenum format, int width, int height);
 
 /** Binds a texture to a unit, and the program's sampler of that name to it. */
