@@ -68,7 +68,7 @@ static bool paint(const workload *work, cqt_source source, cqt_grid grid, int64_
 static bool paint_live(const workload *work, cqt_error *error) {
     const unsigned rate = work->audio.sample_rate;
     const cqt_grid grid = {.samples_per_column = LIVE_SECONDS * rate / 720.0, .rows = 1280};
-    cqt_source source = {.growing = true};
+    cqt_source source = {.growing = true, .version = 1};
     bool ok = true;
     while (ok && source.samples + rate / LIVE_FPS <= (int64_t)work->audio.count) {
         const int64_t settled = cqt_settled_columns(work->plan, &grid, source.samples);

@@ -11,8 +11,7 @@ enum {
     TILE = SUM_REGISTERS / GROUP_VECTORS,
     /** Taps folded at a time, so that a tile stays in the first-level cache. */
     SEGMENT = 256,
-    FILTER_VECTORS = 4,
-    FILTER_BLOCK = FILTER_VECTORS * LANES,
+    FILTER_VECTORS = 8,
 };
 
 static void clean(const float *restrict samples, size_t count, float *restrict out) {
@@ -21,46 +20,63 @@ static void clean(const float *restrict samples, size_t count, float *restrict o
     }
 }
 
-/** out[i] = the sum of taps[j] x in[i + j], for i up to `vectors` x LANES. */
-static ALWAYS_INLINE void filter_block(const float *in, const float *taps, int tap_count,
-                                       int vectors, float *out) {
-    vector sums[2][FILTER_VECTORS] = {{{0}}};
-    for (int tap = 0; tap < tap_count; tap += 2) {
-        for (int i = 0; i < vectors; i++) {
-            sums[0][i] += taps[tap] * load(in + tap + i * LANES);
-            sums[1][i] += taps[tap + 1] * load(in + tap + 1 + i * LANES);
+/** out[i] += the sum of taps[j] x in[i + j], for i up to `vectors` x LANES. Taps FILTER_ROW apart
+ *  share their loads, which are unaligned and would otherwise set the pace. */
+static ALWAYS_INLINE void filter_block(const float *in, const float *taps, int rows, int vectors,
+                                       vector *sums) {
+    for (int tap = 0; tap < FILTER_ROW; tap++) {
+        UNROLL for (int i = 0; i < vectors; i++) {
+            UNROLL for (int row = 0; row < rows; row++) {
+                sums[i] += taps[tap + row * FILTER_ROW] *
+                           load_stepped(in + tap, i * LANES + row * FILTER_ROW);
+            }
         }
-    }
-    for (int i = 0; i < vectors; i++) {
-        store(out + i * LANES, sums[0][i] + sums[1][i]);
     }
 }
 
-/** The same for any whole number of vectors. `tap_count` is even. */
-static void filter(const float *in, const float *taps, int tap_count, int count, float *out) {
-    int i = 0;
-    for (; i + FILTER_BLOCK <= count; i += FILTER_BLOCK) {
-        filter_block(in + i, taps, tap_count, FILTER_VECTORS, out + i);
+/** Filters `count` samples, a whole number of vectors. `centres`, unless NULL, has the samples
+ *  under a half-band filter's centre tap at its even places. */
+static ALWAYS_INLINE void filter_rows(const float *in, const float *taps, int rows,
+                                      const float *centres, int count, float *out) {
+    UNROLL for (int vectors = FILTER_VECTORS; vectors > 0; vectors /= 2) {
+        for (; count >= vectors * LANES; count -= vectors * LANES) {
+            vector sums[FILTER_VECTORS];
+            UNROLL for (int i = 0; i < vectors; i++) {
+                sums[i] = centres ? 0.5f * load_every_other(centres + 2 * i * LANES) : (vector){0};
+            }
+            filter_block(in, taps, rows, vectors, sums);
+            UNROLL for (int i = 0; i < vectors; i++) {
+                store(out + i * LANES, sums[i]);
+            }
+            in += vectors * LANES;
+            out += vectors * LANES;
+            centres = centres ? centres + 2 * vectors * LANES : NULL;
+        }
     }
-    for (; i < count; i += LANES) {
-        filter_block(in + i, taps, tap_count, 1, out + i);
+}
+
+static void filter(const float *in, const float *taps, int tap_count, const float *centres,
+                   int count, float *out) {
+    if (tap_count == FILTER_ROW) {
+        filter_rows(in, taps, 1, centres, count, out);
+    } else if (tap_count == 2 * FILTER_ROW) {
+        filter_rows(in, taps, 2, centres, count, out);
+    } else {
+        filter_rows(in, taps, 3, centres, count, out);
     }
 }
 
 static void decimate(const cqt_plan *plan, const float *centre, size_t count, float *out) {
     enum { BLOCK = 1024 };
     const int taps = plan->half_band_taps;
-    _Alignas(vector) float odd[BLOCK + MAX_HALF_BAND_TAPS];
+    _Alignas(vector) float odd[BLOCK + MAX_HALF_BAND_TAPS + 2 * LANES];
     for (size_t done = 0; done < count; done += BLOCK) {
         const int length = (int)round_up(smaller_size(BLOCK, count - done), LANES);
         const float *in = centre + 2 * done;
         for (int i = 0; i < length + taps; i += LANES) {
             store(odd + i, load_every_other(in + 2 * i + 1 - taps));
         }
-        filter(odd, plan->half_band, taps, length, out + done);
-        for (int i = 0; i < length; i += LANES) {
-            store(out + done + i, load(out + done + i) + 0.5f * load_every_other(in + 2 * i));
-        }
+        filter(odd, plan->half_band, taps, in, length, out + done);
     }
 }
 
@@ -81,12 +97,12 @@ static void fold(const cqt_plan *plan, const float *levels, int64_t position, bo
             taps[tap] = delay_tap(plan->delays[0], position, tap);
         }
         const int lead = plan->delay_taps / 2 - 1;
-        filter(after - lead, taps, plan->delay_taps, count, delayed[0]);
-        filter(before - lead, taps, plan->delay_taps, count, delayed[1]);
+        filter(after - lead, taps, plan->delay_taps, NULL, count, delayed[0]);
+        filter(before - lead, taps, plan->delay_taps, NULL, count, delayed[1]);
         after = delayed[0];
         before = delayed[1];
     }
-    for (int i = 0; i < count; i += LANES) {
+    UNROLL_A_LITTLE for (int i = 0; i < count; i += LANES) {
         const vector late = load(after + i), early = reverse(load(before + count - LANES - i));
         store(sums + i, late + early);
         store(differences + i, late - early);
@@ -208,9 +224,10 @@ static void pool(const cqt_plan *plan, size_t first_bin, size_t count, const flo
     column += first_bin;
     if (next) {
         INDEPENDENT for (size_t i = 0; i < count; i++) {
-            pool_partial(column + i, bins,
-                         find_partial(frame[2 * i], frame[2 * i + 1], next[2 * i], next[2 * i + 1],
-                                      traits + i, bins, bins_per_neper));
+            const float re = frame[2 * i], im = frame[2 * i + 1];
+            pool_partial(column + i, bins, re * re + im * im,
+                         find_partial(re, im, next[2 * i], next[2 * i + 1], traits + i, bins,
+                                      bins_per_neper));
         }
     } else {
         INDEPENDENT for (size_t i = 0; i < count; i++) {
@@ -235,7 +252,7 @@ static float power_to_db(float power) {
 
 static void finish(const cqt_plan *plan, bool sharpened, float *column) {
     const int bins = (int)plan->params.bins;
-    for (int i = 0; i < bins; i++) {
+    for (int i = 0; i < bins * (sharpened ? POOL_LINE + 1 : 1); i++) {
         column[i] = power_to_db(column[i]);
     }
     if (sharpened) {

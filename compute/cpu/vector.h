@@ -28,6 +28,7 @@
 
 #define ALWAYS_INLINE inline __attribute__((always_inline))
 #define UNROLL _Pragma("GCC unroll 24")
+#define UNROLL_A_LITTLE _Pragma("GCC unroll 4")
 /** No pass of the loop reads what another writes. */
 #define INDEPENDENT _Pragma("omp simd")
 
@@ -49,6 +50,18 @@ static inline vector reverse(vector value) {
 
 static inline vector load_every_other(const float *from) {
     return __builtin_shufflevector(load(from), load(from + LANES), EVEN_PLACES);
+}
+
+/** load(from + step), for a constant `step` that is a multiple of 8, made from loads at whole
+ *  vectors from `from`, which the compiler can share among steps. */
+static ALWAYS_INLINE vector load_stepped(const float *from, int step) {
+#if LANES == 16
+    if (step % LANES) {
+        return __builtin_shufflevector(load(from + step - 8), load(from + step + 8), 8, 9, 10, 11,
+                                       12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23);
+    }
+#endif
+    return load(from + step);
 }
 
 /** Copies `count` floats, quickly when that is the constant `usual`. */

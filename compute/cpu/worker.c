@@ -218,20 +218,29 @@ static bool pool(compute_worker *base, const column_batch *batch, const audio_ch
     return true;
 }
 
+static void draw_column(const cpu_worker *worker, const column_batch *batch, size_t column) {
+    const cqt_plan *plan = worker->base.plan;
+    const size_t rows = batch->patch->rows, in_patch = batch->first + column;
+    float *pooled = worker->pools.data + column * pool_floats(plan, batch->sharpen);
+    float *out = batch->patch->values + in_patch * rows;
+    worker->routines->finish(plan, batch->sharpen, pooled);
+    /* Higher rows settle sooner, so those that are copied are all at the top. */
+    size_t row = 0;
+    for (; row < rows && batch->rows[row].copied <= (int)in_patch; row++) {
+        out[row] = batch->sharpen ? sharp_pixel(pooled, (int)plan->params.bins, batch->rows[row],
+                                                batch->row_height, batch->hair_bins)
+                                  : plain_pixel(pooled, batch->rows[row]);
+    }
+    if (row < rows) {
+        memcpy(out + row, batch->earlier->values + (batch->earlier_column + in_patch) * rows + row,
+               (rows - row) * sizeof *out);
+    }
+}
+
 static bool draw(compute_worker *base, const column_batch *batch, cqt_error *error) {
     (void)error;
-    const cpu_worker *worker = (const cpu_worker *)base;
-    const size_t rows = batch->patch->rows;
-    const int bins = (int)base->plan->params.bins;
     for (size_t column = 0; column < batch->count; column++) {
-        float *pooled = worker->pools.data + column * pool_floats(base->plan, batch->sharpen);
-        float *out = batch->patch->values + (batch->first + column) * rows;
-        worker->routines->finish(base->plan, batch->sharpen, pooled);
-        for (size_t row = 0; row < rows; row++) {
-            out[row] = batch->sharpen ? sharp_pixel(pooled, bins, batch->rows[row],
-                                                    batch->row_height, batch->hair_bins)
-                                      : plain_pixel(pooled, batch->rows[row]);
-        }
+        draw_column((const cpu_worker *)base, batch, column);
     }
     return true;
 }

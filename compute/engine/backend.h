@@ -20,6 +20,9 @@ typedef struct {
     size_t first, count; /**< Within the patch. */
     size_t sounding;     /**< Columns from this one of the batch on lie past the audio's edge. */
     const row_bins *rows;
+    /** What rows copy from, if any do, and its column that is the patch's first. */
+    const cqt_patch *earlier;
+    size_t earlier_column;
     bool sharpen;
     float row_height, hair_bins; /**< As sharp_pixel takes them. */
 } column_batch;

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 static void empty_seats(cqt_engine *engine) {
+    recent_clear(&engine->recent);
     for (engine_seat *seat = engine->seats; seat < engine->seats + CQT_MAX_THREADS; seat++) {
         if (seat->worker) {
             engine->backend->destroy(seat->worker);

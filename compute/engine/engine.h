@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compute/engine/backend.h"
+#include "compute/engine/recent.h"
 #include "compute/memory.h"
 
 /** A worker, with the host memory that painting needs beside it. */
@@ -16,6 +17,7 @@ struct cqt_engine {
     const cqt_plan *plan;
     const compute_backend *backend;
     backend_appetite appetite;
+    recent_patches recent;
     engine_seat seats[CQT_MAX_THREADS]; /**< Filled on first use. */
 };
 

@@ -1,13 +1,14 @@
 /** Columns of a picture, from audio of any length. */
 #include "compute/engine/engine.h"
 #include "compute/engine/patch.h"
+#include "compute/engine/rows.h"
 #include "compute/engine/schedule.h"
 
 #include <stdlib.h>
 
 _Static_assert((int)SILENCE_DB == (int)CQT_SILENCE_DB, "kernels and callers agree on silence");
 
-static const double MAX_SAMPLE = 0x1p44, MAX_PATCH_PIXELS = 0x1p28, HAIR_CENTS = 1.25;
+static const double MAX_SAMPLE = 0x1p44, MAX_PATCH_PIXELS = 0x1p28;
 
 typedef struct {
     engine_task task;
@@ -15,35 +16,11 @@ typedef struct {
     const cqt_grid *grid;
     int64_t first_column;
     column_batch whole;
+    row_bins *rows;
+    int *band_starts;
     size_t piece_columns;
     double chunk_samples;
 } paint_task;
-
-static double bin_at(const cqt_plan *plan, double hz) {
-    return plan->params.bins_per_octave * log2(hz / plan->params.fmin_hz);
-}
-
-/** The bins from `low` to `high`. One on the line between two rows counts for both. */
-static row_bins bins_between(const cqt_plan *plan, double low, double high, double place) {
-    const double bins = (double)plan->params.bins, tie = 1e-6;
-    return (row_bins){(int)fmin(fmax(ceil(low - tie), 0), bins),
-                      (int)fmin(fmax(floor(high + tie) + 1, 0), bins), (float)place};
-}
-
-static row_bins map_row(const cqt_plan *plan, const column_batch *batch, double centre,
-                        double height) {
-    if (batch->sharpen) {
-        const double reach = 1 + fmax(MAX_LINE_HALF_BINS, batch->hair_bins) + 1.5 * height;
-        return bins_between(plan, centre - reach, centre + reach, centre);
-    }
-    const row_bins under = bins_between(plan, centre - height / 2, centre + height / 2, 0);
-    const double top = (double)plan->params.bins - 1;
-    if (under.low < under.high || centre < -0.5 || centre > top + 0.5) {
-        return under;
-    }
-    const double inside = fmin(fmax(centre, 0), top);
-    return (row_bins){(int)inside, (int)inside + 1, (float)(inside - floor(inside))};
-}
 
 static bool pool_stretch(const column_stretch *stretch, const column_batch *batch,
                          engine_seat *seat, cqt_error *error) {
@@ -78,8 +55,12 @@ static bool paint_piece(const engine_task *base, engine_seat *seat, size_t piece
     const double end = fmin(sounding, edge + reach / width);
     batch.sounding = (size_t)sounding;
 
-    column_stretch stretch = {task->source, origin, width,
-                              .to = fmax((-reach - origin) / width, 0)};
+    column_stretch stretch = {task->source,
+                              origin,
+                              width,
+                              .to = fmax((-reach - origin) / width, 0),
+                              .band_starts = task->band_starts,
+                              .skipped = batch.first};
     const double stretches = ceil((end - stretch.to) * width / task->chunk_samples);
     const double length = (end - stretch.to) / stretches;
     bool ok = backend->clear(seat->worker, &batch, error);
@@ -90,6 +71,33 @@ static bool paint_piece(const engine_task *base, engine_seat *seat, size_t piece
         ok = pool_stretch(&stretch, &batch, seat, error);
     }
     return ok && backend->draw(seat->worker, &batch, error);
+}
+
+static int64_t columns_before(const cqt_grid *grid, double sample) {
+    const double columns = floor((sample - grid->origin_sample) / grid->samples_per_column);
+    return (int64_t)fmin(fmax(columns, -0x1p61), 0x1p61);
+}
+
+/** Decides what is copied from an earlier patch, and what is left for each band to make. */
+static void find_needs(const cqt_engine *engine, paint_task *task) {
+    const cqt_plan *plan = engine->plan;
+    const recent_patch *earlier = recent_find(
+        &engine->recent, &(recent_patch){NULL, *task->source, *task->grid, task->first_column});
+    const int64_t shift = earlier ? task->first_column - earlier->first_column : 0;
+    task->whole.earlier = earlier ? earlier->patch : NULL;
+    task->whole.earlier_column = (size_t)shift;
+    double reach = 0;
+    for (size_t i = plan->band_count; i-- > 0;) {
+        reach = fmax(reach, schedule_reach(plan, &plan->bands[i]));
+        task->band_starts[i] = 0;
+        if (earlier) {
+            const int64_t settled =
+                columns_before(task->grid, (double)earlier->source.samples - reach);
+            task->band_starts[i] = (int)clamp_index(settled - task->first_column, 0,
+                                                    (int64_t)earlier->patch->columns - shift);
+        }
+    }
+    rows_find_needs(plan, task->rows, task->grid->rows, task->band_starts);
 }
 
 /** Sizes the pieces so that no buffer outgrows the back end's appetite, and paints them. */
@@ -104,8 +112,9 @@ static bool paint_all(cqt_engine *engine, paint_task *task, cqt_error *error) {
     const size_t pools = appetite->buffer_floats / pool_floats(plan, task->whole.sharpen);
     const size_t limit =
         (size_t)fmin(task->chunk_samples / width, (double)smaller_size(pools, run_frames));
+    find_needs(engine, task);
     const double flop = (double)columns * fmax(width / spacing / 4, 1) * cqt_plan_flop(plan, 0);
-    task->task.threads = engine_threads(flop / 4, appetite->painters);
+    task->task.threads = task->whole.earlier ? 1 : engine_threads(flop / 4, appetite->painters);
     task->piece_columns = engine_piece_size(columns, limit, task->task.threads);
     task->task.pieces = (columns + task->piece_columns - 1) / task->piece_columns;
 
@@ -152,36 +161,35 @@ cqt_patch *cqt_paint(cqt_engine *engine, const cqt_source *source, const cqt_gri
     if (!check_request(source, grid, first_column, columns, error)) {
         return NULL;
     }
-    row_bins *rows = calloc(grid->rows, sizeof *rows);
-    if (!rows) {
-        out_of_memory(error);
-        return NULL;
-    }
-    const cqt_plan *plan = engine->plan;
-    const double bottom = bin_at(plan, grid->low_hz);
-    const double height = (bin_at(plan, grid->high_hz) - bottom) / (double)grid->rows;
-    const double hair_bins = HAIR_CENTS * plan->params.bins_per_octave / 1200;
     paint_task task = {{.run = paint_piece},
                        source,
                        grid,
                        first_column,
-                       .whole = {.count = columns,
-                                 .rows = rows,
-                                 .sharpen = grid->sharpen,
-                                 .row_height = (float)height,
-                                 .hair_bins = (float)hair_bins}};
-    for (size_t row = 0; row < grid->rows; row++) {
-        rows[row] = map_row(plan, &task.whole, bottom + ((double)row + 0.5) * height, height);
+                       .whole = {.count = columns, .sharpen = grid->sharpen},
+                       .rows = calloc(grid->rows, sizeof(row_bins)),
+                       .band_starts = calloc(engine->plan->band_count, sizeof(int))};
+    if (task.rows && task.band_starts) {
+        rows_map(engine->plan, grid, task.rows, &task.whole);
+        cqt_error failure;
+        while (!paint_all(engine, &task, &failure) && engine_recover(engine, &failure, error)) {
+        }
+    } else {
+        out_of_memory(error);
     }
-    cqt_error failure;
-    while (!paint_all(engine, &task, &failure) && engine_recover(engine, &failure, error)) {
+    if (task.whole.patch && first_column + (int64_t)columns >
+                                cqt_settled_columns(engine->plan, grid, source->samples)) {
+        recent_add(&engine->recent,
+                   &(recent_patch){task.whole.patch, *source, *grid, first_column});
     }
-    free(rows);
+    free(task.rows);
+    free(task.band_starts);
     return task.whole.patch;
 }
 
 int64_t cqt_settled_columns(const cqt_plan *plan, const cqt_grid *grid, int64_t samples) {
-    const double settled = (double)samples - (double)cqt_plan_reach_samples(plan);
-    const double columns = floor((settled - grid->origin_sample) / grid->samples_per_column);
-    return (int64_t)fmin(fmax(columns, -0x1p62), 0x1p62);
+    double reach = 0;
+    for (size_t i = 0; i < plan->band_count; i++) {
+        reach = fmax(reach, schedule_reach(plan, &plan->bands[i]));
+    }
+    return columns_before(grid, (double)samples - reach);
 }

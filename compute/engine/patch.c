@@ -11,12 +11,12 @@ cqt_patch *patch_create(size_t columns, size_t rows, cqt_error *error) {
         out_of_memory(error);
         return NULL;
     }
-    *patch = (cqt_patch){.columns = columns, .rows = rows};
+    *patch = (cqt_patch){.columns = columns, .rows = rows, .owners = 1};
     return patch;
 }
 
 void cqt_patch_destroy(cqt_patch *patch) {
-    if (patch) {
+    if (patch && --patch->owners == 0) {
         opencl_release(patch->buffer);
         free(patch->values);
         free(patch);

@@ -3,7 +3,7 @@
 #include "compute/memory.h"
 
 /** A bin's newest complete window is the latest that fits of this many. */
-enum { HELD_FRAMES = 12 };
+enum { HELD_FRAMES = 6 };
 
 /** Frames go to the nearest level sample. Just off a half, so that the round numbers that people
  *  choose make no ties, which rounding errors would settle differently from chunk to chunk. */
@@ -31,13 +31,20 @@ static double half_window(const cqt_plan *plan, size_t bin) {
     return plan->traits[TRAIT_HALF * plan->params.bins + bin];
 }
 
+double schedule_reach(const cqt_plan *plan, const bin_band *band) {
+    /* Three more for rounding, and for the frames that sharpening compares. */
+    const int filters = band->level ? plan->half_band_taps : 0;
+    return ldexp(half_window(plan, band->first_bin) + filters + 3, band->level);
+}
+
 static band_schedule schedule_band(const cqt_plan *plan, const bin_band *band,
                                    const column_stretch *stretch) {
     const double scale = ldexp(1, -band->level);
     const double per_column = ceil(stretch->samples_per_column / schedule_spacing(plan, band));
     const double step = stretch->samples_per_column * scale / per_column;
     const double origin = stretch->origin_sample * scale + step / 2 + NEAREST;
-    const double from = ceil(stretch->from * per_column);
+    const double needed = stretch->band_starts[band - plan->bands] - (double)stretch->skipped;
+    const double from = ceil(fmin(fmax(stretch->from, needed), stretch->to) * per_column);
     double to = ceil(stretch->to * per_column);
     band_schedule made = {.per_column = (int64_t)per_column, .skipped = (int64_t)from};
 
@@ -47,7 +54,7 @@ static band_schedule schedule_band(const cqt_plan *plan, const bin_band *band,
     const double oldest = (double)made.edge - 1 - half_window(plan, band->first_bin);
     const double newest =
         (double)made.edge - 1 - half_window(plan, band->first_bin + band->bins - 1);
-    made.at_edge = stretch->source->growing && origin + to * step > oldest;
+    made.at_edge = stretch->source->growing && needed < stretch->to && origin + to * step > oldest;
     if (made.at_edge) {
         to = fmax(from, fmin(to, ceil((newest + 2 - origin) / step)));
     }

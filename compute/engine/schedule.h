@@ -10,10 +10,16 @@ typedef struct {
     double origin_sample, samples_per_column; /**< `origin_sample` starts the batch. */
     double from, to;                          /**< In columns. */
     bool last;                                /**< The batch ends with this stretch. */
+    /** For each band, the first column that it is needed for; `skipped` is the batch's first. */
+    const int *band_starts;
+    size_t skipped;
 } column_stretch;
 
 /** The widest spacing, in samples, at which no click falls between the band's frames. */
 double schedule_spacing(const cqt_plan *plan, const bin_band *band);
+
+/** How far to either side of their centres the band's frames hear, in samples. */
+double schedule_reach(const cqt_plan *plan, const bin_band *band);
 
 /** Fills a run for each band, and returns the chunk that they lie in. */
 audio_chunk schedule_stretch(const cqt_plan *plan, const column_stretch *stretch, column_run *runs);

@@ -262,6 +262,9 @@ typedef struct {
     /** More will follow. Near the end, analysis then holds its newest complete window instead of
      *  taking the future for silence. */
     bool growing;
+    /** If not 0, a promise that samples stay as they were read for as long as this and `context`
+     *  stay the same. Painting the live edge over and over is then several times cheaper. */
+    uint64_t version;
 } cqt_source;
 
 /** The pixels of a picture. Column x covers `samples_per_column` samples from `origin_sample` +

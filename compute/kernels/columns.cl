@@ -3,11 +3,12 @@
 static void pool_value(global const float2 *value, int next, global const float *traits, int bins,
                        float bins_per_neper, global float *pooled) {
     const float2 now = value[0], later = value[next];
+    const float power = now.x * now.x + now.y * now.y;
     if (next) {
-        pool_partial(pooled, bins,
+        pool_partial(pooled, bins, power,
                      find_partial(now.x, now.y, later.x, later.y, traits, bins, bins_per_neper));
     } else {
-        pooled[0] = greater(pooled[0], now.x * now.x + now.y * now.y);
+        pooled[0] = greater(pooled[0], power);
     }
 }
 
@@ -35,26 +36,37 @@ kernel void pool(global const float2 *values, int next, column_run run, int firs
     }
 }
 
+static float power_to_db(float power) {
+    return greater(10.0f * log10(greater(power, 1e-21f)), SILENCE_DB);
+}
+
 kernel void finish(global float *pools, int rows, int bins, int columns) {
     const int bin = get_global_id(0) % bins, column = get_global_id(0) / bins;
     if (column < columns) {
         global float *pooled = pools + column * rows * bins + bin;
-        pooled[0] = greater(10.0f * log10(greater(pooled[0], 1e-21f)), SILENCE_DB);
+        pooled[0] = power_to_db(pooled[0]);
         if (rows > 1) {
+            pooled[POOL_LINE * bins] = power_to_db(pooled[POOL_LINE * bins]);
             finish_line(pooled, bins, bin);
         }
     }
 }
 
-/* A work-item for each pixel; the first goes to `patch[offset]`. */
+/* A work-item for each pixel of `columns` columns, which start at `first` in the patch. Copied
+ * pixels come from `shift` columns further on in `earlier`. */
 kernel void draw(global const float *pools, int rows, int bins, int columns,
                  global const row_bins *map, int height, float row_height, float hair_bins,
-                 global float *patch, int offset) {
-    const int pixel = get_global_id(0), column = pixel / height;
-    if (column < columns) {
-        global const float *pooled = pools + column * rows * bins;
-        const row_bins row = map[pixel % height];
-        patch[offset + pixel] = rows > 1 ? sharp_pixel(pooled, bins, row, row_height, hair_bins)
-                                         : plain_pixel(pooled, row);
+                 global float *patch, int first, global const float *earlier, int shift) {
+    const int column = get_global_id(0) / height, pixel = get_global_id(0) + first * height;
+    if (column >= columns) {
+        return;
+    }
+    global const float *pooled = pools + column * rows * bins;
+    const row_bins row = map[pixel % height];
+    if (first + column < row.copied) {
+        patch[pixel] = earlier[pixel + shift * height];
+    } else {
+        patch[pixel] = rows > 1 ? sharp_pixel(pooled, bins, row, row_height, hair_bins)
+                                : plain_pixel(pooled, row);
     }
 }

@@ -75,6 +75,7 @@ typedef struct {
 /** A column's pool holds these rows of a value per bin; without sharpening, only the first. */
 typedef enum {
     POOL_PEAK,    /**< The greatest power. Finished, its dB. */
+    POOL_LINE,    /**< The same, of partials near the bin. */
     POOL_OFFSET,  /**< Sum of power x offset. Finished, the line's place in bins. */
     POOL_SQUARES, /**< Sum of power x (offset^2 + blur^2). Finished, half its width in bins. */
     POOL_POWER,   /**< Sum of power. */
@@ -86,6 +87,7 @@ typedef enum {
 typedef struct {
     int low, high;
     float place;
+    int copied; /**< In this many of the patch's columns, the row is copied instead. */
 } row_bins;
 
 static inline float greater(float a, float b) {
@@ -135,6 +137,7 @@ typedef struct {
     float blur;   /**< The bandwidth, in bins, that a changing level implies. */
 } partial;
 
+#define UNREST 4.0f
 /** `traits` points at the bin's place in the first of rows `bins` long. */
 static inline partial find_partial(float re, float im, float next_re, float next_im,
                                    GLOBAL const float *traits, int bins, float bins_per_neper) {
@@ -155,8 +158,10 @@ static inline partial find_partial(float re, float im, float next_re, float next
     const float swell = 0.5f * (along * along + across * across - 1.0f);
 
     const int near = (along > 0.5f) & (fabsf(offset) <= 1.0f);
-    const float made_good = power / (droop * droop);
-    const float blur = lesser(fabsf(swell) * inverse_angle * bins_per_neper, 2.0f);
+    const float blur = lesser(fabsf(swell) * inverse_angle * bins_per_neper, 1e3f);
+    /* A tone holds its level across the window; noise and the flanks of a glide do not. */
+    const float unrest = UNREST * blur * traits[TRAIT_SPACING * bins];
+    const float made_good = power / (droop * droop * (1.0f + unrest * unrest));
     const partial found = {near ? made_good : 0.0f, near ? offset : 0.0f, near ? blur : 0.0f};
     return found;
 }
@@ -167,10 +172,11 @@ static inline float power_moved(float power, float offset, float distance) {
 }
 
 /** `pool` points at the bin's place in the first of rows `bins` long. */
-static inline void pool_partial(GLOBAL float *pool, int bins, partial found) {
-    const float blur_share = 0.1f;
+static inline void pool_partial(GLOBAL float *pool, int bins, float power, partial found) {
+    const float blur_share = 0.05f;
     const float square = found.offset * found.offset + blur_share * found.blur * found.blur;
-    pool[POOL_PEAK * bins] = greater(pool[POOL_PEAK * bins], found.power);
+    pool[POOL_PEAK * bins] = greater(pool[POOL_PEAK * bins], power);
+    pool[POOL_LINE * bins] = greater(pool[POOL_LINE * bins], found.power);
     pool[POOL_OFFSET * bins] += found.power * found.offset;
     pool[POOL_SQUARES * bins] += found.power * square;
     pool[POOL_POWER * bins] += found.power;
@@ -201,16 +207,26 @@ static inline float plain_pixel(GLOBAL const float *db, row_bins row) {
     return value;
 }
 
+/** The plain picture, well down, lies behind the lines: noise stays a haze and no more. */
+static inline float haze_db(GLOBAL const float *pool, int bins, row_bins row) {
+    if (row.place < -0.5f || row.place > (float)bins - 0.5f) {
+        return SILENCE_DB;
+    }
+    const float place = lesser(greater(row.place, 0.0f), (float)(bins - 1));
+    const int bin = (int)place, next = bin + (bin + 1 < bins);
+    return greater(pool[bin] + (place - (float)bin) * (pool[next] - pool[bin]) - 22.0f, SILENCE_DB);
+}
+
 /** A row that a line touches shows its full level. The next fades, which smooths slopes.
  *  Lines are at least `hair_bins` to each side, so that they stay visible when zoomed in. */
 static inline float sharp_pixel(GLOBAL const float *pool, int bins, row_bins row, float row_height,
                                 float hair_bins) {
     const float fade_db = 80.0f / row_height, least = greater(hair_bins - 0.5f * row_height, 0.0f);
-    float value = SILENCE_DB;
+    float value = haze_db(pool, bins, row);
     for (int bin = row.low; bin < row.high; bin++) {
         const float reach = greater(pool[POOL_SQUARES * bins + bin], least) + 0.5f * row_height;
         const float gap = fabsf(pool[POOL_OFFSET * bins + bin] - row.place) - reach;
-        const float db = pool[POOL_PEAK * bins + bin] - fade_db * greater(gap, 0.0f);
+        const float db = pool[POOL_LINE * bins + bin] - fade_db * greater(gap, 0.0f);
         value = greater(value, gap < row_height ? db : SILENCE_DB);
     }
     return value;

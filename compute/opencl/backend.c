@@ -107,6 +107,8 @@ static bool draw(compute_worker *base, const column_batch *batch, cqt_error *err
     opencl_worker *worker = (opencl_worker *)base;
     const size_t bins = base->plan->params.bins, height = batch->patch->rows;
     const kernel_argument patch = {&batch->patch->buffer, sizeof(cl_mem)};
+    const kernel_argument earlier = {batch->earlier ? &batch->earlier->buffer : patch.value,
+                                     patch.size};
     const bool ok =
         worker_launch(worker, KERNEL_FINISH, batch->count * bins, 1,
                       ARGUMENTS(BUFFER(worker, BUFFER_POOLS), INT(pool_rows(batch)), INT(bins),
@@ -116,7 +118,7 @@ static bool draw(compute_worker *base, const column_batch *batch, cqt_error *err
                       ARGUMENTS(BUFFER(worker, BUFFER_POOLS), INT(pool_rows(batch)), INT(bins),
                                 INT(batch->count), BUFFER(worker, BUFFER_ROWS), INT(height),
                                 FLOAT(batch->row_height), FLOAT(batch->hair_bins), patch,
-                                INT(batch->first * height)),
+                                INT(batch->first), earlier, INT(batch->earlier_column)),
                       error) &&
         OPENCL_TRY(error, clFinish, worker->queue);
     return conclude(worker, ok, error);

@@ -9,7 +9,11 @@
 
 #include "compute/kernels/common.h"
 
-enum { MAX_LEVELS = 20, MAX_HALF_BAND_TAPS = 32 };
+enum {
+    MAX_LEVELS = 20,
+    FILTER_ROW = 8, /**< Both filters' lengths are multiples of this. */
+    MAX_HALF_BAND_TAPS = 3 * FILTER_ROW,
+};
 
 typedef struct {
     int level;

@@ -107,6 +107,34 @@ static void settled_columns_are_those_of_the_whole(void **state) {
     stop_engine(engine);
 }
 
+static void a_repaint_of_the_edge_equals_a_fresh_one(void **state) {
+    const test_engine engine = start_engine(*state, PICTURE);
+    cqt_source source = {.context = make_noise(RATE, 6), .growing = true};
+    uint64_t seed = 7;
+    for (int i = 0; i < 4; i++) {
+        const cqt_grid grid = {0,
+                               random_between(&seed, 200, 900),
+                               30,
+                               i < 2 ? 21000 : 900,
+                               (size_t)random_between(&seed, 20, 900),
+                               i % 2};
+        for (source.samples = 20000; source.samples < 30000;) {
+            const int64_t first = cqt_settled_columns(engine.plan, &grid, source.samples);
+            source.samples += (int64_t)random_between(&seed, 0, 1500);
+            const size_t columns = (size_t)random_between(&seed, 10, 70);
+            float *values[2];
+            for (source.version = 0; source.version < 2; source.version++) {
+                values[source.version] = paint(engine, source, grid, first, columns);
+            }
+            assert_memory_equal(values[0], values[1], columns * grid.rows * sizeof(float));
+            free(values[0]);
+            free(values[1]);
+        }
+    }
+    free(source.context);
+    stop_engine(engine);
+}
+
 static void the_live_edge_holds_whole_windows(void **state) {
     const test_engine engine = start_engine(*state, PICTURE);
     /* A bass note all along, and a treble one that began 20 ms ago. */
@@ -215,6 +243,7 @@ int main(void) {
         on_both_back_ends(a_tone_lands_on_its_row_at_its_level),
         on_both_back_ends(no_click_falls_between_frames),
         on_both_back_ends(settled_columns_are_those_of_the_whole),
+        on_both_back_ends(a_repaint_of_the_edge_equals_a_fresh_one),
         on_both_back_ends(the_live_edge_holds_whole_windows),
         on_both_back_ends(a_sharpened_tone_is_thin_and_true),
         on_both_back_ends(sharpening_does_not_brighten_noise),
