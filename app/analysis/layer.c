@@ -49,7 +49,8 @@ static bool read_through_gate(void *context, int64_t first, size_t count, float 
 }
 
 cqt_source layer_source(analysis_layer *layer) {
-    return (cqt_source){read_through_gate, layer, layer->samples, layer->growing};
+    return (cqt_source){read_through_gate, layer, layer->samples, layer->growing,
+                        layer->rewrites + 1};
 }
 
 cqt_tracker *layer_tracker(analysis_layer *layer, tracker_use use, cqt_error *error) {
@@ -67,6 +68,7 @@ cqt_engine *layer_prober(analysis_layer *layer, cqt_device *cpu, cqt_error *erro
 }
 
 void layer_expire(analysis_layer *layer, sample_range rewritten) {
+    layer->rewrites += rewritten.end > rewritten.first;
     if (rewritten.end > rewritten.first && layer_tracker(layer, TRACKER_TRACE, NULL)) {
         const int64_t reach = (int64_t)cqt_tracker_reach_samples(layer->trackers[TRACKER_TRACE]);
         trace_expire(&layer->trace, (sample_range){rewritten.first - reach, rewritten.end + reach});

@@ -31,6 +31,7 @@ typedef struct {
     /** How much of the take the scene has. */
     int64_t samples;
     bool growing;
+    uint64_t rewrites; /**< How often samples that it had were overwritten. */
 
     cqt_engine *painter; /**< On the chosen device. */
     cqt_engine *prober;  /**< On the CPU, for numbers that the host needs. */

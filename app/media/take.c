@@ -257,7 +257,7 @@ static bool read_channel(void *context, int64_t first, size_t count, float *out,
 
 cqt_source take_source(take_channel *view) {
     const take_extent extent = take_measure(view->audio);
-    return (cqt_source){read_channel, view, extent.kept.end, extent.growing};
+    return (cqt_source){read_channel, view, extent.kept.end, .growing = extent.growing};
 }
 
 size_t take_gaps(take *audio, sample_range within, sample_range *gaps, size_t capacity) {
