@@ -185,5 +185,10 @@ run_stats display_stats(view_display *display) {
     stats.frames_drawn = display->pacing.frames;
     stats.seconds_drawn = display->pacing.last_s - display->pacing.first_s;
     stats.latency_ms_p99 = pacing_latency_ms_p99(&display->pacing);
+    for (const stage_time *stage = stats.stages;
+         stage < stats.stages + STATS_MAX_STAGES && stage->name; stage++) {
+        report_verbose("%s: %.1f ms in all, %.2f ms a frame", stage->name, 1e3 * stage->seconds,
+                       1e3 * stage->seconds / (double)stats.frames_drawn);
+    }
     return stats;
 }

@@ -49,5 +49,5 @@ bool display_draw(view_display *display, view_state *state, const chrome_status 
 /** Notes how long the audio that the last frame added took to get there. NULL marks a break. */
 void display_time_latency(view_display *display, capture *input);
 
-/** All but what concerns the audio. */
+/** All but what concerns the audio. Under --verbose it also prints the times. */
 run_stats display_stats(view_display *display);
