@@ -2,20 +2,14 @@
 #include "compute/device.h"
 
 #include "compute/memory.h"
+#include "compute/system.h"
 
-#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 /** About what one CPU thread gets done while a GPU's context starts and passes its check. */
 static const double GPU_START_FLOP = 5e10;
-
-static unsigned count_cores(void) {
-    cpu_set_t cores;
-    const int count = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
-    return (unsigned)smaller_size((size_t)count, CQT_MAX_THREADS);
-}
 
 static void tell(const cqt_device *device, const char *reason, const char *outcome) {
     if (device->options.notice) {
@@ -109,12 +103,16 @@ static void open_best_gpu(cqt_device *device, const cqt_inventory *inventory) {
     }
 }
 
+/** Merely asking loads every OpenCL runtime, which work with an end in sight may not repay. */
+static bool worth_seeking_gpu(const cqt_device_options *options) {
+    return options->expected_flop <= 0 ||
+           (options->expected_flop >= GPU_START_FLOP * options->threads && system_may_have_gpu());
+}
+
 static bool open_backend(cqt_device *device, const char *name, cqt_error *error) {
     const cqt_device_options *options = &device->options;
     const bool requested = name || options->backend == CQT_BACKEND_OPENCL;
-    const bool brief =
-        options->expected_flop > 0 && options->expected_flop < GPU_START_FLOP * options->threads;
-    if (options->backend == CQT_BACKEND_CPU || (!requested && brief)) {
+    if (options->backend == CQT_BACKEND_CPU || (!requested && !worth_seeking_gpu(options))) {
         return true;
     }
     cqt_inventory *inventory = cqt_inventory_create(error);
@@ -148,7 +146,7 @@ cqt_device *cqt_device_open(const cqt_device_options *options, cqt_error *error)
     const cpu_routines *supported[4];
     cpu_supported_routines(supported);
     device->routines = supported[0];
-    chosen.threads = chosen.threads ? chosen.threads : count_cores();
+    chosen.threads = chosen.threads ? chosen.threads : system_cores();
     chosen.device = NULL;
     device->options = chosen;
     snprintf(device->cpu_name, sizeof device->cpu_name, "CPU (%s, %u thread%s)",

@@ -218,6 +218,28 @@ static bool pool(compute_worker *base, const column_batch *batch, const audio_ch
     return true;
 }
 
+/** Most bins have no line, so it is quicker to go by bins than by rows. */
+static void draw_lines(const column_batch *batch, const float *pooled, int bins, int rows,
+                       float *out) {
+    const row_bins *map = batch->rows;
+    const float height = batch->row_height, per_bin = 1 / height;
+    for (int row = 0; row < rows; row++) {
+        out[row] = haze_pixel(pooled, bins, map[row].place);
+    }
+    for (const float *bin = pooled + map->low; bin < pooled + map[rows - 1].high; bin++) {
+        if (bin[POOL_LINE * bins] > SILENCE_DB) {
+            const float reach = line_reach(bin, bins, height, batch->hair_bins);
+            const float middle = (bin[POOL_OFFSET * bins] - map->place) * per_bin;
+            const float half = reach * per_bin + 1;
+            const int end = (int)lesser(greater(middle + half + 1, 0), (float)rows);
+            for (int row = (int)lesser(greater(middle - half + 1, 0), (float)rows); row < end;
+                 row++) {
+                out[row] = greater(out[row], line_pixel(bin, bins, reach, map[row].place, height));
+            }
+        }
+    }
+}
+
 static void draw_column(const cpu_worker *worker, const column_batch *batch, size_t column) {
     const cqt_plan *plan = worker->base.plan;
     const size_t rows = batch->patch->rows, in_patch = batch->first + column;
@@ -226,10 +248,15 @@ static void draw_column(const cpu_worker *worker, const column_batch *batch, siz
     worker->routines->finish(plan, batch->sharpen, pooled);
     /* Higher rows settle sooner, so those that are copied are all at the top. */
     size_t row = 0;
-    for (; row < rows && batch->rows[row].copied <= (int)in_patch; row++) {
-        out[row] = batch->sharpen ? sharp_pixel(pooled, (int)plan->params.bins, batch->rows[row],
-                                                batch->row_height, batch->hair_bins)
-                                  : plain_pixel(pooled, batch->rows[row]);
+    while (row < rows && batch->rows[row].copied <= (int)in_patch) {
+        row++;
+    }
+    if (batch->sharpen && row) {
+        draw_lines(batch, pooled, (int)plan->params.bins, (int)row, out);
+    } else {
+        for (size_t i = 0; i < row; i++) {
+            out[i] = plain_pixel(pooled, batch->rows[i]);
+        }
     }
     if (row < rows) {
         memcpy(out + row, batch->earlier->values + (batch->earlier_column + in_patch) * rows + row,

@@ -24,7 +24,7 @@ typedef struct {
     const cqt_patch *earlier;
     size_t earlier_column;
     bool sharpen;
-    float row_height, hair_bins; /**< As sharp_pixel takes them. */
+    float row_height, hair_bins; /**< As line_reach takes them. */
 } column_batch;
 
 typedef struct compute_backend compute_backend;

@@ -52,6 +52,16 @@ kernel void finish(global float *pools, int rows, int bins, int columns) {
     }
 }
 
+static float sharp_pixel(global const float *pooled, int bins, row_bins row, float row_height,
+                         float hair_bins) {
+    float value = haze_pixel(pooled, bins, row.place);
+    for (int bin = row.low; bin < row.high; bin++) {
+        const float reach = line_reach(pooled + bin, bins, row_height, hair_bins);
+        value = greater(value, line_pixel(pooled + bin, bins, reach, row.place, row_height));
+    }
+    return value;
+}
+
 /* A work-item for each pixel of `columns` columns, which start at `first` in the patch. Copied
  * pixels come from `shift` columns further on in `earlier`. */
 kernel void draw(global const float *pools, int rows, int bins, int columns,

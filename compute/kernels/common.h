@@ -137,7 +137,6 @@ typedef struct {
     float blur;   /**< The bandwidth, in bins, that a changing level implies. */
 } partial;
 
-#define UNREST 4.0f
 /** `traits` points at the bin's place in the first of rows `bins` long. */
 static inline partial find_partial(float re, float im, float next_re, float next_im,
                                    GLOBAL const float *traits, int bins, float bins_per_neper) {
@@ -160,7 +159,7 @@ static inline partial find_partial(float re, float im, float next_re, float next
     const int near = (along > 0.5f) & (fabsf(offset) <= 1.0f);
     const float blur = lesser(fabsf(swell) * inverse_angle * bins_per_neper, 1e3f);
     /* A tone holds its level across the window; noise and the flanks of a glide do not. */
-    const float unrest = UNREST * blur * traits[TRAIT_SPACING * bins];
+    const float unrest = 4.0f * blur * traits[TRAIT_SPACING * bins];
     const float made_good = power / (droop * droop * (1.0f + unrest * unrest));
     const partial found = {near ? made_good : 0.0f, near ? offset : 0.0f, near ? blur : 0.0f};
     return found;
@@ -207,29 +206,27 @@ static inline float plain_pixel(GLOBAL const float *db, row_bins row) {
     return value;
 }
 
-/** The plain picture, well down, lies behind the lines: noise stays a haze and no more. */
-static inline float haze_db(GLOBAL const float *pool, int bins, row_bins row) {
-    if (row.place < -0.5f || row.place > (float)bins - 0.5f) {
-        return SILENCE_DB;
-    }
-    const float place = lesser(greater(row.place, 0.0f), (float)(bins - 1));
-    const int bin = (int)place, next = bin + (bin + 1 < bins);
-    return greater(pool[bin] + (place - (float)bin) * (pool[next] - pool[bin]) - 22.0f, SILENCE_DB);
+/** The plain picture lies well down behind the lines, so that noise stays a haze. */
+static inline float haze_pixel(GLOBAL const float *db, int bins, float place) {
+    const float inside = lesser(greater(place, 0.0f), (float)(bins - 1)), down_db = 30.0f;
+    const int bin = (int)inside, next = bin + (bin + 1 < bins);
+    const float value = db[bin] + (inside - (float)bin) * (db[next] - db[bin]) - down_db;
+    return fabsf(place - inside) <= 0.5f ? greater(value, SILENCE_DB) : SILENCE_DB;
 }
 
-/** A row that a line touches shows its full level. The next fades, which smooths slopes.
- *  Lines are at least `hair_bins` to each side, so that they stay visible when zoomed in. */
-static inline float sharp_pixel(GLOBAL const float *pool, int bins, row_bins row, float row_height,
-                                float hair_bins) {
-    const float fade_db = 80.0f / row_height, least = greater(hair_bins - 0.5f * row_height, 0.0f);
-    float value = haze_db(pool, bins, row);
-    for (int bin = row.low; bin < row.high; bin++) {
-        const float reach = greater(pool[POOL_SQUARES * bins + bin], least) + 0.5f * row_height;
-        const float gap = fabsf(pool[POOL_OFFSET * bins + bin] - row.place) - reach;
-        const float db = pool[POOL_LINE * bins + bin] - fade_db * greater(gap, 0.0f);
-        value = greater(value, gap < row_height ? db : SILENCE_DB);
-    }
-    return value;
+/** How far from a line's middle a row's may be and still show its full level. Lines are at least
+ *  `hair_bins` to each side, so that they stay visible when zoomed in. */
+static inline float line_reach(GLOBAL const float *pool, int bins, float row_height,
+                               float hair_bins) {
+    return greater(pool[POOL_SQUARES * bins] + 0.5f * row_height, hair_bins);
+}
+
+/** One bin's line in the row at `place`. It fades over one row more, which smooths slopes. */
+static inline float line_pixel(GLOBAL const float *pool, int bins, float reach, float place,
+                               float row_height) {
+    const float gap = fabsf(pool[POOL_OFFSET * bins] - place) - reach;
+    const float db = pool[POOL_LINE * bins] - 80.0f / row_height * greater(gap, 0.0f);
+    return gap < row_height ? db : SILENCE_DB;
 }
 
 #endif
