@@ -97,12 +97,10 @@ void tile_table_record(tile_cache *cache, cached_tile *tile, const tile_delivery
 
     /* A patch that was slow in coming can put older values over settled ones. */
     int64_t settled = later(begin, delivery->settled_columns);
-    if (begin <= tile->settled) {
+    if (begin <= tile->settled)
         tile->settled = settled < end ? settled : later(tile->settled, end);
-        tile->caught_up_samples = delivery->samples;
-    }
     if (delivery->samples != tile->samples)
-        tile->fresh = begin <= tile->fresh ? end : tile->settled;
+        tile->fresh = begin <= tile->settled ? end : tile->settled;
     else if (begin <= tile->fresh)
         tile->fresh = later(tile->fresh, end);
     tile->fresh = later(tile->fresh, tile->settled);

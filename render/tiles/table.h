@@ -22,11 +22,10 @@ typedef struct {
 /** Columns are counted in the grid, and `begin` <= `settled` <= `fresh` <= `end`. */
 typedef struct {
     tile_key key;
-    int64_t first;             /**< The texture's first column. */
-    int64_t begin, end;        /**< What it holds; nothing, in a free slot. */
-    int64_t settled;           /**< Columns before this will not change. */
-    int64_t fresh, samples;    /**< Those before `fresh` will do for `samples` samples. */
-    int64_t caught_up_samples; /**< The source's, when all unsettled columns were last painted. */
+    int64_t first;                      /**< The texture's first column. */
+    int64_t begin, end;                 /**< What it holds; nothing, in a free slot. */
+    int64_t settled;                    /**< Columns before this will not change. */
+    int64_t fresh, samples;             /**< Those before `fresh` saw `samples` samples. */
     int64_t spoiled_begin, spoiled_end; /**< Their audio has been overwritten. */
     uint64_t stored, touched;           /**< Ticks of the cache's counter. */
     tile_texture texture;

@@ -6,10 +6,6 @@
 /** A growing take's overview is brought up to date no more often than this. */
 static const double OVERVIEW_STEP_SECONDS = 1;
 
-/** At the live edge new columns are painted at once. The unsettled ones behind them cost three
- *  times as much, so they catch up only when this far behind, in time or in columns. */
-static const double CATCH_UP_SECONDS = 0.1, CATCH_UP_COLUMNS = 8;
-
 typedef struct {
     tile_want *wants;
     size_t count, capacity;
@@ -30,30 +26,18 @@ static bool is_fresh(const tile_view *view, const cached_tile *tile) {
     return view->layer->growing && (double)(view->layer->samples - tile->samples) <= allowed;
 }
 
-static bool must_catch_up(const tile_view *view, const cached_tile *tile) {
-    const scene_layer *layer = view->layer;
-    return !layer->growing || view->key.use != TILE_WATERFALL ||
-           (double)(layer->samples - tile->caught_up_samples) >=
-               fmin(CATCH_UP_SECONDS * layer->sample_rate,
-                    CATCH_UP_COLUMNS * view->key.grid.samples_per_column);
-}
-
 static void add_tile(want_list *list, const tile_view *view, const cached_tile *tile, int64_t begin,
                      int64_t end) {
+    const cqt_grid *grid = &view->key.grid;
     if (!tile || tile->begin > begin) {
         add(list, &view->key, begin, end);
         return;
     }
-    /* The column in which the audio ended when the tile was painted. */
-    const cqt_grid *grid = &view->key.grid;
-    double edge = ((double)tile->samples - grid->origin_sample) / grid->samples_per_column;
-    if (is_fresh(view, tile))
-        begin = (double)tile->fresh < edge ? tile->fresh : end;
-    else if (must_catch_up(view, tile))
-        begin = tile->settled;
-    else
-        begin = (int64_t)clamp(floor(edge), (double)tile->settled, (double)tile->fresh);
-    add(list, &view->key, begin, end);
+    if (!is_fresh(view, tile))
+        add(list, &view->key, tile->settled, end);
+    else if (grid->origin_sample + (double)tile->fresh * grid->samples_per_column <
+             (double)tile->samples)
+        add(list, &view->key, tile->fresh, end);
     add(list, &view->key, tile->spoiled_begin, tile->spoiled_end);
 }
 

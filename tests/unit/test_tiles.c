@@ -122,22 +122,17 @@ static void live_only_the_edge_is_painted_and_memory_is_flat(void **state) {
     render_scene scene = plain_scene(1000, 100);
     scene_layer *layer = &scene.layers[0];
     layer->growing = true;
-    size_t painted = 0;
     for (layer->samples = 160; layer->samples < 200 * SCENE_RATE; layer->samples += 160) {
         scene.view.start_s = (double)layer->samples / SCENE_RATE - 10;
         /* Before its patch comes, the newest column is held to the edge. */
         if (layer->samples > 10 * SCENE_RATE)
             assert_int_equal(show(*state, &scene).exact, 1000);
-        size_t columns = serve(*state, &scene);
-        assert_in_range(columns, 1, UNSETTLED_COLUMNS + 2 * 8);
-        painted += columns;
+        assert_in_range(serve(*state, &scene), 1, UNSETTLED_COLUMNS + 3);
         assert_true(count_tiles(*state) <= 1000 / TILE_COLUMNS + 2 + SPARE_TILES);
     }
-    /* Each of 20,000 columns is painted when it is new, and about once more. */
-    assert_in_range(painted, 20000, 55000);
     layer->samples -= 160;
     layer->growing = false;
-    assert_in_range(serve(*state, &scene), UNSETTLED_COLUMNS, UNSETTLED_COLUMNS + 8);
+    assert_in_range(serve(*state, &scene), UNSETTLED_COLUMNS, UNSETTLED_COLUMNS + 1);
 }
 
 static void overwritten_audio_is_wanted_again(void **state) {
