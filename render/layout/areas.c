@@ -68,7 +68,7 @@ static void cut_instruments(cutter *room, const render_scene *scene) {
         room->rest.width / layout->scale < width + LEAST_PLOT_WIDTH ||
         room->rest.height / layout->scale < TUNER_HEIGHT)
         return;
-    pixel_rect panel = cut(room, SIDE_RIGHT, width, room->narrow ? 4 : 10);
+    pixel_rect panel = cut(room, SIDE_RIGHT, width, room->narrow ? 7 : 10);
     int gap = layout_pixels(layout, 8);
     if (scene->tuner.shown && scene->chroma.shown &&
         panel.height >= panel.width + gap + layout_pixels(layout, TUNER_HEIGHT)) {

@@ -14,9 +14,13 @@ help_cell help_next_cell(const scene_help *help, size_t row, help_cell previous,
     if (!help_starts_section(help, row))
         return previous.line + 1 < lines ? (help_cell){previous.column, previous.line + 1}
                                          : (help_cell){previous.column + 1, 0};
-    /* After a blank line, a heading needs room for three rows, or it moves on. */
-    return previous.line + 5 < lines ? (help_cell){previous.column, previous.line + 3}
-                                     : (help_cell){previous.column + 1, 1};
+    /* A section stays in one column if it can; a longer one starts where it has three rows. */
+    size_t rows = 1;
+    while (row + rows < help->count && !help_starts_section(help, row + rows))
+        rows++;
+    return previous.line + 2 + (rows < lines ? rows : 3) < lines
+               ? (help_cell){previous.column, previous.line + 3}
+               : (help_cell){previous.column + 1, 1};
 }
 
 static size_t count_columns(const scene_help *help, size_t lines) {

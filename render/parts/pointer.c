@@ -70,7 +70,7 @@ static readout_text read_pointer(const scene_painter *painter, area_kind over, d
     if (pointer->has_level)
         text.level = pointer->level_db > CQT_SILENCE_DB + 1
                          ? label_number(pointer->level_db, 1, false, " dB")
-                         : (number_label){"silent"};
+                         : (number_label){"–"};
     if (over == AREA_WATERFALL)
         text.time = label_time(layout_time_at(painter->layout, pointer->x, pointer->y),
                                scene->view.span_s / layout_columns(painter->layout) * 2,

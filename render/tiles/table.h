@@ -56,6 +56,9 @@ tile_view tile_view_of(tile_cache *cache, const render_scene *scene, const scene
 /** The view's length in time. */
 int tile_view_pixels(const tile_view *view);
 
+/** How much new audio a growing take's tiles may lack before they are wanted again. */
+double tile_view_lag_samples(const tile_view *view);
+
 /** Where a tile's column begins, in pixels from the view's earlier edge. */
 double tile_view_position(const tile_view *view, const cached_tile *tile, double column);
 

@@ -11,6 +11,16 @@ static const double COLUMN_TOLERANCE = 1e-6;
 /** A spectrum is shown for a time this far outside the audio: that of its nearest end. */
 static const double SPECTRUM_SLACK_SECONDS = 0.25;
 
+/** A growing take's overview is brought up to date no more often than this. */
+static const double OVERVIEW_STEP_SECONDS = 0.5;
+
+double tile_view_lag_samples(const tile_view *view) {
+    if (view->key.use != TILE_OVERVIEW)
+        return 0;
+    return fmax(OVERVIEW_STEP_SECONDS * view->layer->sample_rate,
+                view->key.grid.samples_per_column);
+}
+
 int tile_view_pixels(const tile_view *view) {
     return view->direction == LAYOUT_ACROSS ? view->rect.width : view->rect.height;
 }

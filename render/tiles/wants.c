@@ -3,9 +3,6 @@
 
 #include <math.h>
 
-/** A growing take's overview is brought up to date no more often than this. */
-static const double OVERVIEW_STEP_SECONDS = 1;
-
 typedef struct {
     tile_want *wants;
     size_t count, capacity;
@@ -19,11 +16,8 @@ static void add(want_list *list, const tile_key *key, int64_t begin, int64_t end
 
 /** Whether so little audio has come since the tile was painted that it can stay as it is. */
 static bool is_fresh(const tile_view *view, const cached_tile *tile) {
-    double allowed = 0;
-    if (view->key.use == TILE_OVERVIEW)
-        allowed = fmax(OVERVIEW_STEP_SECONDS * view->layer->sample_rate,
-                       view->key.grid.samples_per_column);
-    return view->layer->growing && (double)(view->layer->samples - tile->samples) <= allowed;
+    return view->layer->growing &&
+           (double)(view->layer->samples - tile->samples) <= tile_view_lag_samples(view);
 }
 
 static void add_tile(want_list *list, const tile_view *view, const cached_tile *tile, int64_t begin,
