@@ -8,7 +8,7 @@
 #include <string.h>
 
 /* Probing real cards can take a second or two; a frozen sound server takes a minute. */
-static const double patience_seconds = 4;
+static const double PATIENCE_SECONDS = 4;
 
 static const char *type_word(cqt_device_type type) {
     return type == CQT_DEVICE_GPU ? "GPU" : type == CQT_DEVICE_CPU ? "CPU" : "other";
@@ -176,7 +176,7 @@ static bool print_json(const sound_device_list *list, const cqt_inventory *inven
 static bool list_devices(sound_system *sound, const cqt_inventory *inventory, bool json,
                          cqt_error *error) {
     sound_device_list list;
-    const bool answered = sound_system_devices(sound, patience_seconds, &list);
+    const bool answered = sound_system_devices(sound, PATIENCE_SECONDS, &list);
     if (json && !print_json(&list, inventory, error)) {
         return false;
     }

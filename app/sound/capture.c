@@ -3,15 +3,15 @@
 #include "app/sound/demo.h"
 #include "app/sound/intake.h"
 #include "app/sound/ledger.h"
-#include "app/sound/line.h"
+#include "app/sound/ports.h"
 #include "app/system/clock.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 /* A gap stays this far behind the clock, since the audio that ends it will be a little old. */
-static const double gap_lag_seconds = 0.15;
-static const double demo_block_seconds = (double)BLOCK_SAMPLES / DEMO_SAMPLE_RATE;
+static const double GAP_LAG_SECONDS = 0.15;
+static const double DEMO_BLOCK_SECONDS = (double)BLOCK_SAMPLES / DEMO_SAMPLE_RATE;
 
 struct capture {
     sound_line *line;
@@ -58,13 +58,13 @@ static bool drain(capture *input, uint64_t attempt, cqt_error *error) {
 static bool run_demo(capture *input, uint64_t attempt, cqt_error *error) {
     const double now = clock_seconds();
     if (attempt != input->attempt) {
-        input->demo_start_seconds = now - demo_block_seconds;
+        input->demo_start_seconds = now - DEMO_BLOCK_SECONDS;
         input->demo_samples = 0;
     }
     while (!atomic_load(&input->stopping)) {
         const double start =
             input->demo_start_seconds + (double)input->demo_samples / DEMO_SAMPLE_RATE;
-        if (input->demo_samples > 0 && start + demo_block_seconds > now) {
+        if (input->demo_samples > 0 && start + DEMO_BLOCK_SECONDS > now) {
             break;
         }
         input_block block = {
@@ -91,7 +91,7 @@ static bool gather(capture *input, const line_view *view, cqt_error *error) {
         return true;
     }
     input->losing = view->status.sentence[0];
-    return intake_skip_until(&input->in, clock_seconds() - gap_lag_seconds, input->losing, error);
+    return intake_skip_until(&input->in, clock_seconds() - GAP_LAG_SECONDS, input->losing, error);
 }
 
 static int64_t length(capture *input) {
@@ -114,7 +114,7 @@ static void *run(void *context) {
         }
         const bool demo = view.status.state == SOUND_CLOSED;
         if (!last) {
-            bell_wait(&input->line->news, demo ? demo_block_seconds : LINE_WATCH_SECONDS);
+            bell_wait(&input->line->news, demo ? DEMO_BLOCK_SECONDS : LINE_WATCH_SECONDS);
         }
     }
     return NULL;
@@ -128,8 +128,8 @@ static void free_capture(capture *input) {
 capture *capture_create(sound_system *sound, const capture_options *options, cqt_error *error) {
     capture *input = calloc(1, sizeof *input);
     if (input) {
-        input->line = sound_system_line(sound, SOUND_INPUT);
-        input->wire = sound_system_input(sound);
+        input->line = &sound_system_ports(sound)->lines[SOUND_INPUT];
+        input->wire = &sound_system_ports(sound)->input;
         input->wake = options->wake;
         intake_init(&input->in, options->keep_seconds);
         line_choose(input->line, options->device, options->channel);

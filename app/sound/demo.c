@@ -7,17 +7,17 @@
 
 enum { SINES = 8, BARS = 8, BEATS_A_BAR = 4, CHORD_NOTES = 4 };
 
-static const double sines_seconds = 5, beat_seconds = 0.66;
+static const double SINES_SECONDS = 5, BEAT_SECONDS = 0.66;
 
-static const synth_timbre sine = {.partials = {1}, .attack_seconds = 0.05, .release_seconds = 0.4};
-static const synth_timbre bass = {
+static const synth_timbre SINE = {.partials = {1}, .attack_seconds = 0.05, .release_seconds = 0.4};
+static const synth_timbre BASS = {
     .partials = {1, 0.4, 0.08},
     .attack_seconds = 0.07,
     .release_seconds = 0.2,
     .decay_seconds = 1.6,
     .dulling_seconds = 1.5,
 };
-static const synth_timbre keys = {
+static const synth_timbre KEYS = {
     .partials = {1, 0.15, 0.03},
     .attack_seconds = 0.04,
     .release_seconds = 0.25,
@@ -25,7 +25,7 @@ static const synth_timbre keys = {
     .dulling_seconds = 0.6,
 };
 /* The rise at the sixth harmonic is a trained voice's ring. */
-static const synth_timbre voice = {
+static const synth_timbre VOICE = {
     .partials = {1, 0.5, 0.3, 0.14, 0.11, 0.12, 0.07, 0.04, 0.028, 0.02, 0.014, 0.01, 0.007, 0.005},
     .attack_seconds = 0.06,
     .release_seconds = 0.06,
@@ -33,13 +33,13 @@ static const synth_timbre voice = {
     .glide_seconds = 0.06,
     .vibrato_cents = 38,
 };
-static const synth_timbre chime = {
+static const synth_timbre CHIME = {
     .partials = {1, 0.1, 0.15},
     .attack_seconds = 0.004,
     .release_seconds = 0.3,
     .decay_seconds = 0.35,
 };
-static const synth_timbre drum = {
+static const synth_timbre DRUM = {
     .partials = {1},
     .attack_seconds = 0.004,
     .release_seconds = 0.1,
@@ -50,7 +50,7 @@ static const synth_timbre drum = {
 /* Notes are MIDI numbers: 69 is A4, and 0 a rest. */
 static const struct {
     int root, chord[CHORD_NOTES];
-} harmony[BARS] = {
+} HARMONY[BARS] = {
     {33, {52, 57, 60, 64}}, /* A minor */
     {41, {53, 57, 60, 64}}, /* F major 7 */
     {36, {52, 55, 60, 64}}, /* C */
@@ -64,7 +64,7 @@ static const struct {
 static const struct {
     int note;
     double beats;
-} melody[] = {
+} MELODY[] = {
     {69, 1},   {72, 0.5}, {74, 0.5}, {76, 2},   {77, 1.5}, {76, 0.5}, {72, 1.5}, {0, 0.5},
     {67, 0.5}, {72, 0.5}, {76, 1},   {79, 1.5}, {76, 0.5}, {74, 3},   {0, 1},    {74, 0.5},
     {77, 0.5}, {81, 2},   {79, 0.5}, {77, 0.5}, {76, 1.5}, {74, 0.5}, {72, 1.5}, {0, 0.5},
@@ -83,8 +83,8 @@ static double note_hz(int note) {
 
 /** Plays a note whose start and length are given in beats of the tune. */
 static void play(const canvas *out, double beat, double beats, synth_note note) {
-    note.start_seconds = sines_seconds + beat * beat_seconds;
-    note.seconds = beats * beat_seconds;
+    note.start_seconds = SINES_SECONDS + beat * BEAT_SECONDS;
+    note.seconds = beats * BEAT_SECONDS;
     synth_add(&note, DEMO_SAMPLE_RATE, out->first, out->count, out->stereo);
 }
 
@@ -92,7 +92,7 @@ static void play(const canvas *out, double beat, double beats, synth_note note) 
 static void play_sines(const canvas *out) {
     for (int i = 0; i < SINES; i++) {
         const synth_note note = {
-            .timbre = &sine, .hz = 55 << i, .seconds = sines_seconds - 0.3 - 0.08 * i, .gain = 0.1};
+            .timbre = &SINE, .hz = 55 << i, .seconds = SINES_SECONDS - 0.3 - 0.08 * i, .gain = 0.1};
         synth_add(&note, DEMO_SAMPLE_RATE, out->first, out->count, out->stereo);
     }
 }
@@ -106,7 +106,7 @@ static double noise(int64_t sample) {
 }
 
 static void play_shaker(const canvas *out, double beat, double gain) {
-    const double start = sines_seconds + beat * beat_seconds, length = 0.16;
+    const double start = SINES_SECONDS + beat * BEAT_SECONDS, length = 0.16;
     const int64_t from = llround(start * DEMO_SAMPLE_RATE) - out->first;
     const int64_t to = from + llround(length * DEMO_SAMPLE_RATE);
     for (int64_t i = from > 0 ? from : 0; i < to && i < (int64_t)out->count; i++) {
@@ -122,19 +122,19 @@ static void play_shaker(const canvas *out, double beat, double gain) {
 
 static void play_band(const canvas *out, int64_t bar) {
     const double beat = (double)(bar * BEATS_A_BAR);
-    const int root = harmony[bar % BARS].root, *chord = harmony[bar % BARS].chord;
-    play(out, beat, 2.2, (synth_note){&bass, note_hz(root), .gain = 0.17});
-    play(out, beat + 2.5, 1.2, (synth_note){&bass, note_hz(root + 7), .gain = 0.13});
+    const int root = HARMONY[bar % BARS].root, *chord = HARMONY[bar % BARS].chord;
+    play(out, beat, 2.2, (synth_note){&BASS, note_hz(root), .gain = 0.17});
+    play(out, beat + 2.5, 1.2, (synth_note){&BASS, note_hz(root + 7), .gain = 0.13});
     for (int i = 0; i < CHORD_NOTES; i++) {
-        const synth_note note = {&keys, note_hz(chord[i]), .gain = 0.06, .pan = 0.2 * i - 0.4};
+        const synth_note note = {&KEYS, note_hz(chord[i]), .gain = 0.06, .pan = 0.2 * i - 0.4};
         play(out, beat + 0.5 * i, 1.9, note);
         play(out, beat + 2.5 + 0.06 * i, 1.2, note);
         if (bar / BARS % 2 == 1) {
             play(out, beat + 3 - 0.5 * i, 1.5,
-                 (synth_note){&chime, note_hz(chord[i] + 36), .gain = 0.02, .pan = 0.5 - 0.3 * i});
+                 (synth_note){&CHIME, note_hz(chord[i] + 36), .gain = 0.02, .pan = 0.5 - 0.3 * i});
         }
     }
-    play(out, beat, 0.3, (synth_note){&drum, 46, .from_hz = 120, .gain = 0.04});
+    play(out, beat, 0.3, (synth_note){&DRUM, 46, .from_hz = 120, .gain = 0.04});
     for (int i = 0; i < BEATS_A_BAR; i++) {
         play_shaker(out, beat + i + 0.5, i % 2 ? 0.006 : 0.002);
     }
@@ -143,21 +143,21 @@ static void play_band(const canvas *out, int64_t bar) {
 static void play_melody(const canvas *out, int64_t verse) {
     double beat = (double)(verse * BARS * BEATS_A_BAR);
     int before = 0;
-    for (size_t i = 0; i < sizeof melody / sizeof *melody; i++) {
-        const int note = melody[i].note;
+    for (size_t i = 0; i < sizeof MELODY / sizeof *MELODY; i++) {
+        const int note = MELODY[i].note;
         /* After a breath the voice scoops up from below. */
         const double from_hz = note_hz(before ? before : note - 2);
         if (note) {
-            play(out, beat, melody[i].beats,
-                 (synth_note){&voice, note_hz(note), .from_hz = from_hz, .gain = 0.15});
+            play(out, beat, MELODY[i].beats,
+                 (synth_note){&VOICE, note_hz(note), .from_hz = from_hz, .gain = 0.15});
         }
         before = note;
-        beat += melody[i].beats;
+        beat += MELODY[i].beats;
     }
 }
 
 static int64_t bar_at(int64_t sample) {
-    const double beats = ((double)sample / DEMO_SAMPLE_RATE - sines_seconds) / beat_seconds;
+    const double beats = ((double)sample / DEMO_SAMPLE_RATE - SINES_SECONDS) / BEAT_SECONDS;
     return (int64_t)(fmax(beats, 0) / BEATS_A_BAR);
 }
 

@@ -11,12 +11,12 @@
 #include <portaudio.h>
 
 /* With more, PortAudio gathers input into bursts; with less, output breaks up under load. */
-static const double latency_seconds[SOUND_DIRECTIONS] = {
+static const double LATENCY_SECONDS[SOUND_DIRECTIONS] = {
     [SOUND_INPUT] = 0.025, [SOUND_OUTPUT] = 0.06};
 
 struct driver_stream {
     PaStream *handle;
-    sound_system *sound;
+    sound_ports *ports;
     sound_line *line;
     uint64_t attempt;
     audio_format format;
@@ -69,9 +69,9 @@ static int call_back(const void *input, void *output, unsigned long count,
         .overflowed = flags & paInputOverflow,
     };
     if (input) {
-        input_wire_receive(sound_system_input(stream->sound), facts, input, count);
+        input_wire_receive(&stream->ports->input, facts, input, count);
     } else if (output) {
-        output_wire_send(sound_system_output(stream->sound), facts, output);
+        output_wire_send(&stream->ports->output, facts, output);
     }
     line_fed(stream->line, stream->attempt);
     return paContinue;
@@ -88,7 +88,7 @@ static PaError start_stream(driver_stream *stream, sound_direction direction,
         .device = (PaDeviceIndex)index,
         .channelCount = (int)stream->format.channels,
         .sampleFormat = paFloat32,
-        .suggestedLatency = latency_seconds[direction],
+        .suggestedLatency = LATENCY_SECONDS[direction],
     };
     PaAlsaStreamInfo route;
     if (device->id[0]) {
@@ -112,7 +112,7 @@ static PaError start_stream(driver_stream *stream, sound_direction direction,
     return Pa_StartStream(handle);
 }
 
-driver_stream *driver_open(sound_system *sound, sound_direction direction, const line_wish *wish,
+driver_stream *driver_open(sound_ports *ports, sound_direction direction, const line_wish *wish,
                            const sound_device *device, size_t index, cqt_error *error) {
     driver_stream *stream = malloc(sizeof *stream);
     if (!stream) {
@@ -122,8 +122,8 @@ driver_stream *driver_open(sound_system *sound, sound_direction direction, const
     const unsigned usual = device->channels[direction] < 2 ? 1 : 2;
     const unsigned needed = channel_needs(wish->channel);
     *stream = (driver_stream){
-        .sound = sound,
-        .line = sound_system_line(sound, direction),
+        .ports = ports,
+        .line = &ports->lines[direction],
         .attempt = wish->attempt,
         .format = {device->sample_rate, needed > usual ? needed : usual},
     };

@@ -1,7 +1,7 @@
 /** The one file that calls PortAudio. Any of this may hang, and all of it belongs to one thread. */
 #pragma once
 
-#include "app/sound/line.h"
+#include "app/sound/ports.h"
 
 /** Starts PortAudio, which looks for devices only then. */
 bool driver_start(cqt_error *error);
@@ -14,8 +14,8 @@ void driver_list_devices(sound_device_list *list);
 
 typedef struct driver_stream driver_stream;
 
-/** Opens an entry of the list at its own rate, and starts calling back on the sound system's wire
- *  for that direction. */
-driver_stream *driver_open(sound_system *sound, sound_direction direction, const line_wish *wish,
+/** Opens an entry of the list at its own rate, and starts calling back on that direction's line
+ *  and wire. */
+driver_stream *driver_open(sound_ports *ports, sound_direction direction, const line_wish *wish,
                            const sound_device *device, size_t index, cqt_error *error);
 void driver_close(driver_stream *stream);

@@ -9,7 +9,7 @@
 enum { PIECE_FLOATS = 4096, PIECES_A_SECOND = 100 };
 
 /* Long enough to take the click out of a cut, too short to hear as a fade. */
-static const double fade_seconds = 0.004;
+static const double FADE_SECONDS = 0.004;
 
 struct feed {
     play_course course;
@@ -37,7 +37,7 @@ feed *feed_create(const play_course *course, unsigned sample_rate, cqt_error *er
         .retimer = retimer_create(format, sample_rate, 1 / course->speed, error),
         .first_sample = first,
         .next_sample = first,
-        .fade_samples = llround(ceil(fade_seconds * format.sample_rate)),
+        .fade_samples = llround(ceil(FADE_SECONDS * format.sample_rate)),
     };
     if (!run->retimer) {
         free(run);
@@ -102,7 +102,7 @@ static feed_result read_piece(feed *run, cqt_error *error) {
 }
 
 static void fade_in(const feed *run, float *stereo) {
-    const float samples = fminf(BLOCK_SAMPLES, (float)(fade_seconds * run->sample_rate));
+    const float samples = fminf(BLOCK_SAMPLES, (float)(FADE_SECONDS * run->sample_rate));
     for (size_t i = 0; i < BLOCK_FLOATS; i++) {
         stereo[i] *= fminf(1, (float)i / 2 / samples);
     }

@@ -4,8 +4,8 @@
 
 #include <math.h>
 
-static const float full_scale = 0.999f;
-static const double clip_hold_seconds = 1.5, peak_fall_db_a_second = 24;
+static const float FULL_SCALE = 0.999f;
+static const double CLIP_HOLD_SECONDS = 1.5, PEAK_FALL_DB_A_SECOND = 24;
 
 void intake_init(intake *in, double keep_seconds) {
     *in = (intake){.keep_seconds = keep_seconds};
@@ -23,7 +23,7 @@ take *intake_take(intake *in) {
 }
 
 static float fallen_peak(const intake *in, double now) {
-    return in->peak * (float)pow(10, -peak_fall_db_a_second * (now - in->peak_seconds) / 20);
+    return in->peak * (float)pow(10, -PEAK_FALL_DB_A_SECOND * (now - in->peak_seconds) / 20);
 }
 
 static void note_block(intake *in, const input_block *block, sample_range range) {
@@ -36,8 +36,8 @@ static void note_block(intake *in, const input_block *block, sample_range range)
     const double now = clock_seconds();
     in->peak = fmaxf(fminf(peak, 1), fallen_peak(in, now));
     in->peak_seconds = now;
-    if (peak >= full_scale) {
-        in->clipped_until_seconds = now + clip_hold_seconds;
+    if (peak >= FULL_SCALE) {
+        in->clipped_until_seconds = now + CLIP_HOLD_SECONDS;
     }
     in->stamps[in->stamp_count++ % INTAKE_STAMPS] =
         (intake_stamp){range, block->facts.called_seconds, block->facts.sounded_seconds};

@@ -3,16 +3,16 @@
 #include <math.h>
 
 /* Within a window at least one callback should be on time, if the stream is keeping up. */
-static const double window_seconds = 0.25;
-static const double steady_seconds = 0.015, least_silent_loss_seconds = 0.05;
-static const double least_overflow_seconds = 0.001;
+static const double WINDOW_SECONDS = 0.25;
+static const double STEADY_SECONDS = 0.015, LEAST_SILENT_LOSS_SECONDS = 0.05;
+static const double LEAST_OVERFLOW_SECONDS = 0.001;
 
 static double close_window(ledger *book) {
     const double late = book->least_late_seconds;
     double lost = 0;
-    if (!book->settled || late < least_silent_loss_seconds) {
+    if (!book->settled || late < LEAST_SILENT_LOSS_SECONDS) {
         book->due_seconds += late; /* The stream's own latency, or drift. */
-    } else if (fabs(late - book->previous_late_seconds) < steady_seconds) {
+    } else if (fabs(late - book->previous_late_seconds) < STEADY_SECONDS) {
         lost = late;
     }
     book->previous_late_seconds = book->settled ? late - lost : 0;
@@ -26,13 +26,13 @@ double ledger_enter(ledger *book, const input_block *block) {
     book->due_seconds += dropped + (double)block->count / rate;
     if (!book->started) {
         *book = (ledger){
-            .started = true, .due_seconds = now, .window_end_seconds = now + window_seconds};
+            .started = true, .due_seconds = now, .window_end_seconds = now + WINDOW_SECONDS};
     }
 
     const double late = now - book->due_seconds;
     book->least_late_seconds = fmin(book->least_late_seconds, late);
     double lost = 0;
-    if (block->facts.overflowed && late > least_overflow_seconds) {
+    if (block->facts.overflowed && late > LEAST_OVERFLOW_SECONDS) {
         lost = late;
     } else if (now >= book->window_end_seconds) {
         lost = close_window(book);
@@ -40,7 +40,7 @@ double ledger_enter(ledger *book, const input_block *block) {
         return dropped;
     }
     book->due_seconds += lost;
-    book->window_end_seconds = now + window_seconds;
+    book->window_end_seconds = now + WINDOW_SECONDS;
     book->least_late_seconds = INFINITY;
     return dropped + lost;
 }

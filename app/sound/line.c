@@ -8,9 +8,9 @@
 #include <string.h>
 
 /* Soon enough to tell the user within a second, and too long for a busy machine's hiccups. */
-static const double frozen_seconds = 0.7;
+static const double FROZEN_SECONDS = 0.7;
 /* Bluetooth devices and suspended cards take their time over the first callback. */
-static const double first_callback_seconds = 4;
+static const double FIRST_CALLBACK_SECONDS = 4;
 
 void line_init(sound_line *line, sound_direction direction, bell *errand) {
     *line = (sound_line){.direction = direction, .errand = errand};
@@ -94,10 +94,10 @@ static void check_stream(sound_line *line) {
         line->fed = true;
         line->quiet_seconds = 0;
     } else if (line->opened &&
-               line->quiet_seconds > (line->fed ? frozen_seconds : first_callback_seconds)) {
+               line->quiet_seconds > (line->fed ? FROZEN_SECONDS : FIRST_CALLBACK_SECONDS)) {
         lose(line, "is not answering");
     } else if (line->status.state == SOUND_OPENING && !line->status.sentence[0] &&
-               line->quiet_seconds > frozen_seconds) {
+               line->quiet_seconds > FROZEN_SECONDS) {
         set_status(line, SOUND_OPENING, "the sound system is not answering; waiting for it");
     }
 }

@@ -7,9 +7,9 @@
 
 #include "app/sound/bell.h"
 #include "app/sound/system.h"
-#include "app/sound/wire.h"
 
 #include <pthread.h>
+#include <stdatomic.h>
 
 typedef struct {
     /** Changes whenever the stream in use must go: for a new wish, or because it was lost. */
@@ -41,11 +41,6 @@ void line_init(sound_line *line, sound_direction direction, bell *errand);
 void line_destroy(sound_line *line);
 
 /* For the user. */
-
-/** A sound system's lines and wires last as long as a stream may call back. */
-sound_line *sound_system_line(sound_system *sound, sound_direction direction);
-input_wire *sound_system_input(sound_system *sound);
-output_wire *sound_system_output(sound_system *sound);
 
 /** Sets what line_open opens. `device` may be NULL. */
 void line_choose(sound_line *line, const char *device, channel_choice channel);

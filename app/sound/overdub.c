@@ -11,10 +11,10 @@
 
 enum { PIECE_SAMPLES = 128, STRAY_PIECES = 32 };
 
-static const double poll_seconds = 0.05;
+static const double POLL_SECONDS = 0.05;
 /* A leap is a seek or a loop. A smaller slip may be jitter in the devices' times, and is mended
  * only once it has lasted for STRAY_PIECES. */
-static const double leap_seconds = 0.08, slip_seconds = 0.004;
+static const double LEAP_SECONDS = 0.08, SLIP_SECONDS = 0.004;
 
 /** An unbroken run of the microphone, laid from one position on. */
 typedef struct {
@@ -37,8 +37,8 @@ struct overdub {
 
 static bool has_strayed(punch_in *run, double position_seconds, double speed) {
     const double distance = fabs(position_seconds - run->expected_seconds);
-    run->strays = distance > slip_seconds ? run->strays + 1 : 0;
-    return speed != run->speed || distance > leap_seconds || run->strays > STRAY_PIECES;
+    run->strays = distance > SLIP_SECONDS ? run->strays + 1 : 0;
+    return speed != run->speed || distance > LEAP_SECONDS || run->strays > STRAY_PIECES;
 }
 
 static bool lay_piece(overdub *dub, take *microphone, int64_t first, cqt_error *error) {
@@ -80,7 +80,7 @@ static void *follow_microphone(void *context) {
     while (!atomic_load(&dub->quitting)) {
         microphone = capture_take(dub->input);
         const take_extent extent = microphone
-                                       ? take_wait(microphone, next + PIECE_SAMPLES, poll_seconds)
+                                       ? take_wait(microphone, next + PIECE_SAMPLES, POLL_SECONDS)
                                        : (take_extent){0};
         cqt_error error;
         if (extent.kept.end >= next + PIECE_SAMPLES) {
@@ -90,7 +90,7 @@ static void *follow_microphone(void *context) {
             }
             next += PIECE_SAMPLES;
         } else if (!extent.growing) {
-            clock_sleep(poll_seconds);
+            clock_sleep(POLL_SECONDS);
         }
     }
     retimer_destroy(dub->run.retimer);

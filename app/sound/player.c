@@ -1,7 +1,7 @@
 #include "app/sound/player.h"
 
 #include "app/sound/feed.h"
-#include "app/sound/line.h"
+#include "app/sound/ports.h"
 #include "app/sound/synth.h"
 #include "app/sound/transport.h"
 #include "app/system/clock.h"
@@ -11,17 +11,17 @@
 #include <string.h>
 
 /* How long the device is held after the last sound, so that a short pause costs no reopening. */
-static const double linger_seconds = 2;
-static const double idle_seconds = 3600;
+static const double LINGER_SECONDS = 2;
+static const double IDLE_SECONDS = 3600;
 
-static const synth_timbre key_timbre = {
+static const synth_timbre KEY_TIMBRE = {
     .partials = {1, 0.35, 0.15, 0.08, 0.04},
     .attack_seconds = 0.005,
     .decay_seconds = 0.9,
     .dulling_seconds = 1.2,
     .release_seconds = 0.4,
 };
-static const synth_note key_note = {.timbre = &key_timbre, .seconds = 0.9, .gain = 0.25};
+static const synth_note KEY_NOTE = {.timbre = &KEY_TIMBRE, .seconds = 0.9, .gain = 0.25};
 
 typedef struct {
     uint64_t pass;
@@ -82,7 +82,7 @@ static void queue_tone(player *output, strike key, unsigned sample_rate) {
         output->tone_pass = key.pass;
         output->tone_blocks = 0;
     }
-    synth_note note = key_note;
+    synth_note note = KEY_NOTE;
     note.hz = key.hz;
     const double samples = synth_end_seconds(&note) * sample_rate;
     output_block *block;
@@ -128,7 +128,7 @@ static transport_pace pace_for(const sound_status *device) {
 
 static void hold_device(player *output, sound_state state, bool needed, double now) {
     if (needed) {
-        output->busy_until_seconds = now + linger_seconds;
+        output->busy_until_seconds = now + LINGER_SECONDS;
     }
     if (state == SOUND_CLOSED && needed) {
         line_open(output->line, 0);
@@ -151,7 +151,7 @@ static bool serve(player *output, const line_view *view) {
     const strike key = output->key;
     unlock_deck(output);
 
-    const bool ringing = key.hz > 0 && now < key.struck_seconds + synth_end_seconds(&key_note);
+    const bool ringing = key.hz > 0 && now < key.struck_seconds + synth_end_seconds(&KEY_NOTE);
     hold_device(output, view->status.state, playing || ringing, now);
     cqt_error error;
     if (pace == PACE_DEVICE && ringing) {
@@ -176,7 +176,7 @@ static void *run(void *context) {
             output->wake();
         }
         const bool idle = view.status.state == SOUND_CLOSED;
-        bell_wait(&output->line->news, idle ? idle_seconds : LINE_WATCH_SECONDS);
+        bell_wait(&output->line->news, idle ? IDLE_SECONDS : LINE_WATCH_SECONDS);
     }
     return NULL;
 }
@@ -192,8 +192,8 @@ static void free_player(player *output) {
 player *player_create(sound_system *sound, const char *device, sound_wake *wake, cqt_error *error) {
     player *output = calloc(1, sizeof *output);
     if (output) {
-        output->line = sound_system_line(sound, SOUND_OUTPUT);
-        output->wire = sound_system_output(sound);
+        output->line = &sound_system_ports(sound)->lines[SOUND_OUTPUT];
+        output->wire = &sound_system_ports(sound)->output;
         output->wake = wake;
         output->deck.course.speed = 1;
         output->deck.course.pass = atomic_load(&output->wire->music.pass);

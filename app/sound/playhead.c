@@ -3,12 +3,12 @@
 #include <math.h>
 
 /* Far beyond any take, and safe to do arithmetic on. */
-static const double endless_samples = 1e18;
+static const double ENDLESS_SAMPLES = 1e18;
 
 sample_range course_samples(const play_course *course) {
     const double rate = take_format(course->audio).sample_rate;
     const take_extent extent = take_measure(course->audio);
-    const double limit = extent.growing ? endless_samples : (double)extent.kept.end;
+    const double limit = extent.growing ? ENDLESS_SAMPLES : (double)extent.kept.end;
     const int64_t end = llround(fmax(1, fmin(course->range.end_seconds * rate, limit)));
     const int64_t first = llround(fmax(0, fmin(course->range.start_seconds * rate, limit)));
     return (sample_range){first < end ? first : end - 1, end};

@@ -6,7 +6,7 @@
 #include <pulse/pulseaudio.h>
 #include <string.h>
 
-static const char route_name[] = "tonefall_route";
+static const char ROUTE_NAME[] = "tonefall_route";
 
 static sound_device *add_device(sound_device_list *list, const char *id, const char *description,
                                 const pa_sample_spec *spec, sound_direction direction) {
@@ -92,7 +92,7 @@ static bool add_setting(snd_config_t *parent, const char *key, const char *value
 
 static void remove_route(void) {
     snd_config_t *route;
-    if (snd_config && snd_config_searchv(snd_config, &route, "pcm", route_name, NULL) >= 0) {
+    if (snd_config && snd_config_searchv(snd_config, &route, "pcm", ROUTE_NAME, NULL) >= 0) {
         snd_config_delete(route);
     }
 }
@@ -104,8 +104,8 @@ const char *server_route(const char *id) {
     snd_config_t *pcms, *route;
     const bool added = snd_config_update() >= 0 &&
                        snd_config_search(snd_config, "pcm", &pcms) >= 0 &&
-                       snd_config_make_compound(&route, route_name, false) >= 0 &&
+                       snd_config_make_compound(&route, ROUTE_NAME, false) >= 0 &&
                        snd_config_add(pcms, route) >= 0 && add_setting(route, "type", "pulse") &&
                        add_setting(route, "device", id);
-    return added ? route_name : NULL;
+    return added ? ROUTE_NAME : NULL;
 }

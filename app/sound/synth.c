@@ -6,7 +6,7 @@
 /* Phase and loudness are worked out this often, and move in straight lines between. */
 enum { STEP_SAMPLES = 64 };
 
-static const double vibrato_hz = 5.4, vibrato_onset_seconds = 0.45;
+static const double VIBRATO_HZ = 5.4, VIBRATO_ONSET_SECONDS = 0.45;
 
 double synth_end_seconds(const synth_note *note) {
     return note->start_seconds + note->seconds + note->timbre->release_seconds;
@@ -33,9 +33,9 @@ static knot knot_at(const synth_note *note, unsigned sample_rate, int64_t sample
     const double offset_hz = note->from_hz > 0 ? note->from_hz - note->hz : 0;
     const double glide = timbre->glide_seconds * (1 - decay(age, timbre->glide_seconds));
     const double swing_hz =
-        note->hz * (exp2(timbre->vibrato_cents / 1200) - 1) * ease(age / vibrato_onset_seconds);
+        note->hz * (exp2(timbre->vibrato_cents / 1200) - 1) * ease(age / VIBRATO_ONSET_SECONDS);
     knot made = {.radians = 2 * M_PI * (note->hz * age + offset_hz * glide) +
-                            swing_hz / vibrato_hz * sin(2 * M_PI * vibrato_hz * age)};
+                            swing_hz / VIBRATO_HZ * sin(2 * M_PI * VIBRATO_HZ * age)};
 
     double level = note->gain * ease(age / timbre->attack_seconds) *
                    decay(age, timbre->decay_seconds) *

@@ -8,10 +8,10 @@
 #include <math.h>
 #include <stdlib.h>
 
-static const double patience_seconds = 0.5;
-static const double idle_seconds = 3600;
+static const double PATIENCE_SECONDS = 0.5;
+static const double IDLE_SECONDS = 3600;
 /* Looking for devices is not free, so tries slow down as they fail. */
-static const double retry_step_seconds = 0.1, longest_retry_seconds = 2;
+static const double RETRY_STEP_SECONDS = 0.1, LONGEST_RETRY_SECONDS = 2;
 
 /** How the thread is getting on with one line's attempt. */
 typedef struct {
@@ -22,9 +22,7 @@ typedef struct {
 } connection;
 
 struct sound_system {
-    sound_line lines[SOUND_DIRECTIONS];
-    input_wire input;
-    output_wire output;
+    sound_ports ports;
     pthread_t thread;
     atomic_bool quitting;
     bell errand, listed, finished;
@@ -74,10 +72,10 @@ static driver_stream *open_stream(sound_system *sound, sound_direction direction
     if (!device) {
         return NULL;
     }
-    sound_line *line = &sound->lines[direction];
+    sound_line *line = &sound->ports.lines[direction];
     line_found(line, wish->attempt, device);
     const size_t index = (size_t)(device - sound->list.devices);
-    driver_stream *stream = driver_open(sound, direction, wish, device, index, error);
+    driver_stream *stream = driver_open(&sound->ports, direction, wish, device, index, error);
     if (stream) {
         line_opened(line, wish->attempt, device->sample_rate);
     }
@@ -87,7 +85,7 @@ static driver_stream *open_stream(sound_system *sound, sound_direction direction
 /** Brings one line's stream into step with its wish. Returns when it next needs attention. */
 static double tend(sound_system *sound, sound_direction direction) {
     connection *link = &sound->connections[direction];
-    const line_wish wish = line_read_wish(&sound->lines[direction]);
+    const line_wish wish = line_read_wish(&sound->ports.lines[direction]);
     if (wish.attempt != link->attempt) {
         driver_close(link->stream);
         *link = (connection){.attempt = wish.attempt};
@@ -102,9 +100,9 @@ static double tend(sound_system *sound, sound_direction direction) {
 
     cqt_error error;
     if (!(link->stream = open_stream(sound, direction, &wish, &error))) {
-        line_refused(&sound->lines[direction], wish.attempt, &error);
+        line_refused(&sound->ports.lines[direction], wish.attempt, &error);
         link->retry_seconds =
-            clock_seconds() + fmin(link->failures++ * retry_step_seconds, longest_retry_seconds);
+            clock_seconds() + fmin(link->failures++ * RETRY_STEP_SECONDS, LONGEST_RETRY_SECONDS);
     }
     return 0;
 }
@@ -116,7 +114,7 @@ static void *run(void *context) {
         const double input_due = tend(sound, SOUND_INPUT), output_due = tend(sound, SOUND_OUTPUT);
         const double wait_seconds = fmin(input_due, output_due) - clock_seconds();
         if (wait_seconds > 0) {
-            bell_wait(&sound->errand, fmin(wait_seconds, idle_seconds));
+            bell_wait(&sound->errand, fmin(wait_seconds, IDLE_SECONDS));
         }
     }
     driver_close(sound->connections[SOUND_INPUT].stream);
@@ -129,10 +127,10 @@ static void *run(void *context) {
 }
 
 static void free_system(sound_system *sound) {
-    line_destroy(&sound->lines[SOUND_INPUT]);
-    line_destroy(&sound->lines[SOUND_OUTPUT]);
-    input_wire_destroy(&sound->input);
-    output_wire_destroy(&sound->output);
+    line_destroy(&sound->ports.lines[SOUND_INPUT]);
+    line_destroy(&sound->ports.lines[SOUND_OUTPUT]);
+    input_wire_destroy(&sound->ports.input);
+    output_wire_destroy(&sound->ports.output);
     bell_destroy(&sound->errand);
     bell_destroy(&sound->listed);
     bell_destroy(&sound->finished);
@@ -143,13 +141,13 @@ static void free_system(sound_system *sound) {
 sound_system *sound_system_create(cqt_error *error) {
     sound_system *sound = calloc(1, sizeof *sound);
     if (sound) {
-        line_init(&sound->lines[SOUND_INPUT], SOUND_INPUT, &sound->errand);
-        line_init(&sound->lines[SOUND_OUTPUT], SOUND_OUTPUT, &sound->errand);
+        line_init(&sound->ports.lines[SOUND_INPUT], SOUND_INPUT, &sound->errand);
+        line_init(&sound->ports.lines[SOUND_OUTPUT], SOUND_OUTPUT, &sound->errand);
         bell_init(&sound->errand);
         bell_init(&sound->listed);
         bell_init(&sound->finished);
         pthread_mutex_init(&sound->lock, NULL);
-        if (input_wire_init(&sound->input) && output_wire_init(&sound->output) &&
+        if (input_wire_init(&sound->ports.input) && output_wire_init(&sound->ports.output) &&
             pthread_create(&sound->thread, NULL, run, sound) == 0) {
             return sound;
         }
@@ -165,7 +163,7 @@ void sound_system_destroy(sound_system *sound) {
     }
     atomic_store(&sound->quitting, true);
     bell_ring(&sound->errand);
-    if (bell_wait(&sound->finished, patience_seconds)) {
+    if (bell_wait(&sound->finished, PATIENCE_SECONDS)) {
         pthread_join(sound->thread, NULL);
         free_system(sound);
     } else {
@@ -187,14 +185,6 @@ bool sound_system_devices(sound_system *sound, double seconds, sound_device_list
     return listed;
 }
 
-sound_line *sound_system_line(sound_system *sound, sound_direction direction) {
-    return &sound->lines[direction];
-}
-
-input_wire *sound_system_input(sound_system *sound) {
-    return &sound->input;
-}
-
-output_wire *sound_system_output(sound_system *sound) {
-    return &sound->output;
+sound_ports *sound_system_ports(sound_system *sound) {
+    return &sound->ports;
 }

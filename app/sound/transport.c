@@ -3,7 +3,7 @@
 #include <math.h>
 
 /* The times of neighbouring marks jitter by this much without there being a silence between. */
-static const double jitter_seconds = 0.005;
+static const double JITTER_SECONDS = 0.005;
 
 double transport_playhead(const transport *deck, double now) {
     const play_mark *mark = history_find(&deck->history, now);
@@ -19,7 +19,7 @@ double transport_playhead(const transport *deck, double now) {
 
 double transport_heard_at(const transport *deck, double clock) {
     const play_mark *mark = history_find(&deck->history, clock);
-    if (!mark || clock > mark->sounded_seconds + mark->duration_seconds + jitter_seconds) {
+    if (!mark || clock > mark->sounded_seconds + mark->duration_seconds + JITTER_SECONDS) {
         return NAN;
     }
     return mark->position_seconds + (clock - mark->sounded_seconds) * mark->speed;

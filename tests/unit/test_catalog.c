@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-static const sound_device_list desk = {
+static const sound_device_list DESK = {
     .devices =
         {
             {"USB Mic: Audio (hw:1,0)", .channels = {1, 2}},
@@ -19,8 +19,8 @@ static const sound_device_list desk = {
 };
 
 static ptrdiff_t pick(sound_direction direction, line_wish wish) {
-    const sound_device *device = catalog_pick(&desk, direction, &wish, NULL);
-    return device ? device - desk.devices : -1;
+    const sound_device *device = catalog_pick(&DESK, direction, &wish, NULL);
+    return device ? device - DESK.devices : -1;
 }
 
 static void devices_go_by_index_or_part_of_a_name(void **state) {
@@ -50,14 +50,14 @@ static void only_a_wrong_wish_is_final(void **state) {
     assert_null(catalog_pick(&none, SOUND_INPUT, &(line_wish){.steps = 1}, &error));
     assert_int_equal(error.code, CQT_ERROR_DEVICE);
     line_wish wish = {.device = "Headset"};
-    assert_null(catalog_pick(&desk, SOUND_INPUT, &wish, &error));
+    assert_null(catalog_pick(&DESK, SOUND_INPUT, &wish, &error));
     assert_int_not_equal(error.code, CQT_ERROR_DEVICE);
     assert_non_null(strstr(error.message, "Headset"));
     wish.found_before = true;
-    assert_null(catalog_pick(&desk, SOUND_INPUT, &wish, &error));
+    assert_null(catalog_pick(&DESK, SOUND_INPUT, &wish, &error));
     assert_int_equal(error.code, CQT_ERROR_DEVICE);
     wish = (line_wish){.device = "3", .channel = {CHANNEL_NUMBERED, 2}};
-    assert_null(catalog_pick(&desk, SOUND_INPUT, &wish, &error));
+    assert_null(catalog_pick(&DESK, SOUND_INPUT, &wish, &error));
     assert_int_not_equal(error.code, CQT_ERROR_DEVICE);
 }
 

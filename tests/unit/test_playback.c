@@ -11,7 +11,7 @@
 
 enum { RATE = 48000, LEFT = 0, RIGHT = 1 };
 
-static const play_range whole = {0, INFINITY, false};
+static const play_range WHOLE = {0, INFINITY, false};
 
 /** Appends a second in which channel c has a sine of amplitude 0.5 at `hz[c]`. */
 static void append_sines(take *audio, audio_format format, const double *hz) {
@@ -64,7 +64,7 @@ static double amplitude(const float *stereo, int channel, double hz, double from
 static void the_take_is_played_sample_for_sample(void **state) {
     (void)state;
     take *audio = sines((audio_format){RATE, 2}, (double[]){440, 1000}, false);
-    float *heard = listen((play_course){1, audio, whole, 0, 1}, 1.1), kept[RATE];
+    float *heard = listen((play_course){1, audio, WHOLE, 0, 1}, 1.1), kept[RATE];
     assert_true(take_read(audio, 0, RATE / 2, kept, NULL));
     assert_memory_equal(heard, kept, sizeof kept);
     assert_near(amplitude(heard, LEFT, 440, 1, 1.1), 0, 0);
@@ -77,7 +77,7 @@ static void any_rate_plays_at_its_pitch_and_mono_on_both_sides(void **state) {
     static const unsigned rates[] = {100, 8000, 44100, 768000};
     for (size_t i = 0; i < sizeof rates / sizeof *rates; i++) {
         take *audio = sines((audio_format){rates[i], 1}, (double[]){20}, true);
-        float *heard = listen((play_course){1, audio, whole, 0, 1}, 2);
+        float *heard = listen((play_course){1, audio, WHOLE, 0, 1}, 2);
         assert_near(amplitude(heard, LEFT, 20, 1.2, 1.8), 0.5, 0.01);
         assert_near(amplitude(heard, RIGHT, 20, 1.2, 1.8), 0.5, 0.01);
         free(heard);
@@ -94,7 +94,7 @@ static void every_channel_of_many_is_heard(void **state) {
     static const unsigned counts[] = {3, 4, 5, 6, 7, 8, 9, 24, AUDIO_MAX_CHANNELS};
     for (size_t i = 0; i < sizeof counts / sizeof *counts; i++) {
         take *audio = sines((audio_format){16000, counts[i]}, hz, false);
-        float *heard = listen((play_course){1, audio, whole, 0, 1}, 0.2);
+        float *heard = listen((play_course){1, audio, WHOLE, 0, 1}, 0.2);
         for (size_t c = 0; c < counts[i]; c++) {
             assert_true(amplitude(heard, LEFT, hz[c], 0.1, 0.2) +
                             amplitude(heard, RIGHT, hz[c], 0.1, 0.2) >
@@ -127,7 +127,7 @@ static void slow_playback_keeps_pitch_level_and_time(void **state) {
     static const double speeds[] = {0.75, 0.5};
     for (size_t s = 0; s < 2; s++) {
         const double speed = speeds[s], middle = 0.7 / speed, end = 1.4 / speed;
-        float *heard = listen((play_course){1, audio, whole, 0.8, speed}, end);
+        float *heard = listen((play_course){1, audio, WHOLE, 0.8, speed}, end);
         assert_near(amplitude(heard, LEFT, 440, middle - 0.4, middle + 0.4), 0.5, 0.03);
         assert_near(amplitude(heard, RIGHT, 660, middle - 0.4, middle + 0.4), 0.5, 0.03);
         double energy = 0, moment = 0;
@@ -144,7 +144,7 @@ static void slow_playback_keeps_pitch_level_and_time(void **state) {
 static void playback_waits_for_a_growing_take(void **state) {
     (void)state;
     take *audio = take_create((audio_format){RATE, 1}, 0, NULL);
-    feed *run = feed_create(&(play_course){1, audio, whole, 0, 1}, RATE, NULL);
+    feed *run = feed_create(&(play_course){1, audio, WHOLE, 0, 1}, RATE, NULL);
     output_block block;
     size_t played = 0;
     for (size_t seconds = 1; seconds <= 2; seconds++) {
@@ -188,7 +188,7 @@ static void with_no_device_the_playhead_follows_the_clock(void **state) {
     assert_false(transport_advance(deck, 113.2));
     assert_near(transport_playhead(deck, 113.2), 2.1, 1e-9);
 
-    transport_set_range(deck, whole, 113.2);
+    transport_set_range(deck, WHOLE, 113.2);
     assert_true(transport_advance(deck, 120));
     assert_near(transport_playhead(deck, 121), 3, 0);
     transport_set_playing(deck, true, 130);
