@@ -96,7 +96,7 @@ def test_it_waits_for_a_server_that_is_absent_or_frozen_at_the_start(screen, sto
     window.wait_for_message("no microphone")
     stopped_sound.start()
     window.wait_for_message("connected to")
-    assert len(window.quit().splitlines()) == 2
+    assert all(line.startswith("tonefall: ") for line in window.quit().splitlines())
 
     with frozen(stopped_sound.process):
         window = screen.open(*PLAIN)

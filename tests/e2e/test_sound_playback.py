@@ -47,9 +47,9 @@ def test_a_file_plays_in_stereo_and_pauses_seeks_and_slows(screen, sound):
     assert resumed[0] - heard[-1] == pytest.approx(0.08, abs=0.1)
 
     window.key("f")
-    window.click(WIDTH * 0.75, HEIGHT / 2)
-    wait_for(lambda: positions(tape.samples()[paused_at:])[-1] > 29, "the jump")
-    assert next(p for p in positions(tape.samples()) if p > 29) == pytest.approx(30.1, abs=0.2)
+    window.click(WIDTH / 2, HEIGHT / 2)
+    wait_for(lambda: positions(tape.samples()[paused_at:])[-1] > 19, "the jump")
+    assert next(p for p in positions(tape.samples()) if p > 19) == pytest.approx(20.1, abs=0.2)
 
     for speed in 0.75, 0.5:
         window.key("x")
@@ -124,6 +124,8 @@ def test_the_microphone_lands_where_the_file_was_heard(screen, sound):
     write_wav("duet.wav", np.stack([sine(hz, 2, RATE) * gate for hz in (660, 1320)], 1), RATE)
     window = screen.open(*PLAIN, "duet.wav", "--with-mic", "--input", "singer", "--channel", "left",
                          "--no-pitch", "--no-tuner")
+    wait_for(lambda: len(lit_columns(window, 660)) > 0, "the file's picture")
+    window.key("l")
 
     def aligned():
         file, singer = (set(lit_columns(window, hz)) for hz in (660, 1320))
