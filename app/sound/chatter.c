@@ -2,6 +2,7 @@
 
 #include <alsa/asoundlib.h>
 #include <jack/jack.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -15,10 +16,20 @@ static void ignore_jack(const char *message) {
     (void)message;
 }
 
-static ssize_t write_unless_trace(void *cookie, const char *bytes, size_t count) {
+/** PortAudio's traces, and what Mesa and fontconfig say when the home folder is read-only. */
+static bool is_chatter(const char *bytes, size_t count) {
+    static const char *const marks[] = {"' failed in '", " for shader cache ",
+                                        "No writable cache directories"};
+    bool found = false;
+    for (size_t i = 0; i < sizeof marks / sizeof *marks; i++) {
+        found = found || memmem(bytes, count, marks[i], strlen(marks[i]));
+    }
+    return found && !memmem(bytes, count, "tonefall: ", strlen("tonefall: "));
+}
+
+static ssize_t write_unless_chatter(void *cookie, const char *bytes, size_t count) {
     (void)cookie;
-    static const char trace[] = "Expression '";
-    if (count >= sizeof trace - 1 && memcmp(bytes, trace, sizeof trace - 1) == 0) {
+    if (is_chatter(bytes, count)) {
         return (ssize_t)count;
     }
     const ssize_t written = write(STDERR_FILENO, bytes, count);
@@ -32,7 +43,7 @@ void chatter_silence(void) {
 
     /* PortAudio traces each failed call to stderr, and does not export its hook for that. glibc
      * lets a program replace the stream, and each line then arrives as one write. */
-    FILE *filter = fopencookie(NULL, "w", (cookie_io_functions_t){.write = write_unless_trace});
+    FILE *filter = fopencookie(NULL, "w", (cookie_io_functions_t){.write = write_unless_chatter});
     if (filter) {
         static char line[BUFSIZ];
         setvbuf(filter, line, _IOLBF, sizeof line);

@@ -237,6 +237,19 @@ def test_a_batch_draws_each_file_as_if_alone():
     assert (pixels(Image.open("all/440.png")) == pixels(draw(tone(), "400x240"))).all()
 
 
+def test_two_devices_share_a_batch():
+    files = [tone(hz, 0.5) for hz in (220, 330, 440, 550)]
+    run("render", *files, "-o", "all/", "--size", "400x240", "--device", "0,1",
+        env={"POCL_DEVICES": "pthread pthread"})
+    for file in (files[0], files[-1]):
+        shared = pixels(Image.open(f"all/{file.stem}.png"))
+        assert (shared == pixels(draw(file, "400x240", "--device", "0"))).all()
+
+
+def test_a_home_that_cannot_be_written_causes_no_chatter():
+    draw(tone(), "400x240", env={"HOME": "/proc/none", "XDG_CACHE_HOME": "/proc/none"})
+
+
 def test_stats_name_the_device_and_the_stages():
     draw(tone(), "64x64", "--backend", "opencl", "--interop", "copy", "--stats", "stats.json")
     stats = json.loads(Path("stats.json").read_text())
