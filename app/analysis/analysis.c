@@ -13,8 +13,9 @@ enum { MAX_GAPS_SHOWN = 64 };
 /** A later estimate of the tuning repaints everything, so it must differ by this much. */
 static const double RETUNE_CENTS = 1;
 
-/** Behind a live edge the bass settles late. It is repainted this often, or sooner in a short view. */
-static const double CATCH_UP_SECONDS = 0.1, CATCH_UP_SHARE_OF_VIEW = 0.01;
+/** Behind a live edge the bass settles late. It is repainted this often, or sooner in a short view.
+ */
+static const double CATCH_UP_SECONDS = 0.2, CATCH_UP_SHARE_OF_VIEW = 0.02;
 
 /** A growing take's length at several moments. */
 typedef struct {

@@ -43,13 +43,11 @@ static EGLContext create_context(EGLDisplay display, bool debug) {
     return eglCreateContext(display, config, EGL_NO_CONTEXT, attributes);
 }
 
+/** The display stays initialised: EGL has one for each device, which other threads may be using. */
 static void release(headless *gl) {
     if (gl->context != EGL_NO_CONTEXT) {
         eglMakeCurrent(gl->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
         eglDestroyContext(gl->display, gl->context);
-    }
-    if (gl->display != EGL_NO_DISPLAY) {
-        eglTerminate(gl->display);
     }
     eglReleaseThread();
     *gl = (headless){EGL_NO_DISPLAY, EGL_NO_CONTEXT};
