@@ -52,7 +52,7 @@ static void write_status(chrome_text *text, const view_state *state, const chrom
     }
     add_part(text, status->a4_hz > 0 ? phrase_of("A4 = %.1f Hz", status->a4_hz).text : "");
     add_part(text, phrase_of("%g kHz", facts->format.sample_rate / 1000.0).text);
-    add_part(text, status->output.state == SOUND_ABSENT ? status->output.sentence : "");
+    add_part(text, status->output.state == SOUND_ABSENT ? "No audio output" : "");
 }
 
 /** Trouble with a device stays up for as long as it lasts, unless there is a message to show. */
@@ -72,7 +72,8 @@ static void write_notices(chrome_text *text, const view_state *state, const chro
     if (!text->toast.text[0]) {
         av_strlcpy(text->toast.text, trouble, sizeof text->toast.text);
         text->toast.is_error = true;
-    }
+text->toast.text[0] = (char)av_toupper(trouble[0]);
+}
 }
 
 void chrome_write_text(chrome_text *text, const view_state *state, const chrome_status *status) {

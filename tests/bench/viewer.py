@@ -125,7 +125,7 @@ def measure_memory(screen: Screen) -> None:
             window = screen.open(*SIZE, "-", stdin=pipe.stdout)
             pipe.wait()
         wait_for(lambda: core_percent(window, 1) < 10, "the picture to settle", 600)
-        row(f"memory, all of a {minutes}-minute take in view", f"{megabytes(window):.0f} MB", "flat")
+        row(f"memory, a {minutes}-minute take in view", f"{megabytes(window):.0f} MB", "flat")
         window.quit()
 
 

@@ -352,7 +352,7 @@ static void the_status_line_tells_of_trouble_first(void **unused) {
     chrome_write_text(&text, &state, &status);
     assert_string_equal(text.left, "0.50 s lost  ·  Input: Mic  ·  44.1 kHz");
     assert_string_equal(text.right.text, "CPU  ·  copied  ·  60 fps");
-    assert_string_equal(text.toast.text, "the input was lost");
+    assert_string_equal(text.toast.text, "The input was lost");
     state.facts.format = (audio_format){0};
     chrome_write_text(&text, &state, &status);
     assert_string_equal(
