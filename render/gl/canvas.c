@@ -13,6 +13,9 @@ enum { MAX_QUADS = 4096, QUAD_CORNERS = 4, QUAD_INDICES = 6 };
 /** Of the font's size; close enough for any sans-serif. */
 static const double CAPITAL_HEIGHT = 0.727;
 
+/** How far along a line its anchor lies. */
+static const double ANCHOR_SHARES[] = {[ALIGN_LEFT] = 0, [ALIGN_CENTRE] = 0.5, [ALIGN_RIGHT] = 1};
+
 /** As canvas.vert and canvas.frag read it. */
 typedef struct {
     float position[2], place[2];
@@ -227,7 +230,7 @@ static double add_line(shape_canvas *canvas, const shaped_line *line, pixel_poin
                        text_style style) {
     if (!line)
         return 0;
-    pixel_point pen = {round(anchor.x - line->width * style.alignment / 2),
+    pixel_point pen = {round(anchor.x - line->width * ANCHOR_SHARES[style.alignment]),
                        round(anchor.y + round(CAPITAL_HEIGHT * style.size) / 2 - 0.01)};
     for (size_t i = 0; i < line->count; i++)
         add_glyph(canvas, &line->glyphs[i], pen, style);
@@ -237,7 +240,8 @@ static double add_line(shape_canvas *canvas, const shaped_line *line, pixel_poin
 double canvas_text(shape_canvas *canvas, const char *text, pixel_rect box, text_style style) {
     if (rect_is_empty(box))
         return 0;
-    pixel_point anchor = {box.x + box.width * (style.alignment / 2.0), box.y + box.height / 2.0};
+    pixel_point anchor = {box.x + box.width * ANCHOR_SHARES[style.alignment],
+                          box.y + box.height / 2.0};
     return add_line(canvas, shape(canvas, text, style, box.width), anchor, style);
 }
 

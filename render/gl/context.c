@@ -1,16 +1,21 @@
 #include "render/gl/context.h"
 
 #include <GL/glew.h>
+#include <pthread.h>
+
+/** Its result is no guide: under EGL it reports the lack of a GLX display, yet loads everything. */
+static void load_functions(void) {
+    glewExperimental = GL_TRUE;
+    glewInit();
+}
 
 bool context_load(cqt_error *error) {
-    glewExperimental = GL_TRUE;
-    GLenum result = glewInit();
-    /* Under EGL there is no GLX display, which GLEW notices only after loading everything. */
-    if (result != GLEW_OK && result != GLEW_ERROR_NO_GLX_DISPLAY)
-        return cqt_fail(error, CQT_ERROR_DEVICE,
-                        "cannot load OpenGL (%s); install a graphics driver or libgl1-mesa-dri",
-                        glewGetErrorString(result));
+    /* GLEW keeps one table for all contexts, and another thread may be drawing with it. */
+    static pthread_once_t loaded = PTHREAD_ONCE_INIT;
     const GLubyte *version = glGetString(GL_VERSION);
+    if (!version || pthread_once(&loaded, load_functions) != 0)
+        return cqt_fail(error, CQT_ERROR_DEVICE,
+                        "cannot load OpenGL; install a graphics driver or libgl1-mesa-dri");
     GLint major = 0, minor = 0;
     glGetIntegerv(GL_MAJOR_VERSION, &major);
     glGetIntegerv(GL_MINOR_VERSION, &minor);
