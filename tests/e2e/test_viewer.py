@@ -109,7 +109,14 @@ def test_without_a_microphone_it_offers_the_demo(screen):
     window = screen.open(*SMALL)
     window.wait_for_message("tonefall: ")
     assert window.title() == "Tonefall"
-    window.key("e")
+
+    def button():
+        """The one patch of bright blue below the toolbar."""
+        red, _, blue = window.pixels()[100:].transpose(2, 0, 1).astype(int)
+        return np.argwhere(blue - red > 100).tolist()
+
+    y, x = np.median(wait_for(button, "the offer"), axis=0)
+    window.click(x, 100 + y)
     wait_for(lambda: window.title() == "Demo - Tonefall", "the demo")
     window.quit()
 
@@ -136,6 +143,19 @@ def test_each_gesture_moves_the_view_of_a_file(screen):
     assert picture(zoomed[-1])[:, WIDTH // 2, 0].argmax() == pytest.approx(HEIGHT * 0.48, abs=6)
     window.key("f")
     assert times(window) == (0, 40)
+    window.quit()
+
+
+def test_the_pointer_reads_the_picture_and_the_overview_seeks(screen):
+    window = screen.open(write_wav("a.wav", np.zeros(100 * 8000), 8000), "--size", "800x600")
+    window.key("space", "Home")
+    window.point(900, 700)
+    before = window.pixels()[200:400, 150:450]
+    window.point(250, 300)
+    wait_for(lambda: (window.pixels()[200:400, 150:450] != before).mean() > 0.05, "the readout")
+    window.click(300, 545)
+    start, duration = times(window)
+    assert 25 < start < 65 and duration == 10
     window.quit()
 
 
