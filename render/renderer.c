@@ -25,6 +25,10 @@ struct scene_renderer {
     renderer_options options;
     const char *device_name;
     shader_program programs[PROGRAM_COUNT];
+    /** An edit can link and still not draw, as when a uniform changes type. Once there has been
+     * one, OpenGL's errors are shown as the log instead of ending the program. */
+    bool edited;
+    cqt_error edit_failure;
     shape_canvas *canvas;
     color_palette palette;
     spectrum_curve curves[SCENE_LAYERS];
@@ -82,6 +86,10 @@ bool renderer_reload_shaders(scene_renderer *renderer) {
     bool changed = false;
     for (size_t i = 0; i < PROGRAM_COUNT; i++)
         changed |= program_reload(&renderer->programs[i]);
+    if (changed) {
+        renderer->edited = true;
+        renderer->edit_failure.code = CQT_OK;
+    }
     return changed;
 }
 
@@ -89,7 +97,7 @@ const char *renderer_shader_log(const scene_renderer *renderer) {
     for (size_t i = 0; i < PROGRAM_COUNT; i++)
         if (renderer->programs[i].failure.code != CQT_OK)
             return renderer->programs[i].failure.message;
-    return NULL;
+    return renderer->edit_failure.code == CQT_OK ? NULL : renderer->edit_failure.message;
 }
 
 /** From the back to the front. */
@@ -141,6 +149,9 @@ static bool draw(scene_renderer *renderer, tile_cache *tiles, const render_scene
     draw_parts(renderer, &painter, tiles);
     bool drawn = canvas_end(renderer->canvas, error);
     tile_cache_trim(tiles);
+    cqt_error cause;
+    if (renderer->edited && !context_check(&cause))
+        cqt_fail(&renderer->edit_failure, cause.code, "with the edited shaders, %s", cause.message);
     return drawn && context_check(error);
 }
 

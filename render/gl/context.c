@@ -54,6 +54,9 @@ void context_debug(const renderer_options *options) {
 
 bool context_check(cqt_error *error) {
     GLenum code = glGetError();
+    /* A driver may keep one error of each kind, and a lost context repeats its error for ever. */
+    for (int i = 0; code != GL_NO_ERROR && i < 8; i++)
+        glGetError();
     if (code == GL_OUT_OF_MEMORY)
         return cqt_fail(error, CQT_ERROR_MEMORY, "out of graphics memory; try a smaller size");
     return code == GL_NO_ERROR ||

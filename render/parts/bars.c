@@ -39,14 +39,15 @@ void draw_header(const scene_painter *painter) {
     if (painter->scheme.layered)
         draw_legend(painter, &row);
 
-    text_style title = text_style_of(painter, row.height < px(painter, 36) ? 13 : TEXT_LARGE,
-                                     painter->theme.text, ALIGN_LEFT);
+    bool low = row.height < px(painter, 36);
+    text_style title =
+        text_style_of(painter, low ? 13 : TEXT_LARGE, painter->theme.text, ALIGN_LEFT);
     title.weight = WEIGHT_BOLD;
     if (row.width >= px(painter, 60) || !painter->scheme.layered)
         write_and_cut(painter, &row, painter->scene->title, row.width, title);
     if (row.width >= px(painter, 80))
         canvas_text(painter->canvas, painter->scene->subtitle, row,
-                    text_style_of(painter, TEXT_NORMAL, painter->theme.dim_text,
+                    text_style_of(painter, low ? 10 : TEXT_NORMAL, painter->theme.dim_text,
                                   painter->scheme.layered ? ALIGN_LEFT : ALIGN_RIGHT));
 }
 

@@ -46,8 +46,10 @@ static rgba_color key_color(const keyboard_geometry *keyboard, int note) {
                      sqrt(key_light(keyboard, note)));
 }
 
-static int name_width(const scene_painter *painter) {
-    return px(painter, painter->scene->naming.names == CQT_NAMES_LETTER ? 22 : 32);
+static bool names_overhang(const keyboard_geometry *keyboard) {
+    const scene_painter *painter = keyboard->painter;
+    bool solfege = painter->scene->naming.names == CQT_NAMES_SOLFEGE;
+    return keyboard->along_x && 1.5 * keyboard->semitone_pixels < px(painter, solfege ? 24 : 18);
 }
 
 static void draw_keys(const keyboard_geometry *keyboard, note_range notes) {
@@ -62,7 +64,7 @@ static void draw_keys(const keyboard_geometry *keyboard, note_range notes) {
         color_faded(painter->theme.key_edge, keyboard->semitone_pixels / px(painter, 7));
     /* They also stop short of names that are wider than a key. */
     pixel_rect edged = keyboard->keys;
-    if (keyboard->along_x && 1.5 * keyboard->semitone_pixels < name_width(painter))
+    if (names_overhang(keyboard))
         rect_cut(&edged, SIDE_BOTTOM, px(painter, NAME_HEIGHT));
     for (int note = notes.low; note <= notes.high; note++)
         if (!is_black(keyboard, note))
@@ -114,7 +116,8 @@ static void draw_name_on_key(const keyboard_geometry *keyboard, int note, const 
     bool black = is_black(keyboard, note);
     text_style style = text_style_of(
         painter, 10, black ? painter->theme.white_key : painter->theme.black_key, ALIGN_CENTRE);
-    if (!is_named(keyboard, note, name_width(painter)))
+    double widest = px(painter, painter->scene->naming.names == CQT_NAMES_LETTER ? 22 : 30);
+    if (!is_named(keyboard, note, widest))
         return;
     if (written_class(painter, note) == 0)
         style.weight = WEIGHT_BOLD;

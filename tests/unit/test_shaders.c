@@ -1,4 +1,5 @@
 /* The shader loader, on a real context. */
+#include "scenes.h"
 #include "support.h"
 
 #include "app/picture/headless.h"
@@ -12,7 +13,7 @@
 
 #define FRAGMENT(body) "#version 330 core\nout vec4 color;\nvoid main() {\n" body "\n}\n"
 
-static const char *const FILES[] = {"trial.frag", "trial.geom", "sum.comp"};
+static const char *const FILES[] = {"trial.frag", "trial.geom", "sum.comp", "canvas.frag"};
 
 typedef struct {
     headless *gl;
@@ -127,12 +128,33 @@ static void failures_name_their_cause(void **state) {
     assert_non_null(strstr(error.message, "unsent"));
 }
 
+static void an_edit_that_links_but_cannot_draw_is_not_fatal(void **state) {
+    (void)state;
+    scene_renderer *renderer = renderer_create(&(renderer_options){.shader_dir = "."}, NULL);
+    tile_cache *tiles = tile_cache_create(NULL);
+    render_scene scene = full_scene(640, 360, 1, LAYOUT_DOWN);
+    write_file("canvas.frag", "#version 330 core\nuniform float atlas;\nout vec4 color;\n"
+                              "void main() { color = vec4(atlas); }\n");
+    assert_true(renderer_reload_shaders(renderer));
+    uint8_t pixel[4];
+    assert_true(
+        renderer_capture(renderer, tiles, &scene, &(pixel_rect){100, 35, 1, 1}, pixel, 4, NULL));
+    assert_non_null(renderer_shader_log(renderer));
+
+    unlink("canvas.frag");
+    assert_true(renderer_reload_shaders(renderer));
+    assert_null(renderer_shader_log(renderer));
+    tile_cache_destroy(tiles);
+    renderer_destroy(renderer);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(logs_of_every_vendor_name_file_and_line),
         cmocka_unit_test_teardown(a_broken_edit_keeps_the_last_good_program, remove_files),
         cmocka_unit_test_teardown(stages_come_from_extensions, remove_files),
         cmocka_unit_test_teardown(failures_name_their_cause, remove_files),
+        cmocka_unit_test_teardown(an_edit_that_links_but_cannot_draw_is_not_fatal, remove_files),
     };
     headless_silence_drivers();
     return cmocka_run_group_tests(tests, open_rig, close_rig);
