@@ -37,6 +37,8 @@ foreach(source IN LISTS units)
   tonefall_test(unit ${source} ${program})
 endforeach()
 
+add_library(faulty_gpu MODULE faults/faulty_gpu.c)
+
 # Each e2e/test_NAME.py runs the built program as a user would.
 file(GLOB scenarios CONFIGURE_DEPENDS e2e/test_*.py)
 foreach(source IN LISTS scenarios)

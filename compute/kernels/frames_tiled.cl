@@ -1,21 +1,21 @@
 /* Frames on a GPU: a matrix product of folded audio and kernels, staged through local memory.
- * Each work-item sums four frames by four bins, real and imaginary. */
+ * A work-group has a layer for each group of the band, and they share the folding. Each
+ * work-item sums four frames by four bins, real and imaginary. */
 #ifdef TILED
 
 /* Rows are padded so that work-items storing one frame's taps hit different banks. */
 enum { ROW_QUADS = TILE_FRAMES / 4 + 1, BIN_QUADS = GROUP_BINS / 4 };
 
-/* Samples `tap` after and before `position`. */
-static float2 read_pair(global const float *levels, global const float *delays, long position,
-                        int delay_taps, int tap) {
-    global const float *centre = levels + (int)(position >> POSITION_BITS);
+/* Samples `tap` after and before a frame's centre. */
+static float2 read_pair(global const float *centre, local const float *taps, int delay_taps,
+                        int tap) {
     if (!delay_taps) {
         return (float2)(centre[tap], centre[-tap]);
     }
     centre += 1 - delay_taps / 2;
     float2 pair = 0.0f;
     for (int i = 0; i < delay_taps; i++) {
-        pair += delay_tap(delays, position, i) * (float2)(centre[i + tap], centre[i - tap]);
+        pair += taps[i] * (float2)(centre[i + tap], centre[i - tap]);
     }
     return pair;
 }
@@ -28,46 +28,60 @@ static void write_value(global float *out, int complex_values, int bin, float re
     }
 }
 
-kernel __attribute__((reqd_work_group_size(TILE_ITEMS, 1, 1))) void
-frames(global const float *levels, global const float4 *kernels, global const bin_group *groups,
-       global const float *delays, frames_launch launch, global float *out) {
+kernel void frames(global const float *levels, global const float4 *kernels,
+                   global const bin_group *groups, global const float *delays, frames_launch launch,
+                   global float *out) {
     local float4 sums[TAP_BLOCK][ROW_QUADS], differences[TAP_BLOCK][ROW_QUADS];
-    local float4 cosines[TAP_BLOCK * BIN_QUADS], sines[TAP_BLOCK * BIN_QUADS];
-    const bin_group group = groups[launch.first_group + get_group_id(1)];
-    const int item = get_local_id(0), first = get_group_id(0) * TILE_FRAMES;
-    const int last = (int)launch.run.count - 1;
+    local float4 cosines[BAND_GROUPS][TILE_ITEMS], sines[BAND_GROUPS][TILE_ITEMS];
+    local float taps[TILE_FRAMES][MAX_DELAY_TAPS];
+    local int centres[TILE_FRAMES];
+    const int item = get_local_id(0), layer = get_local_id(1), layers = get_local_size(1);
+    const int first = get_group_id(0) * TILE_FRAMES, last = (int)launch.run.count - 1;
     const int bin_quad = item % BIN_QUADS, frame_quad = item / BIN_QUADS;
+    const bin_group group = groups[launch.first_group + layer];
+    const int longest = groups[launch.first_group].taps;
+
+    const long position = launch.run.first + min(first + item, last) * launch.run.step;
+    if (layer == 0) {
+        centres[item] = (int)(position >> POSITION_BITS);
+    }
+    for (int i = layer; i < launch.delay_taps; i += layers) {
+        taps[item][i] = delay_tap(delays, position, i);
+    }
 
     float4 re[4] = {0.0f, 0.0f, 0.0f, 0.0f}, im[4] = {0.0f, 0.0f, 0.0f, 0.0f};
-    for (int from = 0; from < group.taps; from += TAP_BLOCK) {
-        const int tap = item % TAP_BLOCK;
-#pragma unroll
-        for (int pass = 0; pass < TILE_FRAMES / 4 * TAP_BLOCK / TILE_ITEMS; pass++) {
-            const int quad = item / TAP_BLOCK + pass * (TILE_ITEMS / TAP_BLOCK);
+    for (int from = 0; from < longest; from += TAP_BLOCK) {
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if (from < group.taps) {
+            cosines[layer][item] = kernels[group.cosines / 4 + from * BIN_QUADS + item];
+            sines[layer][item] = kernels[group.sines / 4 + from * BIN_QUADS + item];
+        }
+        for (int job = layer * TILE_ITEMS + item; job < TILE_FRAMES / 4 * TAP_BLOCK;
+             job += layers * TILE_ITEMS) {
+            const int tap = job % TAP_BLOCK, quad = job / TAP_BLOCK;
             float2 pairs[4];
 #pragma unroll
             for (int i = 0; i < 4; i++) {
-                const long position =
-                    launch.run.first + min(first + 4 * quad + i, last) * launch.run.step;
-                pairs[i] = read_pair(levels, delays, position, launch.delay_taps, from + tap);
+                pairs[i] = read_pair(levels + centres[4 * quad + i], taps[4 * quad + i],
+                                     launch.delay_taps, from + tap);
             }
             const float8 all = (float8)(pairs[0], pairs[1], pairs[2], pairs[3]);
             sums[tap][quad] = all.even + all.odd;
             differences[tap][quad] = all.even - all.odd;
         }
-        cosines[item] = kernels[group.cosines / 4 + from * BIN_QUADS + item];
-        sines[item] = kernels[group.sines / 4 + from * BIN_QUADS + item];
         barrier(CLK_LOCAL_MEM_FENCE);
+        if (from < group.taps) {
 #pragma unroll
-        for (int i = 0; i < TAP_BLOCK; i++) {
-            const float4 sum = sums[i][frame_quad], cosine = cosines[i * BIN_QUADS + bin_quad];
-            const float4 gap = differences[i][frame_quad], sine = sines[i * BIN_QUADS + bin_quad];
-            re[0] += sum.x * cosine, re[1] += sum.y * cosine;
-            re[2] += sum.z * cosine, re[3] += sum.w * cosine;
-            im[0] += gap.x * sine, im[1] += gap.y * sine;
-            im[2] += gap.z * sine, im[3] += gap.w * sine;
+            for (int i = 0; i < TAP_BLOCK; i++) {
+                const float4 sum = sums[i][frame_quad], gap = differences[i][frame_quad];
+                const float4 cosine = cosines[layer][i * BIN_QUADS + bin_quad];
+                const float4 sine = sines[layer][i * BIN_QUADS + bin_quad];
+                re[0] += sum.x * cosine, re[1] += sum.y * cosine;
+                re[2] += sum.z * cosine, re[3] += sum.w * cosine;
+                im[0] += gap.x * sine, im[1] += gap.y * sine;
+                im[2] += gap.z * sine, im[3] += gap.w * sine;
+            }
         }
-        barrier(CLK_LOCAL_MEM_FENCE);
     }
 
 #pragma unroll

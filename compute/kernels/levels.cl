@@ -18,8 +18,16 @@ kernel void clean(global float *levels, int count, int start, int end) {
     if (first < count) {
 #pragma unroll
         for (int i = 0; i < ITEM_SAMPLES; i++) {
-            const float sample = clean_sample(levels[first + i]);
-            levels[first + i] = first + i >= start && first + i < end ? sample : 0.0f;
+            const float given = levels[first + i];
+            const float sample = first + i >= start && first + i < end ? clean_sample(given) : 0.0f;
+#ifdef TILED
+            /* A GPU is held back by its memory here, and nearly all samples are fine as they are.
+             */
+            if (as_int(sample) == as_int(given)) {
+                continue;
+            }
+#endif
+            levels[first + i] = sample;
         }
     }
 }

@@ -1,4 +1,5 @@
 /** Opens a device, and fits the kernels to its limits. */
+#include "compute/kernels/common.h"
 #include "compute/kernels/tiling.h"
 #include "compute/memory.h"
 #include "compute/opencl/opencl.h"
@@ -78,18 +79,33 @@ static size_t largest_group(const opencl_context *context) {
     return largest;
 }
 
-static bool build_to_fit(opencl_context *context, const cqt_device_info *info, cqt_error *error) {
-    context->tiled = !context->is_cpu && info->max_work_group_size >= TILE_ITEMS &&
-                     info->local_memory_bytes >= TILE_LOCAL_BYTES;
+static bool build(opencl_context *context, const cqt_device_info *info, bool tiled,
+                  cqt_error *error) {
     /* Without -w, some compilers count their warnings aloud on standard error. */
     char options[64];
-    snprintf(options, sizeof options, "-cl-std=CL1.2 -cl-mad-enable -w%s",
-             context->tiled ? " -DTILED" : "");
+    snprintf(options, sizeof options, "-cl-std=CL1.2 -cl-mad-enable -w%s", tiled ? " -DTILED" : "");
     if (!opencl_build(context, info, options, error)) {
         return false;
     }
+    context->tiled = tiled;
     context->group_size = smaller_size(largest_group(context), context->is_cpu ? 64 : 256);
     return true;
+}
+
+/** Only the built kernels tell how many work-items their registers leave room for. */
+static bool build_to_fit(opencl_context *context, const cqt_device_info *info, cqt_error *error) {
+    const size_t items = (size_t)TILE_ITEMS * BAND_GROUPS;
+    const bool roomy = !context->is_cpu && info->max_work_group_size >= items &&
+                       info->local_memory_bytes >= TILE_LOCAL_BYTES;
+    if (!build(context, info, roomy, error)) {
+        return false;
+    }
+    if (!roomy || context->group_size >= items) {
+        return true;
+    }
+    clReleaseProgram(context->program);
+    context->program = NULL;
+    return build(context, info, false, error);
 }
 
 opencl_context *opencl_open(const cqt_inventory *inventory, size_t index, cqt_gl_context gl,

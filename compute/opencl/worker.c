@@ -91,7 +91,8 @@ bool worker_launch(opencl_worker *worker, kernel_id kernel, size_t items, size_t
     }
     launch_log *log =
         worker->log && worker->log->count < worker->log->capacity ? worker->log : NULL;
-    const size_t local[] = {group_size(worker->context, kernel), 1};
+    const size_t local[] = {group_size(worker->context, kernel),
+                            worker->context->tiled ? layers : 1};
     const size_t global[] = {round_up(items, local[0]), layers};
     cl_event event = NULL;
     if (items && !OPENCL_TRY(error, clEnqueueNDRangeKernel, worker->queue, worker->kernels[kernel],

@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 static int open_backend(void **state, cqt_backend backend) {
     cqt_error error;
@@ -69,4 +70,22 @@ float *transform_whole(test_engine engine, const float *samples, size_t count, c
                                out, &error),
                  error);
     return out;
+}
+
+bool read_memory(void *context, int64_t first, size_t count, float *out, cqt_error *error) {
+    (void)error;
+    memcpy(out, (const float *)context + first, count * sizeof *out);
+    return true;
+}
+
+float *paint_values(test_engine engine, cqt_source source, cqt_grid grid, int64_t first,
+                    size_t columns) {
+    cqt_error error;
+    source.read = read_memory;
+    cqt_patch *patch = cqt_paint(engine.engine, &source, &grid, first, columns, &error);
+    assert_works(patch, error);
+    float *values = make_floats(columns * grid.rows);
+    memcpy(values, cqt_patch_values(patch, NULL), columns * grid.rows * sizeof *values);
+    cqt_patch_destroy(patch);
+    return values;
 }

@@ -39,3 +39,10 @@ float *make_sine(size_t count, double cycles_per_sample, double amplitude);
 
 /** All frames of the samples. */
 float *transform_whole(test_engine engine, const float *samples, size_t count, cqt_output output);
+
+/** A cqt_source's `read`, for a `context` that points at the samples. */
+bool read_memory(void *context, int64_t first, size_t count, float *out, cqt_error *error);
+
+/** The values of a patch of such a source, whose `read` may be left out. */
+float *paint_values(test_engine engine, cqt_source source, cqt_grid grid, int64_t first,
+                    size_t columns);

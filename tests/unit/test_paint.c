@@ -9,30 +9,12 @@ enum { RATE = 44100 };
 
 static const cqt_params PICTURE = {RATE, .gamma_hz = 3};
 
-static bool read_samples(void *context, int64_t first, size_t count, float *out, cqt_error *error) {
-    (void)error;
-    memcpy(out, (const float *)context + first, count * sizeof *out);
-    return true;
-}
-
 /** A row for each bin. */
 static cqt_grid grid_of_bins(test_engine engine, double samples_per_column) {
     return (cqt_grid){.samples_per_column = samples_per_column,
                       .low_hz = cqt_plan_bin_hz(engine.plan, -0.5),
                       .high_hz = cqt_plan_bin_hz(engine.plan, (double)engine.bins - 0.5),
                       .rows = engine.bins};
-}
-
-static float *paint(test_engine engine, cqt_source source, cqt_grid grid, int64_t first,
-                    size_t columns) {
-    cqt_error error;
-    source.read = read_samples;
-    cqt_patch *patch = cqt_paint(engine.engine, &source, &grid, first, columns, &error);
-    assert_works(patch, error);
-    float *values = make_floats(columns * grid.rows);
-    memcpy(values, cqt_patch_values(patch, NULL), columns * grid.rows * sizeof *values);
-    cqt_patch_destroy(patch);
-    return values;
 }
 
 static size_t loudest(const float *values, size_t count) {
@@ -52,7 +34,8 @@ static void a_tone_lands_on_its_row_at_its_level(void **state) {
         cqt_grid grid = grid_of_bins(engine, exp(random_between(&seed, -5, 8)));
         grid.origin_sample = RATE / 2.0;
         grid.rows = (size_t)exp(random_between(&seed, 2, 9));
-        float *column = paint(engine, (cqt_source){.context = sine, .samples = RATE}, grid, 0, 1);
+        float *column =
+            paint_values(engine, (cqt_source){.context = sine, .samples = RATE}, grid, 0, 1);
         const size_t row = loudest(column, grid.rows);
         assert_near(column[row], -6.02, 0.02);
         assert_near((double)row + 0.5, (bin + 0.5) / (double)engine.bins * (double)grid.rows,
@@ -70,8 +53,9 @@ static void no_click_falls_between_frames(void **state) {
     samples[CLICK] = 1;
     const double widths[] = {0.3, 97, 4321.5, 2.0 * COUNT};
     for (size_t i = 0; i < sizeof widths / sizeof *widths; i++) {
-        float *column = paint(engine, (cqt_source){.context = samples, .samples = COUNT},
-                              grid_of_bins(engine, widths[i]), (int64_t)(CLICK / widths[i]), 1);
+        float *column =
+            paint_values(engine, (cqt_source){.context = samples, .samples = COUNT},
+                         grid_of_bins(engine, widths[i]), (int64_t)(CLICK / widths[i]), 1);
         for (size_t bin = 0; bin < engine.bins; bin++) {
             const double peak_db = 20 * log10(4 / cqt_plan_window_samples(engine.plan, bin));
             assert_near(column[bin], peak_db - 0.75, 0.8);
@@ -94,10 +78,10 @@ static void settled_columns_are_those_of_the_whole(void **state) {
         const int64_t heard = (int64_t)random_between(&seed, 60000, COUNT);
         const size_t settled = (size_t)cqt_settled_columns(engine.plan, &grid, heard);
         const size_t first = settled / 3;
-        float *whole =
-            paint(engine, (cqt_source){.context = samples, .samples = COUNT}, grid, 0, columns);
-        float *live = paint(engine, (cqt_source){NULL, samples, heard, .growing = true}, grid,
-                            (int64_t)first, columns - first);
+        float *whole = paint_values(engine, (cqt_source){.context = samples, .samples = COUNT},
+                                    grid, 0, columns);
+        float *live = paint_values(engine, (cqt_source){NULL, samples, heard, .growing = true},
+                                   grid, (int64_t)first, columns - first);
         assert_memory_equal(whole + first * grid.rows, live,
                             (settled - first) * grid.rows * sizeof(float));
         free(whole);
@@ -124,7 +108,7 @@ static void a_repaint_of_the_edge_equals_a_fresh_one(void **state) {
             const size_t columns = (size_t)random_between(&seed, 10, 70);
             float *values[2];
             for (source.version = 0; source.version < 2; source.version++) {
-                values[source.version] = paint(engine, source, grid, first, columns);
+                values[source.version] = paint_values(engine, source, grid, first, columns);
             }
             assert_memory_equal(values[0], values[1], columns * grid.rows * sizeof(float));
             free(values[0]);
@@ -148,8 +132,8 @@ static void the_live_edge_holds_whole_windows(void **state) {
     for (size_t i = 0; i < 6; i++) {
         cqt_grid grid = grid_of_bins(engine, widths[i / 2]);
         grid.sharpen = i % 2;
-        float *values = paint(engine, (cqt_source){NULL, samples, RATE, .growing = true}, grid,
-                              (int64_t)(RATE / grid.samples_per_column), 2);
+        float *values = paint_values(engine, (cqt_source){NULL, samples, RATE, .growing = true},
+                                     grid, (int64_t)(RATE / grid.samples_per_column), 2);
         assert_near(values[bass], -6.02, 0.05);
         assert_near(values[treble], -12.04, 0.05);
         assert_true(values[bass + 96] < -80);
@@ -171,8 +155,8 @@ static void a_sharpened_tone_is_thin_and_true(void **state) {
         float *sine = make_sine((size_t)3 * RATE, hz / RATE, 0.5);
         const cqt_grid grid = {1.5 * RATE,          300,  hz / exp2(1 / 12.0),
                                hz * exp2(1 / 12.0), ROWS, true};
-        float *column =
-            paint(engine, (cqt_source){.context = sine, .samples = (int64_t)3 * RATE}, grid, 0, 1);
+        float *column = paint_values(
+            engine, (cqt_source){.context = sine, .samples = (int64_t)3 * RATE}, grid, 0, 1);
         assert_near(column[ROWS / 2], -6.02, 0.1);
         for (size_t row = 0; row < ROWS; row++) {
             assert_true(column[row] < -26 || fabs((double)row + 0.5 - ROWS / 2.0) <= 4);
@@ -188,9 +172,9 @@ static void sharpening_does_not_brighten_noise(void **state) {
     const test_engine engine = start_engine(*state, PICTURE);
     const cqt_source source = {.context = make_noise(RATE, 4), .samples = RATE};
     cqt_grid grid = grid_of_bins(engine, 400);
-    float *plain = paint(engine, source, grid, 0, COLUMNS);
+    float *plain = paint_values(engine, source, grid, 0, COLUMNS);
     grid.sharpen = true;
-    float *sharp = paint(engine, source, grid, 0, COLUMNS);
+    float *sharp = paint_values(engine, source, grid, 0, COLUMNS);
     for (size_t i = 2; i + 2 < COLUMNS * grid.rows; i++) {
         assert_true(sharp[i] <= plain[i - 2 + loudest(plain + i - 2, 5)] + 1.5);
     }
@@ -206,8 +190,8 @@ static void both_back_ends_paint_alike(void **state) {
     const cqt_source source = {NULL, make_noise(RATE, 5), RATE, .growing = true};
     for (int sharpen = 0; sharpen < 2; sharpen++) {
         const cqt_grid grid = {-5000, 777.7, 20, 22000, 700, sharpen};
-        float *ours = paint(engines[0], source, grid, 0, 70);
-        float *theirs = paint(engines[1], source, grid, 0, 70);
+        float *ours = paint_values(engines[0], source, grid, 0, 70);
+        float *theirs = paint_values(engines[1], source, grid, 0, 70);
         size_t unlike = 0;
         for (size_t i = 0; i < 70 * grid.rows; i++) {
             unlike += fabs(pow(10, ours[i] / 20.0) - pow(10, theirs[i] / 20.0)) > 1e-4;
@@ -225,7 +209,7 @@ static void both_back_ends_paint_alike(void **state) {
 
 static void impossible_grids_are_errors(void **state) {
     const test_engine engine = start_engine(*state, PICTURE);
-    const cqt_source source = {.read = read_samples};
+    const cqt_source source = {.read = read_memory};
     const cqt_grid grids[] = {{0, 0, 20, 200, 9, false},    {NAN, 1, 20, 200, 9, false},
                               {0, 1, 200, 20, 9, false},    {0, 1, 0, 20, 9, false},
                               {0, 1, 20, 200, 0, false},    {0, 1e30, 20, 200, 9, false},

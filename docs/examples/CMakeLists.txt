@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.16)
+project(loudest C)
+find_package(tonefall 1 REQUIRED)
+add_executable(loudest loudest.c)
+target_link_libraries(loudest PRIVATE tonefall::tonefall m)

@@ -1,0 +1,69 @@
+#!/usr/bin/env python3
+"""`tonefall bench` beside a warm librosa.cqt, on the same audio in one run.
+
+    PYTHON tests/bench/transform.py AUDIO [--program build/tonefall]
+
+PYTHON must have librosa. AUDIO is looped to 300 s of 44.1 kHz mono. Fails unless the CPU back end
+is 20 times as fast as librosa, OpenCL 3 times, and a frame at hop 441 costs at most 1.5 at 512.
+"""
+import argparse
+import json
+import subprocess
+import tempfile
+import timeit
+from pathlib import Path
+
+import librosa
+import numpy as np
+import soundfile
+
+RATE, SECONDS, RUNS = 44100, 300, 4
+SETTINGS = {
+    "mir": {"fmin": 32.703, "n_bins": 84, "bins_per_octave": 12, "hop_length": 512},
+    "fine": {"fmin": 27.5, "n_bins": 432, "bins_per_octave": 48, "hop_length": 256},
+}
+LEAST_SPEED_UP = {"cpu": 20, "opencl": 3}
+HOP_PAIRS = {"mir-hop-441": "mir", "fine-hop-441": "fine-hop-512"}
+MOST_HOP_RATIO = 1.5
+
+
+def librosa_seconds(samples: np.ndarray, setting: str) -> float:
+    return min(timeit.repeat(lambda: np.abs(librosa.cqt(samples, sr=RATE, **SETTINGS[setting])),
+                             number=1, repeat=RUNS))
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__,
+                                     formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("audio", type=Path)
+    parser.add_argument("--program", type=Path,
+                        default=Path(__file__).resolve().parents[2] / "build" / "tonefall")
+    arguments = parser.parse_args()
+    samples = np.resize(librosa.load(arguments.audio, sr=RATE)[0], RATE * SECONDS)
+    with tempfile.NamedTemporaryFile(suffix=".wav") as looped:
+        soundfile.write(looped.name, samples, RATE, subtype="FLOAT")
+        rows = json.loads(subprocess.check_output([arguments.program, "bench", looped.name,
+                                                   "--json"]))
+    peer = {setting: librosa_seconds(samples, setting) for setting in SETTINGS}
+    for setting, seconds in peer.items():
+        print(f"{'librosa ' + librosa.__version__:32}{setting:18}{seconds * 1e3:9.1f} ms")
+
+    met = True
+    per_frame = {(row["device"], row["setting"]): row["seconds"] / row["frames"]
+                 for row in rows if "frames" in row}
+    for row in rows:
+        device, setting, remark = row["device"], row["setting"], ""
+        if setting in peer:
+            speed_up = peer[setting] / row["seconds"]
+            met &= speed_up >= LEAST_SPEED_UP[row["backend"]]
+            remark = f"{speed_up:.0f} times librosa"
+        elif setting in HOP_PAIRS:
+            ratio = per_frame[device, setting] / per_frame[device, HOP_PAIRS[setting]]
+            met &= ratio <= MOST_HOP_RATIO or row["backend"] != "cpu"
+            remark = f"{ratio:.2f} times a frame at hop 512"
+        print(f"{device[:31]:32}{setting:18}{row['seconds'] * 1e3:9.1f} ms  {remark}")
+    return 0 if met else 1
+
+
+if __name__ == "__main__":
+    raise SystemExit(main())

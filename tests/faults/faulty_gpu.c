@@ -1,0 +1,58 @@
+/** Preloaded into the program, this makes the real OpenCL runtime's device pass for a GPU with the
+ *  fault that FAULT names: "wrong" values, a failed "build", or "late", which fails once the file
+ *  in FAULT_FILE exists. */
+#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl.h>
+
+#include <dlfcn.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/** Declares `real`, the runtime's own version of a function. */
+#define FIND_REAL(function)                                                                        \
+    __typeof__(&(function)) real;                                                                  \
+    *(void **)&real = dlsym(RTLD_NEXT, #function)
+
+static bool has_fault(const char *name) {
+    const char *fault = getenv("FAULT");
+    return fault && strcmp(fault, name) == 0;
+}
+
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
+
+cl_int clGetDeviceInfo(cl_device_id device, cl_device_info what, size_t size, void *value,
+                       size_t *needed) {
+    FIND_REAL(clGetDeviceInfo);
+    const cl_int status = real(device, what, size, value, needed);
+    if (what == CL_DEVICE_TYPE && value) {
+        *(cl_device_type *)value = CL_DEVICE_TYPE_GPU;
+    }
+    return status;
+}
+
+cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char **texts,
+                                     const size_t *lengths, cl_int *status) {
+    FIND_REAL(clCreateProgramWithSource);
+    const char *broken[] = {texts[0], "\n#line 7 \"broken.cl\"\nkernel void f() { colour = 1; }"};
+    return has_fault("build") ? real(context, 2, broken, NULL, status)
+                              : real(context, count, texts, lengths, status);
+}
+
+cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool wait, size_t offset,
+                           size_t size, void *values, cl_uint count, const cl_event *events,
+                           cl_event *event) {
+    FIND_REAL(clEnqueueReadBuffer);
+    const char *trigger = getenv("FAULT_FILE");
+    if (has_fault("late") && trigger && access(trigger, F_OK) == 0) {
+        return CL_OUT_OF_RESOURCES;
+    }
+    const cl_int status = real(queue, buffer, wait, offset, size, values, count, events, event);
+    if (has_fault("wrong")) {
+        ((float *)values)[size / sizeof(float) / 2] += 0.01F;
+    }
+    return status;
+}
+
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)
