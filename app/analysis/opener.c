@@ -1,8 +1,13 @@
 #include "app/analysis/opener.h"
 
+#include "app/cli/report.h"
+
 static bool open_device(device_opener *opener, cqt_error *error) {
     cqt_error failure = {0};
     opener->device = cqt_device_open(&opener->setup.device, &failure);
+    if (opener->device) {
+        report_verbose("computing on %s", cqt_device_name(opener->device));
+    }
     worker_use_device(opener->work, opener->device, &failure);
     return opener->device || cqt_fail(error, failure.code, "%s", failure.message);
 }
