@@ -425,7 +425,7 @@ bool cqt_track(cqt_tracker *tracker, const cqt_source *source, int64_t first_sam
                size_t hop_samples, size_t count, cqt_pitch *out, cqt_error *error);
 
 /** How far past a position the audio can affect its pitch: positions further than this from the
- *  end of a growing source no longer change. The three seconds before it matter too. */
+ *  end of a growing source no longer change. The four seconds before it matter too. */
 size_t cqt_tracker_reach_samples(const cqt_tracker *tracker);
 
 /** What a tuner shows at `sample`, a playhead or the end of a growing source: quick to follow a

@@ -5,19 +5,24 @@
 
 #include <math.h>
 
+#include "compute/kernels/common.h"
+
 enum {
     MOST_PROPOSALS = LADDER_RUNGS * SERIES_MOST,
-    /* Loudness is judged against the loudest stride from two seconds before to one stride after. */
+    /* Loudness is judged against the loudest stride from three seconds before to one stride after.
+     */
     STRIDE_FRAMES = 8,
-    PAST_STRIDES = 32,
+    PAST_STRIDES = 48,
 };
 
-#define LOUDNESS_KEPT_PER_STRIDE 0.9F /* A fall of 7 dB a second. */
+#define LOUDNESS_KEPT_PER_STRIDE 0.93F /* A fall of 5 dB a second. */
+#define FAINT_DB 24
+#define HUM_SHARE 0.016F  /* 18 dB under the loudest, */
+#define HUM_POWER 1.6e-5F /* or 45 dB under a full-scale sine. */
 #define SILENCE_POWER 1e-14F
 #define SAME_NOTE_SEMITONES 0.5F
 
-#define LIKENESS_MERIT 14
-#define HOPELESS_MERIT 4 /* This far behind the best, a proposal is not worth judging. */
+#define HOPELESS_MERIT 2.5F /* This far behind the best, a proposal is not worth judging. */
 #define EVIDENCE_PER_MERIT 0.7F
 #define MOST_EVIDENCE 3.5F /* So that no few frames outweigh continuity. */
 
@@ -33,7 +38,7 @@ void frames_prepare(frame_cache *cache, ladder *audio) {
 }
 
 static float clamp(float value, float low, float high) {
-    return value < low ? low : value > high ? high : value;
+    return lesser(greater(value, low), high);
 }
 
 /** Near the source's start a window is moved inwards, and so reads further ahead. */
@@ -58,14 +63,27 @@ static const frame_spectrum *spectrum_near(frame_cache *cache, unsigned rung, in
 /** A short window can take a formant, or a thump, for a partial; a long one knows better, as far
  *  as its narrower band holds the sound. */
 static float doubt(const partial_list *own, const partial_list *longer, float hz) {
-    return (1 - series_fit(longer, hz)) * clamp(longer->total / own->total, 0, 1);
+    return (1 - series_fit(longer, hz)) * lesser(longer->total / own->total, 1);
 }
 
-/** All that the spectra say. `own` keeps out the octaves below, which explain every partial too. */
+/** Octaves above 2 kHz. A piano's notes there are brief, and buried in the knock of the hammer;
+ *  they can be helped, because no voice or echo competes. */
+static float treble(float hz) {
+    return hz > 2000 ? log2f(hz / 2000) : 0;
+}
+
+/** `own` keeps out the octaves below, which explain every partial too. */
 static float spectral_merit(const proposal *pitch) {
-    const series *harmonics = &pitch->harmonics;
-    return 8 * (harmonics->salience + harmonics->paired + clamp(4 * harmonics->own, 0, 1)) +
-           0.75F * log2f(harmonics->hz) - 3.5F * pitch->doubt;
+    const series *found = &pitch->harmonics;
+    return 8 * (found->salience + found->paired + lesser(8 * found->own, 1)) - 3.5F * pitch->doubt +
+           0.7F * log2f(found->hz) + 2 * treble(found->hz);
+}
+
+/** At most 0: for a waveform that repeats exactly, in a band that holds all of the sound. */
+static float waveform_merit(period_match match, float frame_power) {
+    float unlikeness = 1 - match.likeness;
+    return -12 * unlikeness - 0.7F * logf(1 + 100 * unlikeness) -
+           0.5F * logf(clamp(frame_power / match.power, 1, 1e4F));
 }
 
 /** Gathers every rung's proposals, best first. */
@@ -95,7 +113,7 @@ static float recent_loudest(frame_cache *cache, int64_t index) {
         for (int64_t frame = (stride - PAST_STRIDES) * STRIDE_FRAMES; frame < end; frame++) {
             float power = ladder_power(cache->audio, frame * FRAME_TICKS);
             loudest *= frame % STRIDE_FRAMES ? 1 : LOUDNESS_KEPT_PER_STRIDE;
-            loudest = power > loudest ? power : loudest;
+            loudest = greater(power, loudest);
         }
         cache->loudest_power = loudest;
         cache->loudest_stamp = ladder_stamp_now(
@@ -104,17 +122,30 @@ static float recent_loudest(frame_cache *cache, int64_t index) {
     return cache->loudest_power;
 }
 
-/** No level is too low in itself, but a sound far under its neighbours is likely to be an echo or
- *  a hum, and must be purer to count. So must a low one that lacks harmonics: over a few periods,
- *  rumble looks like that. */
+/** Mains hum is as good a tone as any, so it is known by its pitch, and by being in the background.
+ *  Only a test signal is quite pure. */
+static bool is_hum(float hz, period_match match, float loudest_power) {
+    static const float mains_hz[] = {50, 60, 100, 120};
+    if (match.power > greater(loudest_power * HUM_SHARE, HUM_POWER) || match.likeness > 0.999F)
+        return false;
+    for (size_t i = 0; i < sizeof mains_hz / sizeof *mains_hz; i++)
+        if (fabsf(hz / mains_hz[i] - 1) < 0.01F)
+            return true;
+    return false;
+}
+
+/** No level is too low in itself, but a sound far under its neighbours is likely to be an echo,
+ *  and must be purer to count. So must a low one that lacks harmonics: over a few periods, rumble
+ *  looks like that. The higher a pitch, the more periods agree, and the less that can be chance. */
 static float voicing(const proposal *pitch, period_match match, float loudest_power) {
-    float purity = -logf(1.003F - match.likeness);
-    float level_db = 10 * log10f(match.power / loudest_power);
+    if (is_hum(pitch->harmonics.hz, match, loudest_power))
+        return -MOST_EVIDENCE;
+    float periodicity = 5.5F * match.likeness - 1.4F * logf(1.001F - match.likeness);
     float richness = clamp(pitch->harmonics.paired / 0.3F, 0, 1);
     float octaves = log2f(match.hz / 180);
-    float lowness = octaves < 0 ? -octaves * (1 - richness) : -octaves / 2;
-    return 5.5F * match.likeness + 1.4F * purity + 2 * richness - lowness - 1.2F * pitch->doubt -
-           0.4F * clamp(-24 - level_db, 0, 22) - 6.5F;
+    float height = octaves * (octaves < 0 ? 1 - richness : 0.5F) + 3 * treble(match.hz);
+    float faint_db = clamp(10 * log10f(loudest_power / match.power) - FAINT_DB, 0, 16);
+    return periodicity + 2 * richness + height - 1.2F * pitch->doubt - faint_db / 2 - 6.5F;
 }
 
 static bool already_judged(const pitch_frame *frame, float note) {
@@ -131,22 +162,21 @@ static void judge(frame_cache *cache, int64_t index, pitch_frame *frame) {
     float merits[FRAME_CANDIDATES], best = -INFINITY;
     for (size_t i = 0; i < count && frame->count < FRAME_CANDIDATES; i++) {
         const proposal *pitch = &proposals[i];
-        if (pitch->merit + LIKENESS_MERIT < best - HOPELESS_MERIT)
+        if (pitch->merit < best - HOPELESS_MERIT)
             break;
         if (already_judged(frame, 12 * log2f(pitch->harmonics.hz)))
             continue;
         period_match match = period_find(cache->audio, index * FRAME_TICKS, pitch->harmonics.hz);
         if (match.likeness < 0.1F)
             continue;
-        float outside = logf(clamp(frame->power / match.power, 1, 1e4F));
-        float merit = pitch->merit + LIKENESS_MERIT * match.likeness - outside / 2;
-        best = merit > best ? merit : best;
+        float merit = pitch->merit + waveform_merit(match, frame->power);
+        best = greater(merit, best);
         merits[frame->count] = merit;
         frame->candidates[frame->count++] = (pitch_candidate){
             .hz = match.hz,
             .note = 12 * log2f(match.hz),
             .likeness = match.likeness,
-            .evidence = clamp(voicing(pitch, match, loudest_power), -INFINITY, MOST_EVIDENCE)};
+            .evidence = lesser(voicing(pitch, match, loudest_power), MOST_EVIDENCE)};
     }
     for (size_t i = 0; i < frame->count; i++)
         frame->candidates[i].evidence -= EVIDENCE_PER_MERIT * (best - merits[i]);

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "compute/kernels/common.h"
+#include "compute/memory.h"
 #include "compute/pitch/dot.h"
 
 enum {
@@ -14,9 +16,6 @@ enum {
 };
 
 #define MOST_SECONDS 1e9
-#define LARGEST_SAMPLE 1e15F
-/* Quieter samples count as zero, because arithmetic on their squares would be subnormal: slow. */
-#define SMALLEST_SAMPLE 1e-12F
 
 typedef struct {
     ladder_stamp stamp;
@@ -78,7 +77,7 @@ ladder *ladder_create(double sample_rate, cqt_error *error) {
     }
     if (!audio || !audio->resampling || !audio->input) {
         ladder_destroy(audio);
-        cqt_fail(error, CQT_ERROR_MEMORY, "out of memory for pitch analysis");
+        out_of_memory(error);
         return NULL;
     }
     for (size_t phase = 0; phase <= audio->phases; phase++)
@@ -149,17 +148,14 @@ bool ladder_stamp_holds(const ladder *audio, ladder_stamp stamp, int64_t index) 
 
 /** Fills `input` from sample `first`, with zeros for whatever is not audio. */
 static void read_source(ladder *audio, int64_t first) {
-    int64_t from = first < 0 ? 0 : first, to = first + (int64_t)audio->input_count;
-    to = to < audio->source.samples ? to : audio->source.samples;
+    int64_t from = clamp_index(first, 0, audio->source.samples);
+    int64_t to = clamp_index(first + (int64_t)audio->input_count, 0, audio->source.samples);
     memset(audio->input, 0, audio->input_count * sizeof(float));
     if (from < to && !audio->failed)
         audio->failed = !audio->source.read(audio->source.context, from, (size_t)(to - from),
                                             audio->input + (from - first), audio->error);
-    for (size_t i = 0; i < audio->input_count; i++) {
-        float size = fabsf(audio->input[i]);
-        bool usable = (size >= SMALLEST_SAMPLE) & (size <= LARGEST_SAMPLE);
-        audio->input[i] = usable ? audio->input[i] : 0;
-    }
+    for (size_t i = 0; i < audio->input_count; i++)
+        audio->input[i] = clean_sample(audio->input[i]);
 }
 
 static void resample(ladder *audio, int64_t first_tick, float out[LADDER_CHUNK]) {
@@ -205,7 +201,7 @@ static void read_rung(ladder *audio, unsigned rung, int64_t first, size_t count,
     for (size_t done = 0; done < count;) {
         int64_t position = first + (int64_t)done;
         size_t offset = (uint64_t)position % LADDER_CHUNK;
-        size_t run = LADDER_CHUNK - offset < count - done ? LADDER_CHUNK - offset : count - done;
+        size_t run = smaller_size(LADDER_CHUNK - offset, count - done);
         int64_t index = (position - (int64_t)offset) / LADDER_CHUNK;
         memcpy(out + done, chunk_samples(audio, rung, index) + offset, run * sizeof *out);
         done += run;
@@ -220,7 +216,7 @@ void ladder_window(ladder *audio, unsigned rung, int64_t tick, size_t count, flo
     if (latest < earliest)
         first = (earliest + latest) / 2;
     else
-        first = first < earliest ? earliest : first > latest ? latest : first;
+        first = clamp_index(first, earliest, latest);
     read_rung(audio, rung, first, count, out);
 }
 

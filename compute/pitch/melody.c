@@ -2,12 +2,14 @@
 
 #include <math.h>
 
+#include "compute/kernels/common.h"
+
 enum { UNPITCHED = FRAME_CANDIDATES, STATES = FRAME_CANDIDATES + 1 };
 
 /* Costs are in the units of a candidate's evidence. */
-#define SWITCH_COST 5
+#define SWITCH_COST 6
 #define SWITCH_COST_HZ 300 /* The pitch at which a start or stop costs 1 more. */
-#define FREE_SEMITONES 0.2F
+#define FREE_SEMITONES 0.3F
 #define SEMITONE_COST 2
 #define LEAP_COST 14
 
@@ -26,8 +28,7 @@ static float step_cost(const pitch_frame *from, size_t was, const pitch_frame *t
     if (is == UNPITCHED)
         return switch_cost(&from->candidates[was]);
     float semitones = fabsf(to->candidates[is].note - from->candidates[was].note) - FREE_SEMITONES;
-    float cost = semitones > 0 ? SEMITONE_COST * semitones : 0;
-    return cost < LEAP_COST ? cost : LEAP_COST;
+    return lesser(SEMITONE_COST * greater(semitones, 0), LEAP_COST);
 }
 
 static float state_evidence(const pitch_frame *frame, size_t state) {

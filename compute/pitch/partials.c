@@ -2,17 +2,18 @@
 
 #include <math.h>
 
-#include "compute/pitch/dot.h"
+#include "compute/kernels/common.h"
+#include "compute/memory.h"
 
 enum {
     HALF = PARTIALS_WINDOW / 2,
     QUARTER = PARTIALS_WINDOW / 4,
     BINS = 400,       /* LADDER_BANDWIDTH of the window. */
     LOWEST_BIN = 2,   /* Below it, a constant offset shows. */
-    FLOOR_VALLEYS = 4 /* To either side of a peak. */
+    FLOOR_VALLEYS = 6 /* To either side of a peak. */
 };
 
-#define NOISE_MARGIN 2.3F /* A peak counts by what it has over this many times its valleys, */
+#define NOISE_MARGIN 1.5F /* A peak counts by what it has over this many times its valleys, */
 #define FAINTEST 0.003F   /* and over this part of the highest. */
 #define BASS_HZ 150
 #define TREBLE_HZ 4000
@@ -90,7 +91,7 @@ static void survey(const float magnitudes[BINS], relief *found) {
         found->valley_sums[valleys + 1] = magnitudes[bin];
         peaks += rose & !rises;
         valleys += rises & !rose;
-        highest = magnitudes[bin] > highest ? magnitudes[bin] : highest;
+        highest = greater(magnitudes[bin], highest);
     }
     found->valley_sums[0] = 0;
     for (size_t i = 0; i < valleys; i++)
@@ -103,8 +104,7 @@ static void survey(const float magnitudes[BINS], relief *found) {
 static float noise_floor(const relief *spectrum, size_t peak) {
     size_t below = spectrum->valleys_below[peak];
     size_t from = below > FLOOR_VALLEYS ? below - FLOOR_VALLEYS : 0;
-    size_t to = below + FLOOR_VALLEYS;
-    to = to < spectrum->valleys ? to : spectrum->valleys;
+    size_t to = smaller_size(below + FLOOR_VALLEYS, spectrum->valleys);
     if (from == to)
         return 0;
     return (spectrum->valley_sums[to] - spectrum->valley_sums[from]) / (float)(to - from);
@@ -141,7 +141,9 @@ void partials_find(const partial_finder *finder, ladder *audio, unsigned rung, i
         if (height > 0) {
             /* Exact for a steady sinusoid under a Hann window. */
             float hz = bin_hz * ((float)bin + 2 * (right - left) / (left + 2 * top + right));
-            keep_if_strong(found, hz, sqrtf(height / (1 + hz / TREBLE_HZ + BASS_HZ / hz)));
+            float sureness = height * height / (top * top);
+            keep_if_strong(found, hz,
+                           sureness * sqrtf(height / (1 + hz / TREBLE_HZ + BASS_HZ / hz)));
         }
     }
     for (size_t i = 0; i < found->count; i++)

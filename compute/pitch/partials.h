@@ -9,8 +9,9 @@ enum { PARTIALS_WINDOW = 1024, PARTIALS_MOST = 32, PARTIALS_FFT_PASSES = 9 };
 typedef struct {
     size_t count;
     float hz[PARTIALS_MOST];
-    /** The root of the height above the noise, less in bass and treble: nearer to what is heard
-     * than power is, so that weak partials still count. Weights add up to 1. */
+    /** The root of the height above the noise: nearer to what is heard than power is, so that weak
+     *  partials still count. It is less in bass and treble, and for a peak that may be noise
+     * itself. Weights add up to 1. */
     float weight[PARTIALS_MOST];
     float total; /**< What they added up to before they were scaled. */
 } partial_list;

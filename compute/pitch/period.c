@@ -2,13 +2,14 @@
 
 #include <math.h>
 
+#include "compute/memory.h"
 #include "compute/pitch/dot.h"
 
 enum { MOST_SAMPLES = 1024, MOST_HARMONICS = 16, USUAL_HARMONICS = 6 };
 
 #define FEWEST_PERIOD_SAMPLES 32
 
-#define SEARCH 0.04F                /* Of the period, to either side. */
+#define SEARCH 0.06F                /* Of the period, to either side. */
 #define SHORTEST_LAG_SECONDS 0.002F /* Any narrow noise repeats itself for less. */
 #define SHORTEST_MATCH_SECONDS 0.018F
 #define MATCH_PERIODS 2
@@ -90,7 +91,7 @@ static void make_phasors(phasors *out, double step, size_t count) {
     out->re[0] = (float)cos(start);
     out->im[0] = (float)sin(start);
     for (size_t known = 1; known < count; known *= 2) {
-        size_t run = known < count - known ? known : count - known;
+        size_t run = smaller_size(known, count - known);
         float re = (float)turn_re, im = (float)turn_im;
         for (size_t i = 0; i < run; i++) {
             out->re[known + i] = out->re[i] * re - out->im[i] * im;

@@ -1,7 +1,7 @@
 /** Pitches become notes in two stages. The first labels each moment with the note, or rest, that
  *  fits best when every change has a price (Viterbi's algorithm, decided some way behind). The
  *  second joins equal labels, and parts them again where the sound is struck anew. */
-#include <tonefall.h>
+#include "compute/memory.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -50,7 +50,7 @@ cqt_segmenter *cqt_segmenter_create(double step_seconds, double a4_hz, cqt_error
     }
     cqt_segmenter *notes = calloc(1, sizeof *notes);
     if (!notes) {
-        cqt_fail(error, CQT_ERROR_MEMORY, "out of memory for finding notes");
+        out_of_memory(error);
         return NULL;
     }
     notes->a4_hz = a4_hz;

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "compute/kernels/common.h"
 #include "compute/pitch/dot.h"
 
 enum {
@@ -18,6 +19,10 @@ enum {
 /* Ratios within which two seeds, or two proposals, are the same. */
 #define SAME_SEED 0.01F
 #define SAME_PITCH 0.03F
+
+/* High harmonics lie so far apart that much noise would pass for them by `agreement` alone. */
+#define NEAR_HZ 30
+#define NEAR_RATIO 0.008F
 
 typedef struct {
     float harmonic[PARTIALS_MOST];  /* The nearest to each partial, or 0. */
@@ -59,10 +64,6 @@ static series grow(const partial_list *partials, float hz) {
     return (series){.hz = hz, .salience = dot(match.agreement, weight, PARTIALS_MOST)};
 }
 
-static float lesser(float a, float b) {
-    return a < b ? a : b;
-}
-
 static void describe(const partial_list *partials, series *proposal) {
     comparison match;
     compare(partials, proposal->hz, &match);
@@ -70,8 +71,10 @@ static void describe(const partial_list *partials, series *proposal) {
     float explained = 0, by_octave = 0, by_twelfth = 0, by_seventeenth = 0;
     for (size_t i = 0; i < partials->count; i++) {
         int number = (int)match.harmonic[i];
-        float weight =
-            (float)(match.agreement[i] > 0.3F) * match.agreement[i] * partials->weight[i];
+        float miss_hz = fabsf(partials->hz[i] - match.harmonic[i] * proposal->hz);
+        bool belongs =
+            (match.agreement[i] > 0.3F) & (miss_hz < NEAR_HZ + NEAR_RATIO * partials->hz[i]);
+        float weight = (float)belongs * match.agreement[i] * partials->weight[i];
         if (number <= PAIRED_HARMONICS)
             harmonics[number] += weight;
         explained += weight;

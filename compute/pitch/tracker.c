@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "compute/memory.h"
 #include "compute/pitch/melody.h"
 #include "compute/pitch/needle.h"
 
@@ -29,7 +30,7 @@ cqt_tracker *cqt_tracker_create(double sample_rate, cqt_error *error) {
     cqt_tracker *tracker = calloc(1, sizeof *tracker);
     if (!tracker) {
         ladder_destroy(audio);
-        cqt_fail(error, CQT_ERROR_MEMORY, "out of memory for a pitch tracker");
+        out_of_memory(error);
         return NULL;
     }
     tracker->audio = audio;

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "compute/memory.h"
 #include "compute/pitch/frames.h"
 #include "compute/pitch/needle.h"
 
@@ -19,9 +20,11 @@ enum {
 #define SOLO_CONFIDENCE 0.9F
 /* How many times further than a random walk the votes must go. */
 #define SIGNIFICANCE 2.5
+#define INDEPENDENT_SECONDS 0.05 /* Looks closer together than this see the same noise. */
 
 typedef struct {
     double x, y, squares;
+    double repeats; /* How many times over the same evidence was counted. */
 } poll;
 
 typedef struct {
@@ -70,8 +73,9 @@ static bool look(listener *ear, double sample, cqt_error *error) {
                    hop, NEEDLE_FRAMES, pitches, error))
         return false;
     needle voice = needle_steady(pitches);
-    if (voice.frames > NEEDLE_FRAMES / 2 && voice.swing_cents > VIBRATO_CENTS &&
-        voice.pitch.confidence > SOLO_CONFIDENCE)
+    bool alone = voice.frames > NEEDLE_FRAMES / 2 && voice.pitch.confidence > SOLO_CONFIDENCE;
+    bool above_rung = voice.pitch.hz > LADDER_BANDWIDTH * ladder_rate(RUNG);
+    if (alone && (voice.swing_cents > VIBRATO_CENTS || above_rung))
         vote(&ear->votes, voice.pitch.hz, pitches[NEEDLE_FRAMES / 2].amplitude);
     else
         poll_partials(ear, sample);
@@ -85,6 +89,7 @@ static bool listen_through(listener *ear, cqt_error *error) {
     double samples = (double)ear->source->samples, apart = LOOK_SECONDS * ear->sample_rate;
     int excerpts = (int)fmin(fmax(samples / apart, FEWEST_LOOKS), MOST_LOOKS) / LOOKS_PER_EXCERPT;
     apart = fmin(apart, samples / (excerpts * LOOKS_PER_EXCERPT));
+    ear->votes.repeats = fmax(1, INDEPENDENT_SECONDS * ear->sample_rate / fmax(apart, 1e-3));
     for (int excerpt = 0; excerpt < excerpts; excerpt++) {
         double first = (excerpt + 0.5) * samples / excerpts - (LOOKS_PER_EXCERPT - 1) * apart / 2;
         for (int i = 0; i < LOOKS_PER_EXCERPT; i++)
@@ -95,7 +100,7 @@ static bool listen_through(listener *ear, cqt_error *error) {
 }
 
 static double winning_a4_hz(poll votes) {
-    if (hypot(votes.x, votes.y) <= SIGNIFICANCE * sqrt(votes.squares))
+    if (hypot(votes.x, votes.y) <= SIGNIFICANCE * sqrt(votes.squares * votes.repeats))
         return 0;
     return CQT_STANDARD_A4_HZ * exp2(atan2(votes.y, votes.x) / (2 * M_PI) / 12);
 }
@@ -109,9 +114,8 @@ bool cqt_estimate_a4(const cqt_source *source, double sample_rate, double *a4_hz
                     .tracker = cqt_tracker_create(sample_rate, error),
                     .audio = ladder_create(sample_rate, error),
                     .finder = malloc(sizeof *ear.finder)};
-    if (!ear.finder)
-        cqt_fail(error, CQT_ERROR_MEMORY, "out of memory for estimating A4");
-    bool done = ear.tracker && ear.audio && ear.finder && listen_through(&ear, error);
+    bool done = ear.tracker && ear.audio && (ear.finder || out_of_memory(error)) &&
+                listen_through(&ear, error);
     *a4_hz = done ? winning_a4_hz(ear.votes) : 0;
     free(ear.finder);
     ladder_destroy(ear.audio);
