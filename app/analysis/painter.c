@@ -45,9 +45,14 @@ bool painter_paint(tile_painter *painter, analysis_layer *layer, const paint_job
         job->whole ? job->want : want_shortened(job->want, job_samples(painter, layer));
     const cqt_source source = layer_source(layer);
     const double began_s = clock_seconds();
-    cqt_patch *patch =
-        cqt_paint(engine, &source, &want.grid, want.first_column, want.columns, error);
-    if (!patch || (job->to_host && !cqt_patch_values(patch, error))) {
+    cqt_patch *patch = NULL;
+    bool painted = false;
+    do {
+        cqt_patch_destroy(patch);
+        patch = cqt_paint(engine, &source, &want.grid, want.first_column, want.columns, error);
+        painted = patch && (!job->to_host || cqt_patch_values(patch, error));
+    } while (cqt_patch_lost(patch));
+    if (!painted) {
         cqt_patch_destroy(patch);
         return false;
     }

@@ -9,7 +9,7 @@ static void empty_seats(cqt_engine *engine) {
     recent_clear(&engine->recent);
     for (engine_seat *seat = engine->seats; seat < engine->seats + CQT_MAX_THREADS; seat++) {
         if (seat->worker) {
-            engine->backend->destroy(seat->worker);
+            seat->worker->backend->destroy(seat->worker);
         }
         free(seat->audio.data);
         free(seat->runs);
@@ -27,18 +27,21 @@ static bool fill_seat(const cqt_engine *engine, engine_seat *seat, cqt_error *er
     return seat->worker != NULL;
 }
 
-static void take_backend(cqt_engine *engine) {
+void engine_follow_device(cqt_engine *engine) {
     const bool opencl = cqt_device_backend(engine->device) == CQT_BACKEND_OPENCL;
-    engine->backend = opencl ? &opencl_backend : &cpu_backend;
-    engine->appetite = engine->backend->appetite(engine->device, engine->plan);
+    const compute_backend *backend = opencl ? &opencl_backend : &cpu_backend;
+    if (engine->backend != backend) {
+        empty_seats(engine);
+        engine->backend = backend;
+        engine->appetite = backend->appetite(engine->device, engine->plan);
+    }
 }
 
 bool engine_recover(cqt_engine *engine, const cqt_error *failure, cqt_error *error) {
     if (engine->backend == &cpu_backend || !device_abandon_gpu(engine->device, failure)) {
         return cqt_fail(error, failure->code, "%s", failure->message);
     }
-    empty_seats(engine);
-    take_backend(engine);
+    engine_follow_device(engine);
     return true;
 }
 
@@ -54,7 +57,7 @@ cqt_engine *cqt_engine_create(cqt_device *device, const cqt_plan *plan, cqt_erro
     }
     engine->device = device;
     engine->plan = plan;
-    take_backend(engine);
+    engine_follow_device(engine);
     cqt_error failure;
     if (!fill_seat(engine, engine->seats, &failure) && !engine_recover(engine, &failure, error)) {
         cqt_engine_destroy(engine);

@@ -36,6 +36,9 @@ size_t engine_threads(double flop, size_t limit);
 /** The size of piece, at most `limit`, that shares `count` items evenly among the threads. */
 size_t engine_piece_size(size_t count, size_t limit, size_t threads);
 
+/** Takes up the device's back end, which another engine's failure may have changed. */
+void engine_follow_device(cqt_engine *engine);
+
 /** After `failure`: whether the engine has moved to the CPU back end and should try again.
  *  If not, the failure is copied to `error`. */
 bool engine_recover(cqt_engine *engine, const cqt_error *failure, cqt_error *error);

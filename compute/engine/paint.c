@@ -170,6 +170,7 @@ cqt_patch *cqt_paint(cqt_engine *engine, const cqt_source *source, const cqt_gri
                        .band_starts = calloc(engine->plan->band_count, sizeof(int))};
     if (task.rows && task.band_starts) {
         rows_map(engine->plan, grid, task.rows, &task.whole);
+        engine_follow_device(engine);
         cqt_error failure;
         while (!paint_all(engine, &task, &failure) && engine_recover(engine, &failure, error)) {
         }

@@ -27,6 +27,10 @@ bool cqt_patch_on_device(const cqt_patch *patch) {
     return patch && patch->buffer;
 }
 
+bool cqt_patch_lost(const cqt_patch *patch) {
+    return cqt_patch_on_device(patch) && !patch->values && patch->device->abandoned;
+}
+
 const float *cqt_patch_values(cqt_patch *patch, cqt_error *error) {
     if (!patch) {
         cqt_fail(error, CQT_ERROR_ARGUMENT, "there is no patch to read");
@@ -41,6 +45,7 @@ const float *cqt_patch_values(cqt_patch *patch, cqt_error *error) {
                     CL_TRUE, 0, count * sizeof(float), patch->values, 0, NULL, NULL)) {
         free(patch->values);
         patch->values = NULL;
+        opencl_explain(patch->device->opencl, &failure);
         device_abandon_gpu(patch->device, &failure);
         cqt_fail(error, failure.code, "%s", failure.message);
     }

@@ -53,6 +53,7 @@ bool cqt_transform(cqt_engine *engine, cqt_audio audio, int64_t first, size_t co
     }
     frame_batch whole = {.audio = audio, .first = first, .count = count, .output = output};
     whole.out = out;
+    engine_follow_device(engine);
     cqt_error failure;
     while (count && !transform_all(engine, &whole, &failure)) {
         if (!engine_recover(engine, &failure, error)) {

@@ -299,6 +299,9 @@ int64_t cqt_settled_columns(const cqt_plan *plan, const cqt_grid *grid, int64_t 
  *  from the device on first use, and valid until the patch is destroyed. */
 const float *cqt_patch_values(cqt_patch *patch, cqt_error *error);
 
+/** Whether the patch went down with a GPU that CQT_BACKEND_AUTO has given up. Paint it again. */
+bool cqt_patch_lost(const cqt_patch *patch);
+
 /** An OpenGL texture that OpenCL writes directly: GL_TEXTURE_2D, GL_R32F, with a patch's rows
  *  along x and its columns along y. Use surfaces on the thread where their context is current. */
 typedef struct cqt_surface cqt_surface;

@@ -100,8 +100,9 @@ static cached_tile *claim_with_texture(tile_cache *cache, const tile_want *want,
 static bool store_copied(tile_cache *cache, const tile_delivery *delivery, cqt_error *error) {
     const tile_want *want = &delivery->want;
     const float *values = cqt_patch_values(delivery->patch, error);
+    /* A lost patch is simply wanted again. */
     if (!values)
-        return false;
+        return cqt_patch_lost(delivery->patch);
     int64_t last = want->first_column + (int64_t)want->columns;
     for (int64_t begin = want->first_column, end; begin < last; begin = end) {
         cached_tile *tile = claim_with_texture(cache, want, begin);
