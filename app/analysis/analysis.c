@@ -6,23 +6,11 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { MAX_GAPS_SHOWN = 64 };
 
 /** A later estimate of the tuning repaints everything, so it must differ by this much. */
 static const double RETUNE_CENTS = 1;
-
-/** Behind a live edge the bass settles late. It is repainted this often, or sooner in a short view.
- */
-static const double CATCH_UP_SECONDS = 0.2, CATCH_UP_SHARE_OF_VIEW = 0.02;
-
-/** A growing take's length at several moments. */
-typedef struct {
-    int64_t asked;     /**< At the last update. */
-    int64_t stored;    /**< When the newest columns in the cache were painted. */
-    int64_t caught_up; /**< When all that was unsettled was last asked for. */
-} live_edge;
 
 struct analysis {
     device_opener opener;
@@ -35,7 +23,6 @@ struct analysis {
     readout_snapshot readouts;
     sample_range last_rewritten[SCENE_LAYERS];
     scene_interval gaps[SCENE_LAYERS][MAX_GAPS_SHOWN];
-    live_edge edges[SCENE_LAYERS];
     int64_t samples_shown;
     bool outdated; /**< The last update brought something that only the next one can use. */
     run_stats times;
@@ -96,7 +83,6 @@ bool analysis_configure(analysis *an, const options *opts, take *main, take *sec
             return false;
         }
         worker_assign(an->work, subjects, new_input);
-        memset(an->edges, 0, sizeof an->edges);
         stats_add_time(&an->times, "plan", clock_seconds() - began_s);
     }
     if (new_take) {
@@ -137,26 +123,11 @@ static void spoil_tiles(analysis *an, const render_scene *scene, size_t index,
     }
 }
 
-/** While audio flows, most updates paint only its new columns, at a fraction of the cost. */
-static void defer_unsettled(analysis *an, const render_scene *scene, size_t index) {
-    const scene_layer *layer = &scene->layers[index];
-    live_edge *edge = &an->edges[index];
-    const double allowed_s = fmin(CATCH_UP_SECONDS, CATCH_UP_SHARE_OF_VIEW * scene->view.span_s);
-    if (layer->growing && layer->samples > edge->asked &&
-        (double)(layer->samples - edge->caught_up) < allowed_s * layer->sample_rate) {
-        const int64_t settled = edge->caught_up - an->settings.layers[index].reach_samples;
-        backlog_defer(&an->order.wants, index, (double)settled, (double)edge->stored - 1);
-        an->outdated = true;
-    } else {
-        edge->caught_up = layer->samples;
-    }
-    edge->asked = layer->samples;
-}
-
 static void prepare_order(analysis *an, const render_scene *scene,
                           const analysis_request *request) {
     const options *opts = &an->settings.opts;
     work_order *order = &an->order;
+    an->outdated = false;
     for (size_t i = 0; i < SCENE_LAYERS; i++) {
         take *audio = an->settings.layers[i].audio;
         order->rewritten[i] = audio ? take_rewritten(audio) : (sample_range){0};
@@ -164,6 +135,7 @@ static void prepare_order(analysis *an, const render_scene *scene,
         /* Again, as the last update may have stored patches from before that change. */
         spoil_tiles(an, scene, i, an->last_rewritten[i]);
         an->last_rewritten[i] = order->rewritten[i];
+        an->outdated |= order->rewritten[i].end > order->rewritten[i].first;
     }
     order->wants.count =
         tile_cache_wants(an->tiles, scene, request->piece, order->wants.wants, BACKLOG_CAPACITY);
@@ -177,10 +149,7 @@ static void prepare_order(analysis *an, const render_scene *scene,
     };
     order->complete = request->complete;
     order->to_host = an->connected && tile_cache_interop(an->tiles) == INTEROP_COPY;
-    an->outdated = order->wants.count == BACKLOG_CAPACITY;
-    for (size_t i = 0; i < SCENE_LAYERS && !request->complete; i++) {
-        defer_unsettled(an, scene, i);
-    }
+    an->outdated |= order->wants.count == BACKLOG_CAPACITY;
 }
 
 static bool connect_tiles(analysis *an, cqt_error *error) {
@@ -193,16 +162,10 @@ static bool store_tiles(analysis *an, const render_scene *scene, cqt_error *erro
     const work_results *results = &an->results;
     for (size_t i = 0; i < results->delivery_count; i++) {
         const tile_delivery *delivery = &results->deliveries[i];
-        const size_t layer = delivery->want.layer;
         const scene_layer heard = {.samples = delivery->samples,
-                                   .growing = scene->layers[layer].growing};
-        if (want_is_urgent(&delivery->want, &heard)) {
-            if (layer == 0) {
-                an->samples_shown = delivery->samples;
-            }
-            if (delivery->want.use == TILE_WATERFALL) {
-                an->edges[layer].stored = delivery->samples;
-            }
+                                   .growing = scene->layers[0].growing};
+        if (delivery->want.layer == 0 && want_is_urgent(&delivery->want, &heard)) {
+            an->samples_shown = delivery->samples;
         }
     }
     const double began_s = clock_seconds();

@@ -6,23 +6,6 @@ static int64_t end_column(const tile_want *want) {
     return want->first_column + (int64_t)want->columns;
 }
 
-static void skip_to(tile_want *want, int64_t column) {
-    if (column > want->first_column) {
-        want->columns = column < end_column(want) ? (size_t)(end_column(want) - column) : 0;
-        want->first_column = column;
-    }
-}
-
-static void drop_empty(backlog *queue) {
-    size_t kept = 0;
-    for (size_t i = 0; i < queue->count; i++) {
-        if (queue->wants[i].columns > 0) {
-            queue->wants[kept++] = queue->wants[i];
-        }
-    }
-    queue->count = kept;
-}
-
 bool want_is_urgent(const tile_want *want, const scene_layer *layer) {
     const double next_column_end =
         want->grid.origin_sample + (double)(end_column(want) + 1) * want->grid.samples_per_column;
@@ -56,26 +39,19 @@ void backlog_strike(backlog *queue, const tile_delivery *painted,
     if (!current && painted->settled_columns < end) {
         end = painted->settled_columns;
     }
-    for (tile_want *want = queue->wants; want < queue->wants + queue->count; want++) {
-        if (same_pixels(want, &painted->want) && want->first_column >= painted->want.first_column) {
-            skip_to(want, end);
+    size_t kept = 0;
+    for (size_t i = 0; i < queue->count; i++) {
+        tile_want want = queue->wants[i];
+        if (same_pixels(&want, &painted->want) && want.first_column >= painted->want.first_column &&
+            want.first_column < end) {
+            want.columns = end < end_column(&want) ? (size_t)(end_column(&want) - end) : 0;
+            want.first_column = end;
+        }
+        if (want.columns > 0) {
+            queue->wants[kept++] = want;
         }
     }
-    drop_empty(queue);
-}
-
-static int64_t column_at(const cqt_grid *grid, double sample) {
-    return (int64_t)floor((sample - grid->origin_sample) / grid->samples_per_column);
-}
-
-void backlog_defer(backlog *queue, size_t layer, double first_sample, double end_sample) {
-    for (tile_want *want = queue->wants; want < queue->wants + queue->count; want++) {
-        if (want->layer == layer && want->use == TILE_WATERFALL &&
-            want->first_column >= column_at(&want->grid, first_sample)) {
-            skip_to(want, column_at(&want->grid, end_sample));
-        }
-    }
-    drop_empty(queue);
+    queue->count = kept;
 }
 
 double backlog_samples(const backlog *queue) {

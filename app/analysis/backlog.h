@@ -22,7 +22,4 @@ double want_samples(const tile_want *want);
 void backlog_strike(backlog *queue, const tile_delivery *painted,
                     const scene_layer layers[SCENE_LAYERS]);
 
-/** Makes a layer's waterfall wants that start between two samples start at the second. */
-void backlog_defer(backlog *queue, size_t layer, double first_sample, double end_sample);
-
 double backlog_samples(const backlog *queue);

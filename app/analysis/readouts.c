@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-/** While a take grows, keys and the pointer's level are read no more often than this. */
-static const double LIVE_PROBE_SECONDS = 0.05;
+/** While a take grows, keys, tuner and pointer are read no more often than this. */
+static const double LIVE_PROBE_SECONDS = 0.028;
 /** A growing take's tuning is estimated at this length, and again each time that it doubles. */
 static const double FIRST_TUNING_SECONDS = 4;
 
@@ -166,9 +166,12 @@ bool readouts_ask(readouts *meters, const readout_query *query, cqt_error *error
     }
     if (!too_soon) {
         meters->probed_samples = meters->layers[0].samples;
+        if (!read_notes(meters, error) || !read_pointer(meters, error) ||
+            !read_tuner(meters, error)) {
+            return false;
+        }
     }
-    return (too_soon || (read_notes(meters, error) && read_pointer(meters, error))) &&
-           read_tuner(meters, error) && aim_trace(meters, &meters->layers[0], error) &&
+    return aim_trace(meters, &meters->layers[0], error) &&
            aim_trace(meters, &meters->layers[1], error);
 }
 

@@ -72,6 +72,8 @@ static void follow_order(worker *work) {
     for (size_t i = 0; i < SCENE_LAYERS; i++) {
         work->layers[i].samples = work->order.query.scene.layers[i].samples;
         work->layers[i].growing = work->order.query.scene.layers[i].growing;
+        layer_expire(&work->layers[i], work->order.rewritten[i]);
+        work->order.rewritten[i] = (sample_range){0};
     }
 }
 
@@ -114,10 +116,6 @@ static void measure(worker *work) {
     const bool asked = work->unanswered;
     const readout_query query = work->order.query;
     follow_order(work);
-    for (size_t i = 0; i < SCENE_LAYERS; i++) {
-        layer_expire(&work->layers[i], work->order.rewritten[i]);
-        work->order.rewritten[i] = (sample_range){0};
-    }
     work->unanswered = false;
     work->answering = asked;
     pthread_mutex_unlock(&work->lock);

@@ -52,7 +52,8 @@ caption_fields caption_settings(const render_scene *scene, const options *opts,
     add_number(&list, "fmax", params->fmax_hz);
     add_number(&list, "bins", (double)params->bins);
     add_number(&list, "bins-per-octave", params->bins_per_octave);
-    add_number(&list, "gamma", params->gamma_hz);
+    /* ImageMagick would take a plain "gamma" for the image's own. */
+    add_number(&list, "gamma-hz", params->gamma_hz);
     add_number(&list, "filter-scale", params->filter_scale);
     add_option(&list, opts, OPTION_SHARPEN);
     add_number(&list, "a4", scene->naming.a4_hz);

@@ -158,7 +158,7 @@ def test_sharpening_makes_no_bright_lines_of_noise():
 
 def test_a_framed_picture_states_its_settings_and_keeps_its_levels():
     picture = draw(tone(), "900x500", *GRAY[1:], "--title", "Éclat 音", "--gamma", 5)
-    assert {"Title": "Éclat 音", "gamma": "5", "sample-rate": "44100", "colormap": "gray",
+    assert {"Title": "Éclat 音", "gamma-hz": "5", "sample-rate": "44100", "colormap": "gray",
             "floor": str(FLOOR_DB), "duration": "1"}.items() <= picture.text.items()
     column = waterfall(picture)[:, 401, 0]
     assert column.argmax() == pytest.approx(row_of(picture, 440), abs=1)
@@ -176,7 +176,8 @@ def test_title_and_theme_change_the_frame():
 
 def test_a_name_that_is_not_text_still_makes_a_valid_title():
     name = os.fsdecode(b"a\xff\x1b%d: b.wav")
-    assert draw(write_wav(name, sine(440, 0.2)), "320x200").text["Title"] == "a\ufffd\ufffd%d: b.wav"
+    picture = draw(write_wav(name, sine(440, 0.2)), "320x200")
+    assert picture.text["Title"] == "a\ufffd\ufffd%d: b.wav"
 
 
 def test_compare_overlays_files_of_different_rates_in_two_colours():

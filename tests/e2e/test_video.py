@@ -12,7 +12,8 @@ GRAY = ["--bare", "--colormap", "gray", "--floor", -80, "--ceiling", 0]
 
 
 def streams(path):
-    probe = subprocess.check_output(["ffprobe", "-v", "error", "-show_streams", "-of", "json", path])
+    probe = subprocess.check_output(["ffprobe", "-v", "error", "-show_streams", "-of", "json",
+                                     path])
     return {stream["codec_type"]: stream for stream in json.loads(probe)["streams"]}
 
 
@@ -57,7 +58,8 @@ def test_the_file_is_what_every_player_takes():
     data = Path("out.mp4").read_bytes()
     assert data.index(b"moov") < data.index(b"mdat")
     stats = json.loads(Path("s.json").read_text())
-    assert stats["frames_drawn"] == 15 and stats["stage_seconds"]["draw"] > 0 < stats["stage_seconds"]["encode"]
+    assert stats["frames_drawn"] == 15
+    assert all(stats["stage_seconds"][stage] > 0 for stage in ("draw", "encode"))
 
 
 def test_the_last_frame_has_the_colours_of_the_picture():
