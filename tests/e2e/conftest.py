@@ -1,3 +1,6 @@
+import re
+from pathlib import Path
+
 import pytest
 
 from desk import screen, sound, stopped_sound  # noqa: F401 (fixtures)
@@ -19,5 +22,6 @@ def no_sanitizer_reports(tmp_path_factory, monkeypatch):
     for variable in "ASAN_OPTIONS", "UBSAN_OPTIONS", "TSAN_OPTIONS":
         monkeypatch.setenv(variable, f"log_path={folder}/report", prepend=":")
     yield
-    reports = [path.read_text() for path in folder.iterdir()]
-    assert not any("SUMMARY" in text or "runtime error" in text for text in reports), reports[0]
+    for report in map(Path.read_text, folder.iterdir()):
+        if re.search("ERROR|FATAL|SUMMARY|runtime error", report):
+            pytest.fail(report, pytrace=False)

@@ -9,8 +9,9 @@ const char *__tsan_default_options(void);
 const char *__lsan_default_suppressions(void);
 const char *__tsan_default_suppressions(void);
 
+/** LLVM, inside PoCL, replaces a thread's signal stack, which the sanitizer would then unmap. */
 const char *__asan_default_options(void) {
-    return "exitcode=66:allocator_may_return_null=1:print_suppressions=0";
+    return "exitcode=66:allocator_may_return_null=1:print_suppressions=0:use_sigaltstack=0";
 }
 
 const char *__ubsan_default_options(void) {
@@ -21,9 +22,9 @@ const char *__tsan_default_options(void) {
     return "exitcode=66:halt_on_error=1:allocator_may_return_null=1";
 }
 
-/** PoCL's compiler leaks. PoCL itself is not listed, so a leaked buffer or event still shows. */
+/** PoCL's compiler, which is C++, leaks. Its C is not listed, so a leaked buffer still shows. */
 const char *__lsan_default_suppressions(void) {
-    return "leak:libLLVM\nleak:libclang-cpp\n";
+    return "leak:libLLVM\nleak:libclang-cpp\nleak:operator new\n";
 }
 
 /** libpulse passes packets between threads through a lock-free list that the sanitizer cannot see.
