@@ -4,20 +4,29 @@
 
 /* Within a window at least one callback should be on time, if the stream is keeping up. */
 static const double WINDOW_SECONDS = 0.25;
-static const double STEADY_SECONDS = 0.015, LEAST_SILENT_LOSS_SECONDS = 0.05;
+static const double STEADY_SECONDS = 0.03, LEAST_SILENT_LOSS_SECONDS = 0.05;
 static const double LEAST_OVERFLOW_SECONDS = 0.001;
+
+/* A starved server can run late at a steady pace for a second, and still catch up. */
+enum { STEADY_WINDOWS = 6 };
 
 static double close_window(ledger *book) {
     const double late = book->least_late_seconds;
-    double lost = 0;
     if (!book->settled || late < LEAST_SILENT_LOSS_SECONDS) {
         book->due_seconds += late; /* The stream's own latency, or drift. */
-    } else if (fabs(late - book->previous_late_seconds) < STEADY_SECONDS) {
-        lost = late;
+        book->settled = true;
+        book->steady_windows = 0;
+        return 0;
     }
-    book->previous_late_seconds = book->settled ? late - lost : 0;
-    book->settled = true;
-    return lost;
+    if (book->steady_windows == 0 || fabs(late - book->steady_late_seconds) > STEADY_SECONDS) {
+        book->steady_late_seconds = late;
+        book->steady_windows = 0;
+    }
+    if (++book->steady_windows < STEADY_WINDOWS) {
+        return 0;
+    }
+    book->steady_windows = 0;
+    return late;
 }
 
 double ledger_enter(ledger *book, const input_block *block) {

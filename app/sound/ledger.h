@@ -12,7 +12,9 @@ typedef struct {
     bool started, settled;
     double due_seconds; /**< When the audio so far would have arrived had none been late. */
     double window_end_seconds;
-    double least_late_seconds, previous_late_seconds; /**< In this window and in the one before. */
+    double least_late_seconds; /**< In this window. */
+    unsigned steady_windows;   /**< How many in a row have been this late: */
+    double steady_late_seconds;
 } ledger;
 
 /** Accounts for the next block, and returns how many seconds are missing before it. */

@@ -52,12 +52,22 @@ static void a_backlog_is_no_loss(void **state) {
     assert_near(deliver(&in, 10), 0, 0);
 }
 
+static void steady_lateness_that_is_made_up_is_no_loss(void **state) {
+    (void)state;
+    stream in = start_stream(0);
+    deliver(&in, 2);
+    in.recorded_seconds += 0.4;
+    assert_near(deliver(&in, 1), 0, 0);
+    in.recorded_seconds -= 0.4;
+    assert_near(deliver(&in, 10), 0, 0);
+}
+
 static void a_loss_with_no_flag_is_found_once(void **state) {
     (void)state;
     stream in = start_stream(0);
     deliver(&in, 2);
     in.recorded_seconds += 0.3;
-    assert_near(deliver(&in, 1.5), 0.3, 0.02);
+    assert_near(deliver(&in, 2.5), 0.3, 0.02);
     assert_near(deliver(&in, 10), 0, 0);
 }
 
@@ -84,6 +94,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(jitter_and_drift_are_no_loss),
         cmocka_unit_test(a_backlog_is_no_loss),
+        cmocka_unit_test(steady_lateness_that_is_made_up_is_no_loss),
         cmocka_unit_test(a_loss_with_no_flag_is_found_once),
         cmocka_unit_test(an_overflow_is_placed_at_once),
         cmocka_unit_test(samples_dropped_by_the_ring_count_exactly),
