@@ -206,9 +206,9 @@ static void show_gaps(analysis *an, size_t index, render_scene *scene) {
 static void show_readouts(analysis *an, render_scene *scene) {
     const readings *values = &an->readouts.values;
     apply_levels(an, scene);
-    notes_light(&values->sounding, scene);
     scene->tuner.hz = values->tuner_hz;
     scene->tuner.reference_hz = values->reference_hz;
+    notes_light(&values->sounding, scene);
     scene->pointer.has_level = values->has_pointer_level;
     scene->pointer.level_db = values->pointer_db;
     for (size_t i = 0; i < SCENE_LAYERS; i++) {

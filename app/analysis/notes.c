@@ -74,10 +74,11 @@ static void light(const float *magnitudes, size_t count, float floor_db, float *
 }
 
 void notes_light(const sounding_notes *sounding, render_scene *scene) {
-    float lights[SCENE_NOTES];
-    light(sounding->notes, SCENE_NOTES, scene->floor_db, lights);
-    for (int note = 0; note < SCENE_NOTES; note++) {
-        scene->key_lights[note] = fmaxf(scene->key_lights[note], lights[note]);
-    }
+    light(sounding->notes, SCENE_NOTES, scene->floor_db, scene->key_lights);
     light(sounding->classes, CQT_PITCH_CLASSES, scene->floor_db, scene->chroma.levels);
+    /* The tuner knows a melody from an overtone, and hears a fundamental that is missing. */
+    const int heard = cqt_nearest_note(scene->tuner.hz, scene->naming.a4_hz).number;
+    if (scene->tuner.shown && heard > 0 && heard < SCENE_NOTES) {
+        scene->key_lights[heard] = scene->chroma.levels[cqt_pitch_class(heard)] = 1;
+    }
 }

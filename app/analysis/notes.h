@@ -12,5 +12,6 @@ typedef struct {
 /** `magnitudes` has one for each bin of `params`. */
 sounding_notes notes_find(const float *magnitudes, const cqt_params *params, double a4_hz);
 
-/** Sets the scene's key lights and chroma, against its floor and the strongest note. */
+/** Sets the scene's key lights and chroma, against its floor and the strongest note. The note
+ *  that its tuner shows is fully lit. */
 void notes_light(const sounding_notes *sounding, render_scene *scene);

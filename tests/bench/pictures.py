@@ -66,7 +66,7 @@ def time_pictures(tonefall: str, runs: int) -> None:
     measure(render)  # Fills the shader and font caches.
     compare({
         "picture of 300 s: tonefall": render,
-        "  with --no-sharpen": [*render, "--no-sharpen"],
+        "  with --sharpen": [*render, "--sharpen"],
         "  sox spectrogram": ["sox", "300.wav", "-n", "spectrogram", "-x", "1920", "-y", "1025"],
         "  ffmpeg showspectrumpic": ["ffmpeg", "-v", "error", "-y", "-i", "300.wav", "-lavfi",
                                      "showspectrumpic=s=1920x1024:fscale=log", "peer.png"],

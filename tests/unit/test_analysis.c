@@ -217,6 +217,10 @@ static void overtones_light_their_keys_less_than_notes(void **state) {
     assert_near(scene.key_lights[A4 + 7], 1, 0.01);
     assert_near(scene.key_lights[A4 + 12], 0.3, 0.1);
     assert_near(scene.chroma.levels[cqt_pitch_class(A4 + 28)], 0.3, 0.1);
+
+    scene.tuner = (scene_tuner){.shown = true, .hz = 880};
+    notes_light(&sounding, &scene);
+    assert_near(scene.key_lights[A4 + 12], 1, 0.01);
 }
 
 static void only_what_is_still_true_is_struck_off_the_backlog(void **state) {
