@@ -176,7 +176,7 @@ static bool print_json(const sound_device_list *list, const cqt_inventory *inven
 static bool list_devices(sound_system *sound, const cqt_inventory *inventory, bool json,
                          cqt_error *error) {
     sound_device_list list;
-    const bool answered = sound_system_devices(sound, PATIENCE_SECONDS, &list);
+    const bool answered = sound_system_devices(sound, PATIENCE_SECONDS, &list, error);
     if (json && !print_json(&list, inventory, error)) {
         return false;
     }
@@ -185,8 +185,7 @@ static bool list_devices(sound_system *sound, const cqt_inventory *inventory, bo
         print_audio("Audio outputs (--output-device)", &list, SOUND_OUTPUT);
         print_opencl(inventory);
     }
-    return answered || cqt_fail(error, CQT_ERROR_DEVICE,
-                                "the sound system is not answering, so no audio device is listed");
+    return answered;
 }
 
 int command_devices(const options *opts) {

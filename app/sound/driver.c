@@ -1,14 +1,14 @@
 #include "app/sound/driver.h"
 
 #include "app/cli/report.h"
+#include "app/sound/alsa.h"
 #include "app/sound/catalog.h"
-#include "app/sound/server.h"
 #include "app/system/clock.h"
 
-#include <alsa/asoundlib.h>
 #include <math.h>
 #include <pa_linux_alsa.h>
 #include <portaudio.h>
+#include <stdlib.h>
 
 /* With more, PortAudio gathers input into bursts; with less, output breaks up under load. */
 static const double LATENCY_SECONDS[SOUND_DIRECTIONS] = {
@@ -23,6 +23,9 @@ struct driver_stream {
 };
 
 bool driver_start(cqt_error *error) {
+    if (!alsa_load(error)) {
+        return false;
+    }
     const PaError result = Pa_Initialize();
     return result == paNoError ||
            cqt_fail(error, CQT_ERROR_DEVICE, "cannot start PortAudio: %s", Pa_GetErrorText(result));
@@ -30,8 +33,7 @@ bool driver_start(cqt_error *error) {
 
 void driver_stop(void) {
     Pa_Terminate();
-    /* ALSA reads its configuration again next time, for cards that have come since. */
-    snd_config_update_free_global();
+    alsa_unload();
 }
 
 static unsigned usable_channels(int offered) {
@@ -93,7 +95,7 @@ static PaError start_stream(driver_stream *stream, sound_direction direction,
     PaAlsaStreamInfo route;
     if (device->id[0]) {
         PaAlsa_InitializeStreamInfo(&route);
-        if (!(route.deviceString = server_route(device->id))) {
+        if (!(route.deviceString = alsa_route(device->id))) {
             return paDeviceUnavailable;
         }
         parameters.device = paUseHostApiSpecificDeviceSpecification;

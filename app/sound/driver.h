@@ -6,7 +6,7 @@
 /** Starts PortAudio, which looks for devices only then. */
 bool driver_start(cqt_error *error);
 
-/** Close every stream first. */
+/** Close every stream first. Harmless if it has not started. */
 void driver_stop(void);
 
 /** Makes `list` PortAudio's devices, each at PortAudio's index for it. */

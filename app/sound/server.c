@@ -2,11 +2,9 @@
 
 #include "app/sound/catalog.h"
 
-#include <alsa/asoundlib.h>
 #include <pulse/pulseaudio.h>
+#include <stdio.h>
 #include <string.h>
-
-static const char ROUTE_NAME[] = "tonefall_route";
 
 static sound_device *add_device(sound_device_list *list, const char *id, const char *description,
                                 const pa_sample_spec *spec, sound_direction direction) {
@@ -83,29 +81,4 @@ void server_list_devices(sound_device_list *list) {
     if (loop) {
         pa_mainloop_free(loop);
     }
-}
-
-static bool add_setting(snd_config_t *parent, const char *key, const char *value) {
-    snd_config_t *node;
-    return snd_config_imake_string(&node, key, value) >= 0 && snd_config_add(parent, node) >= 0;
-}
-
-static void remove_route(void) {
-    snd_config_t *route;
-    if (snd_config && snd_config_searchv(snd_config, &route, "pcm", ROUTE_NAME, NULL) >= 0) {
-        snd_config_delete(route);
-    }
-}
-
-/* The route is added to this process's copy of ALSA's configuration. Setting PULSE_SOURCE instead
- * would race with every getenv, and the server would remember a stream that was moved. */
-const char *server_route(const char *id) {
-    remove_route();
-    snd_config_t *pcms, *route;
-    const bool added = snd_config_update() >= 0 &&
-                       snd_config_search(snd_config, "pcm", &pcms) >= 0 &&
-                       snd_config_make_compound(&route, ROUTE_NAME, false) >= 0 &&
-                       snd_config_add(pcms, route) >= 0 && add_setting(route, "type", "pulse") &&
-                       add_setting(route, "device", id);
-    return added ? ROUTE_NAME : NULL;
 }

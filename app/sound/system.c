@@ -30,6 +30,7 @@ struct sound_system {
     pthread_mutex_t lock;
     sound_device_list published;
     bool has_published;
+    cqt_error start_failure; /* Why that list is empty, unless its code is CQT_OK. */
 
     /* The thread's own. */
     bool started;
@@ -41,22 +42,24 @@ static bool restart_driver(sound_system *sound, cqt_error *error) {
     if (sound->connections[SOUND_INPUT].stream || sound->connections[SOUND_OUTPUT].stream) {
         return true;
     }
-    if (sound->started) {
-        driver_stop();
-    }
+    driver_stop();
     sound->started = driver_start(error);
     return sound->started;
 }
 
 /** The server's devices are always fresh; PortAudio's only when it can be restarted. */
 static bool list_devices(sound_system *sound, cqt_error *error) {
+    *error = (cqt_error){0};
     const bool started = restart_driver(sound, error);
     driver_list_devices(&sound->list);
-    server_list_devices(&sound->list);
+    if (started) {
+        server_list_devices(&sound->list);
+    }
 
     pthread_mutex_lock(&sound->lock);
     sound->published = sound->list;
     sound->has_published = true;
+    sound->start_failure = *error;
     pthread_mutex_unlock(&sound->lock);
     bell_ring(&sound->listed);
     return started;
@@ -109,7 +112,7 @@ static double tend(sound_system *sound, sound_direction direction) {
 
 static void *run(void *context) {
     sound_system *sound = context;
-    list_devices(sound, NULL);
+    list_devices(sound, &(cqt_error){0});
     while (!atomic_load(&sound->quitting)) {
         const double input_due = tend(sound, SOUND_INPUT), output_due = tend(sound, SOUND_OUTPUT);
         const double wait_seconds = fmin(input_due, output_due) - clock_seconds();
@@ -119,9 +122,7 @@ static void *run(void *context) {
     }
     driver_close(sound->connections[SOUND_INPUT].stream);
     driver_close(sound->connections[SOUND_OUTPUT].stream);
-    if (sound->started) {
-        driver_stop();
-    }
+    driver_stop();
     bell_ring(&sound->finished);
     return NULL;
 }
@@ -172,7 +173,8 @@ void sound_system_destroy(sound_system *sound) {
     }
 }
 
-bool sound_system_devices(sound_system *sound, double seconds, sound_device_list *list) {
+bool sound_system_devices(sound_system *sound, double seconds, sound_device_list *list,
+                          cqt_error *error) {
     pthread_mutex_lock(&sound->lock);
     if (!sound->has_published) {
         pthread_mutex_unlock(&sound->lock);
@@ -180,9 +182,13 @@ bool sound_system_devices(sound_system *sound, double seconds, sound_device_list
         pthread_mutex_lock(&sound->lock);
     }
     *list = sound->published;
-    const bool listed = sound->has_published;
+    cqt_error failure = sound->start_failure;
+    if (!sound->has_published) {
+        cqt_fail(&failure, CQT_ERROR_DEVICE, "the sound system is not answering");
+    }
     pthread_mutex_unlock(&sound->lock);
-    return listed;
+    return failure.code == CQT_OK ||
+           cqt_fail(error, failure.code, "no audio device is listed: %s", failure.message);
 }
 
 sound_ports *sound_system_ports(sound_system *sound) {

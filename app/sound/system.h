@@ -36,8 +36,9 @@ typedef struct {
     size_t count;
 } sound_device_list;
 
-/** Copies the newest list, waiting at most `seconds` for the first. False if there is none yet. */
-bool sound_system_devices(sound_system *sound, double seconds, sound_device_list *list);
+/** Copies the newest list, waiting at most `seconds` for the first. It is empty on failure. */
+bool sound_system_devices(sound_system *sound, double seconds, sound_device_list *list,
+                          cqt_error *error);
 
 typedef enum {
     SOUND_CLOSED,  /**< Not asked for. */

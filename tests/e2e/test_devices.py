@@ -1,6 +1,8 @@
 """tonefall devices."""
 import json
 
+import pytest
+
 from desk import frozen
 from program import run
 
@@ -35,6 +37,16 @@ def test_a_bare_machine_is_no_error_and_makes_no_chatter(stopped_sound, tmp_path
                                          "opencl": {"platforms": []}}
     assert result.stderr == ""
     assert "ALSA lib" in run("devices", "--verbose", env=bare).stderr
+
+
+@pytest.mark.parametrize("text, status", [(None, 0), ("", 0), ("pcm.void { type null }", 0),
+                                          ("pcm.default {", 1), ("pcm 3", 1)])
+def test_it_survives_any_alsa_configuration(stopped_sound, tmp_path, text, status):
+    if text is not None:
+        (tmp_path / "alsa.conf").write_text(text)
+    result = run("devices", status=status, env={"ALSA_CONFIG_PATH": str(tmp_path / "alsa.conf")})
+    assert "OpenCL platform" in result.stdout
+    assert result.stderr.count("\n") == result.stderr.count("ALSA's configuration") == status
 
 
 def test_a_frozen_server_does_not_hold_it_up(sound):
