@@ -37,7 +37,7 @@ static backend_appetite appetite(const cqt_device *device, const cqt_plan *plan)
     const double samples = fmin(fmax(6 * reach, 0x1p17), 0x1p21);
     const double worker_bytes = 3 * sizeof(float) * (samples + 2 * reach);
     const size_t threads = (size_t)fmax(fmin(0x1p27 / worker_bytes, device->options.threads), 1);
-    return (backend_appetite){threads, threads, (size_t)samples, (size_t)1 << 20};
+    return (backend_appetite){threads, threads, (size_t)samples, (size_t)1 << 20, false};
 }
 
 static compute_worker *create(cqt_device *device, const cqt_plan *plan, cqt_error *error) {

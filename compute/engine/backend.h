@@ -40,6 +40,7 @@ typedef struct {
     size_t workers, painters; /**< Workers that may transform at once, and paint at once. */
     size_t chunk_samples;
     size_t buffer_floats; /**< The most that one buffer should hold. */
+    bool keeps_frames;    /**< It makes all of a chunk's frames before it pools any. */
 } backend_appetite;
 
 struct compute_backend {

@@ -104,17 +104,23 @@ static void find_needs(const cqt_engine *engine, paint_task *task) {
 static bool paint_all(cqt_engine *engine, paint_task *task, cqt_error *error) {
     const cqt_plan *plan = engine->plan;
     const backend_appetite *appetite = &engine->appetite;
-    const size_t columns = task->whole.count, run_frames = appetite->buffer_floats / BAND_BINS / 2;
-    const double width = task->grid->samples_per_column;
-    const double spacing = schedule_spacing(plan, &plan->bands[plan->band_count - 1]);
-    task->chunk_samples = fmin((double)appetite->chunk_samples, (double)run_frames * spacing / 2);
-
-    const size_t pools = appetite->buffer_floats / pool_floats(plan, task->whole.sharpen);
-    const size_t limit =
-        (size_t)fmin(task->chunk_samples / width, (double)smaller_size(pools, run_frames));
+    const size_t columns = task->whole.count;
+    const double width = task->grid->samples_per_column, floats = (double)appetite->buffer_floats;
+    double values_per_column = 0, flop_per_column = 0;
+    for (const bin_band *band = plan->bands; band < plan->bands + plan->band_count; band++) {
+        const double values = ceil(width / schedule_spacing(plan, band)) * (double)band->bins;
+        values_per_column += values;
+        flop_per_column += values * 4 * plan->groups[band->first_group].taps;
+    }
+    task->chunk_samples = (double)appetite->chunk_samples;
+    if (appetite->keeps_frames) {
+        task->chunk_samples = fmin(task->chunk_samples, width * floats / 2 / values_per_column);
+    }
+    const size_t limit = (size_t)fmin(task->chunk_samples / width,
+                                      floats / (double)pool_floats(plan, task->whole.sharpen));
     find_needs(engine, task);
-    const double flop = (double)columns * fmax(width / spacing / 4, 1) * cqt_plan_flop(plan, 0);
-    task->task.threads = task->whole.earlier ? 1 : engine_threads(flop / 4, appetite->painters);
+    const double flop = task->whole.earlier ? 0 : (double)columns * flop_per_column;
+    task->task.threads = engine_threads(flop, appetite->painters);
     task->piece_columns = engine_piece_size(columns, limit, task->task.threads);
     task->task.pieces = (columns + task->piece_columns - 1) / task->piece_columns;
 

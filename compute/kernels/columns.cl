@@ -12,27 +12,31 @@ static void pool_value(global const float2 *value, int next, global const float 
     }
 }
 
-/* A work-item for each bin of one band in each column. `values` holds the run's frames and then
- * its held ones, BAND_BINS apart; when sharpening, their successors follow at `next`. */
-kernel void pool(global const float2 *values, int next, column_run run, int first_bin,
-                 int band_bins, int columns, global const float *traits, int bins,
-                 float bins_per_neper, global float *pools, int rows) {
-    const int lane = get_global_id(0) % band_bins, column = get_global_id(0) / band_bins;
+/* A work-item for each bin of each column. */
+kernel void pool(global const float2 *values, global const pool_job *jobs, int columns,
+                 global const float *traits, int bins, float bins_per_neper, global float *pools,
+                 int rows) {
+    const int bin = get_global_id(0) % bins, column = get_global_id(0) / bins;
     if (column >= columns) {
         return;
     }
-    values += lane;
-    traits += first_bin + lane;
-    global float *pooled = pools + column * rows * bins + first_bin + lane;
-    const column_run own = run;
-    const long complete = count_complete(&own, traits[TRAIT_HALF * bins]);
-    const long start = column * run.per_column - run.skipped, end = start + run.per_column;
-    for (long frame = max(start, 0L); frame < min(min(end, complete), run.frames.count); frame++) {
-        pool_value(values + frame * BAND_BINS, next, traits, bins, bins_per_neper, pooled);
+    while (jobs->first_bin + jobs->bins <= bin) {
+        jobs++;
     }
-    if (run.held.count && complete < end) {
-        const long frame = run.frames.count + count_held(&own, traits[TRAIT_HALF * bins]) - 1;
-        pool_value(values + frame * BAND_BINS, next, traits, bins, bins_per_neper, pooled);
+    const pool_job job = *jobs;
+    values += job.values + bin - job.first_bin;
+    traits += bin;
+    global float *pooled = pools + column * rows * bins + bin;
+    const long complete = count_complete(&job.run, traits[TRAIT_HALF * bins]);
+    const long start = column * job.run.per_column - job.run.skipped;
+    const long end = start + job.run.per_column, usable = min(complete, job.run.frames.count);
+    for (long frame = max(start, 0L); frame < min(end, usable); frame++) {
+        pool_value(values + frame * job.bins, job.next, traits, bins, bins_per_neper, pooled);
+    }
+    if (job.run.held.count && complete < end) {
+        const long frame =
+            job.run.frames.count + count_held(&job.run, traits[TRAIT_HALF * bins]) - 1;
+        pool_value(values + frame * job.bins, job.next, traits, bins, bins_per_neper, pooled);
     }
 }
 

@@ -15,7 +15,7 @@ typedef long int64_t;
 
 enum {
     GROUP_BINS = 16,
-    BAND_GROUPS = 4,
+    BAND_GROUPS = 3,
     BAND_BINS = GROUP_BINS * BAND_GROUPS,
     TAP_BLOCK = 16,     /**< Kernel tables are padded with zeros to a multiple of this. */
     POSITION_BITS = 36, /**< Positions in a level are fixed-point, with this much fraction. */
@@ -47,17 +47,6 @@ typedef struct {
     int64_t first, step;
     int64_t count;
 } frame_run;
-
-/** One launch of the OpenCL frames kernel. */
-typedef struct {
-    frame_run run;
-    int first_group;
-    int delay_taps; /**< Zero where frames lie on samples. */
-    int out,
-        stride; /**< The float at which bin 0 of the first frame would go, and between frames. */
-    int complex_values;
-    int unused; /**< Keeps the size the same for every compiler. */
-} frames_launch;
 
 /** The frames of one band that one chunk of audio adds to a batch of columns. */
 typedef struct {

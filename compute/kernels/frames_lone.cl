@@ -32,21 +32,24 @@ static inline void write_group(global float *out, int complex_values, int bins, 
 }
 
 kernel void frames(global const float *levels, global const float16 *kernels,
-                   global const bin_group *groups, global const float *delays, frames_launch launch,
+                   global const bin_group *groups, global const float *delays,
+                   global const frames_job *jobs, int job_count, int complex_values,
                    global float *out) {
-    const bin_group group = groups[launch.first_group + get_global_id(1)];
-    const int first = get_global_id(0) * LONE_FRAMES, last = (int)launch.run.count - 1;
-    if (first > last) {
+    const frames_job job = find_job(jobs, job_count, get_global_id(0));
+    if (get_global_id(1) >= job.groups) {
         return;
     }
+    const bin_group group = groups[job.first_group + get_global_id(1)];
+    const int first = (get_global_id(0) - job.first_tile) * LONE_FRAMES;
+    const int last = (int)job.run.count - 1;
     int centres[LONE_FRAMES];
     float taps[LONE_FRAMES][MAX_DELAY_TAPS];
     float16 re[LONE_FRAMES], im[LONE_FRAMES];
 #pragma unroll
     for (int frame = 0; frame < LONE_FRAMES; frame++) {
-        const long position = launch.run.first + min(first + frame, last) * launch.run.step;
+        const long position = job.run.first + min(first + frame, last) * job.run.step;
         centres[frame] = (int)(position >> POSITION_BITS);
-        for (int i = 0; i < launch.delay_taps; i++) {
+        for (int i = 0; i < job.delay_taps; i++) {
             taps[frame][i] = delay_tap(delays, position, i);
         }
         re[frame] = im[frame] = 0.0f;
@@ -56,9 +59,9 @@ kernel void frames(global const float *levels, global const float16 *kernels,
 #pragma unroll
         for (int frame = 0; frame < LONE_FRAMES; frame++) {
             global const float *centre = levels + centres[frame];
-            const float16 late = read_block(centre + from, taps[frame], launch.delay_taps);
+            const float16 late = read_block(centre + from, taps[frame], job.delay_taps);
             const float16 early =
-                read_block(centre - from - 15, taps[frame], launch.delay_taps).sfedcba9876543210;
+                read_block(centre - from - 15, taps[frame], job.delay_taps).sfedcba9876543210;
             sums[frame] = late + early;
             differences[frame] = late - early;
         }
@@ -73,12 +76,12 @@ kernel void frames(global const float *levels, global const float16 *kernels,
             }
         }
     }
-    out += launch.out + group.first_bin * (launch.complex_values ? 2 : 1);
+    out += job.out + group.first_bin * (complex_values ? 2 : 1);
 #pragma unroll
     for (int frame = 0; frame < LONE_FRAMES; frame++) {
         if (first + frame <= last) {
-            write_group(out + (first + frame) * launch.stride, launch.complex_values, group.bins,
-                        re[frame], im[frame]);
+            write_group(out + (first + frame) * job.stride, complex_values, group.bins, re[frame],
+                        im[frame]);
         }
     }
 }

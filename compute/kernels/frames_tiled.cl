@@ -29,23 +29,26 @@ static void write_value(global float *out, int complex_values, int bin, float re
 }
 
 kernel void frames(global const float *levels, global const float4 *kernels,
-                   global const bin_group *groups, global const float *delays, frames_launch launch,
+                   global const bin_group *groups, global const float *delays,
+                   global const frames_job *jobs, int job_count, int complex_values,
                    global float *out) {
     local float4 sums[TAP_BLOCK][ROW_QUADS], differences[TAP_BLOCK][ROW_QUADS];
     local float4 cosines[BAND_GROUPS][TILE_ITEMS], sines[BAND_GROUPS][TILE_ITEMS];
     local float taps[TILE_FRAMES][MAX_DELAY_TAPS];
     local int centres[TILE_FRAMES];
     const int item = get_local_id(0), layer = get_local_id(1), layers = get_local_size(1);
-    const int first = get_group_id(0) * TILE_FRAMES, last = (int)launch.run.count - 1;
+    const frames_job job = find_job(jobs, job_count, get_group_id(0));
+    const int first = (get_group_id(0) - job.first_tile) * TILE_FRAMES;
+    const int last = (int)job.run.count - 1, longest = groups[job.first_group].taps;
     const int bin_quad = item % BIN_QUADS, frame_quad = item / BIN_QUADS;
-    const bin_group group = groups[launch.first_group + layer];
-    const int longest = groups[launch.first_group].taps;
+    const bin_group none = {0};
+    const bin_group group = layer < job.groups ? groups[job.first_group + layer] : none;
 
-    const long position = launch.run.first + min(first + item, last) * launch.run.step;
+    const long position = job.run.first + min(first + item, last) * job.run.step;
     if (layer == 0) {
         centres[item] = (int)(position >> POSITION_BITS);
     }
-    for (int i = layer; i < launch.delay_taps; i += layers) {
+    for (int i = layer; i < job.delay_taps; i += layers) {
         taps[item][i] = delay_tap(delays, position, i);
     }
 
@@ -56,14 +59,14 @@ kernel void frames(global const float *levels, global const float4 *kernels,
             cosines[layer][item] = kernels[group.cosines / 4 + from * BIN_QUADS + item];
             sines[layer][item] = kernels[group.sines / 4 + from * BIN_QUADS + item];
         }
-        for (int job = layer * TILE_ITEMS + item; job < TILE_FRAMES / 4 * TAP_BLOCK;
-             job += layers * TILE_ITEMS) {
-            const int tap = job % TAP_BLOCK, quad = job / TAP_BLOCK;
+        for (int part = layer * TILE_ITEMS + item; part < TILE_FRAMES / 4 * TAP_BLOCK;
+             part += layers * TILE_ITEMS) {
+            const int tap = part % TAP_BLOCK, quad = part / TAP_BLOCK;
             float2 pairs[4];
 #pragma unroll
             for (int i = 0; i < 4; i++) {
                 pairs[i] = read_pair(levels + centres[4 * quad + i], taps[4 * quad + i],
-                                     launch.delay_taps, from + tap);
+                                     job.delay_taps, from + tap);
             }
             const float8 all = (float8)(pairs[0], pairs[1], pairs[2], pairs[3]);
             sums[tap][quad] = all.even + all.odd;
@@ -92,7 +95,7 @@ kernel void frames(global const float *levels, global const float4 *kernels,
 #pragma unroll
         for (int j = 0; j < 4; j++) {
             if (frame <= last && 4 * bin_quad + j < group.bins) {
-                write_value(out + launch.out + frame * launch.stride, launch.complex_values,
+                write_value(out + job.out + frame * job.stride, complex_values,
                             group.first_bin + 4 * bin_quad + j, res[j], ims[j]);
             }
         }

@@ -6,11 +6,11 @@
 
 static backend_appetite appetite(const cqt_device *device, const cqt_plan *plan) {
     const opencl_context *context = device->opencl;
-    const size_t floats = smaller_size(context->buffer_floats / 4, (size_t)1 << 22);
+    const size_t floats = smaller_size(context->buffer_floats / 4, (size_t)1 << 23);
     /* On a GPU one worker uploads, one computes and one downloads. A patch is one buffer, which
      * only one queue may write at a time. */
     const bool overlap = !context->is_cpu && plan->kernel_floats <= floats;
-    return (backend_appetite){overlap ? 3 : 1, 1, smaller_size(floats, 3 << 19), floats};
+    return (backend_appetite){overlap ? 3 : 1, 1, smaller_size(floats, 3 << 19), floats, true};
 }
 
 static compute_worker *create(cqt_device *device, const cqt_plan *plan, cqt_error *error) {
@@ -34,7 +34,6 @@ static bool transform(compute_worker *base, const frame_batch *batch, cqt_error 
     opencl_worker *worker = (opencl_worker *)base;
     const size_t floats = batch->count * base->plan->params.bins * output_floats(batch->output);
     const bool ok =
-        worker_upload(worker, &batch->chunk, batch->audio, false, error) &&
         worker_transform(worker, batch, error) &&
         OPENCL_TRY(error, clEnqueueReadBuffer, worker->queue, worker->buffers[BUFFER_RESULT],
                    CL_TRUE, 0, floats * sizeof(float), batch->out, 0, NULL, NULL);
@@ -54,9 +53,7 @@ static bool clear(compute_worker *base, const column_batch *batch, cqt_error *er
     const size_t map_bytes = batch->patch->rows * sizeof(row_bins);
     const bool ok =
         worker_reserve(worker, BUFFER_POOLS, bytes, error) &&
-        worker_reserve(worker, BUFFER_ROWS, map_bytes, error) &&
-        OPENCL_TRY(error, clEnqueueWriteBuffer, worker->queue, worker->buffers[BUFFER_ROWS],
-                   CL_TRUE, 0, map_bytes, batch->rows, 0, NULL, NULL) &&
+        worker_write(worker, BUFFER_ROWS, batch->rows, map_bytes, error) &&
         OPENCL_TRY(error, clEnqueueFillBuffer, worker->queue, worker->buffers[BUFFER_POOLS],
                    &(float){0}, sizeof(float), 0, bytes, 0, NULL, NULL);
     return conclude(worker, ok, error);
@@ -66,41 +63,49 @@ static int pool_rows(const column_batch *batch) {
     return batch->sharpen ? POOL_COUNT : 1;
 }
 
-static bool pool_band(opencl_worker *worker, const column_batch *batch, const bin_band *band,
-                      const column_run *run, cqt_error *error) {
+/** Lists every band's jobs. Returns how many complex values they make. */
+static size_t add_jobs(opencl_worker *worker, const column_batch *batch, const column_run *runs) {
     const cqt_plan *plan = worker->base.plan;
-    const frame_run runs[] = {run->frames, run->held, run_successors(run->frames),
-                              run_successors(run->held)};
-    const size_t values = (size_t)(run->frames.count + run->held.count) * BAND_BINS;
-    const size_t run_count = batch->sharpen ? 4 : 2;
-    frames_launch launch = {
-        .out = -2 * (int)band->first_bin, .stride = 2 * BAND_BINS, .complex_values = true};
-    bool ok = worker_reserve(worker, BUFFER_VALUES, values * run_count * sizeof(float), error);
-    for (size_t i = 0; ok && i < run_count; i++) {
-        launch.run = runs[i];
-        ok = worker_make_frames(worker, band, launch, BUFFER_VALUES, error);
-        launch.out += (int)runs[i].count * launch.stride;
+    int values = 0;
+    worker_forget_jobs(worker);
+    for (size_t i = 0; i < plan->band_count; i++) {
+        const bin_band *band = &plan->bands[i];
+        const int bins = (int)band->bins, first_bin = (int)band->first_bin;
+        const int next = (int)(runs[i].frames.count + runs[i].held.count) * bins;
+        worker->pool_jobs[i] =
+            (pool_job){runs[i], first_bin, bins, values, batch->sharpen ? next : 0};
+        const frame_run parts[JOBS_PER_BAND] = {runs[i].frames, runs[i].held,
+                                                run_successors(runs[i].frames),
+                                                run_successors(runs[i].held)};
+        for (size_t part = 0; part < (batch->sharpen ? JOBS_PER_BAND : JOBS_PER_BAND / 2); part++) {
+            worker_add_job(
+                worker, band,
+                (frames_job){parts[part], .out = 2 * (values - first_bin), .stride = 2 * bins});
+            values += (int)parts[part].count * bins;
+        }
     }
-    return ok &&
-           (!values ||
-            worker_launch(worker, KERNEL_POOL, batch->sounding * band->bins, 1,
-                          ARGUMENTS(BUFFER(worker, BUFFER_VALUES), INT(batch->sharpen ? values : 0),
-                                    STRUCT(*run), INT(band->first_bin), INT(band->bins),
-                                    INT(batch->sounding), BUFFER(worker, BUFFER_TRAITS),
-                                    INT(plan->params.bins), FLOAT(plan_bins_per_neper(plan)),
-                                    BUFFER(worker, BUFFER_POOLS), INT(pool_rows(batch))),
-                          error));
+    return (size_t)values;
 }
 
 static bool pool(compute_worker *base, const column_batch *batch, const audio_chunk *chunk,
                  cqt_audio audio, const column_run *runs, cqt_error *error) {
     opencl_worker *worker = (opencl_worker *)base;
-    bool ok = worker_upload(worker, chunk, audio, true, error) &&
-              worker_make_levels(worker, chunk, audio, error);
-    for (size_t i = 0; ok && i < base->plan->band_count; i++) {
-        ok = pool_band(worker, batch, &base->plan->bands[i], &runs[i], error);
-    }
-    return conclude(worker, ok && OPENCL_TRY(error, clFlush, worker->queue), error);
+    const cqt_plan *plan = base->plan;
+    const size_t values = add_jobs(worker, batch, runs);
+    const bool ok =
+        worker_reserve(worker, BUFFER_VALUES, 2 * values * sizeof(float), error) &&
+        worker_write(worker, BUFFER_POOL_JOBS, worker->pool_jobs,
+                     plan->band_count * sizeof(pool_job), error) &&
+        worker_upload(worker, chunk, audio, true, error) &&
+        worker_make_frames(worker, chunk, audio, true, BUFFER_VALUES, error) &&
+        worker_launch(worker, KERNEL_POOL, batch->sounding * plan->params.bins, 1,
+                      ARGUMENTS(BUFFER(worker, BUFFER_VALUES), BUFFER(worker, BUFFER_POOL_JOBS),
+                                INT(batch->sounding), BUFFER(worker, BUFFER_TRAITS),
+                                INT(plan->params.bins), FLOAT(plan_bins_per_neper(plan)),
+                                BUFFER(worker, BUFFER_POOLS), INT(pool_rows(batch))),
+                      error) &&
+        OPENCL_TRY(error, clFlush, worker->queue);
+    return conclude(worker, ok, error);
 }
 
 static bool draw(compute_worker *base, const column_batch *batch, cqt_error *error) {

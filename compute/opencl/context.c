@@ -1,5 +1,4 @@
 /** Opens a device, and fits the kernels to its limits. */
-#include "compute/kernels/common.h"
 #include "compute/kernels/tiling.h"
 #include "compute/memory.h"
 #include "compute/opencl/opencl.h"

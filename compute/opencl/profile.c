@@ -3,10 +3,8 @@
 #include "compute/memory.h"
 #include "compute/opencl/worker.h"
 
-#include <stdlib.h>
-
 /** The first pass also allocates, and wakes the device. */
-enum { PASSES = 4 };
+enum { PASSES = 3 };
 
 static double event_seconds(cl_event event, cl_profiling_info moment, cl_ulong since) {
     cl_ulong nanoseconds = since;
@@ -46,8 +44,7 @@ static bool time_pass(opencl_worker *worker, cqt_audio audio, cqt_profile *profi
         frame_batch batch = {.first = (int64_t)done, .count = smaller_size(most, frames - done)};
         batch.chunk = chunk_for_frames(plan, batch.first, batch.count);
         batch.audio = chunk_audio(&batch.chunk, audio);
-        ok = worker_upload(worker, &batch.chunk, batch.audio, true, error) &&
-             worker_transform(worker, &batch, error) && OPENCL_TRY(error, clFinish, worker->queue);
+        ok = worker_transform(worker, &batch, error) && OPENCL_TRY(error, clFinish, worker->queue);
         drain(worker->log, profile);
     }
     return ok || opencl_explain(worker->context, error);
@@ -59,14 +56,11 @@ bool cqt_device_profile(cqt_device *device, const cqt_plan *plan, const float *s
         return cqt_fail(error, CQT_ERROR_ARGUMENT,
                         "profiling needs an OpenCL device, a plan and audio");
     }
-    launch_log log = {.capacity = MAX_LEVELS + plan->band_count};
-    if (!(log.launches = calloc(log.capacity, sizeof *log.launches))) {
-        return out_of_memory(error);
-    }
+    launch_log log = {.count = 0};
     opencl_worker *worker = worker_create(device->opencl, plan, &log, error);
     bool ok = worker != NULL;
     *profile = (cqt_profile){.seconds = INFINITY};
-    for (int pass = 0; ok && pass < (device->opencl->is_cpu ? 1 : PASSES); pass++) {
+    for (int pass = 0; ok && pass < PASSES; pass++) {
         cqt_profile measured = {0};
         ok = time_pass(worker, (cqt_audio){samples, count, 0}, &measured, error);
         *profile = measured.seconds < profile->seconds ? measured : *profile;
@@ -74,6 +68,5 @@ bool cqt_device_profile(cqt_device *device, const cqt_plan *plan, const float *s
     if (worker) {
         worker_destroy(worker);
     }
-    free(log.launches);
     return ok;
 }

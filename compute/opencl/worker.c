@@ -1,6 +1,5 @@
 #include "compute/opencl/worker.h"
 
-#include "compute/kernels/tiling.h"
 #include "compute/memory.h"
 
 #include <stdlib.h>
@@ -10,6 +9,12 @@ static const char *const kernel_names[KERNEL_COUNT] = {"clean", "decimate", "fra
 
 static bool set_up(opencl_worker *worker, cqt_error *error) {
     const opencl_context *context = worker->context;
+    const cqt_plan *plan = worker->base.plan;
+    worker->jobs = calloc(JOBS_PER_BAND * plan->band_count, sizeof *worker->jobs);
+    worker->pool_jobs = calloc(plan->band_count, sizeof *worker->pool_jobs);
+    if (!worker->jobs || !worker->pool_jobs) {
+        return out_of_memory(error);
+    }
     cl_int status = CL_SUCCESS;
     worker->queue = clCreateCommandQueue(context->context, context->id,
                                          worker->log ? CL_QUEUE_PROFILING_ENABLE : 0, &status);
@@ -18,7 +23,6 @@ static bool set_up(opencl_worker *worker, cqt_error *error) {
         worker->kernels[i] = clCreateKernel(context->program, kernel_names[i], &status);
         ok = opencl_check(status, "clCreateKernel", error);
     }
-    const cqt_plan *plan = worker->base.plan;
     const kernel_argument tables[] = {
         [BUFFER_KERNELS] = {plan->kernels, plan->kernel_floats * sizeof(float)},
         [BUFFER_GROUPS] = {plan->groups, plan->group_count * sizeof(bin_group)},
@@ -60,6 +64,8 @@ void worker_destroy(opencl_worker *worker) {
     for (size_t i = 0; i < BUFFER_COUNT; i++) {
         opencl_release(worker->buffers[i]);
     }
+    free(worker->jobs);
+    free(worker->pool_jobs);
     free(worker);
 }
 
@@ -89,8 +95,7 @@ bool worker_launch(opencl_worker *worker, kernel_id kernel, size_t items, size_t
             return false;
         }
     }
-    launch_log *log =
-        worker->log && worker->log->count < worker->log->capacity ? worker->log : NULL;
+    launch_log *log = worker->log;
     const size_t local[] = {group_size(worker->context, kernel),
                             worker->context->tiled ? layers : 1};
     const size_t global[] = {round_up(items, local[0]), layers};
@@ -106,10 +111,31 @@ bool worker_launch(opencl_worker *worker, kernel_id kernel, size_t items, size_t
     return true;
 }
 
+bool worker_write(opencl_worker *worker, buffer_id buffer, const void *bytes, size_t size,
+                  cqt_error *error) {
+    return worker_reserve(worker, buffer, size, error) &&
+           (!size || OPENCL_TRY(error, clEnqueueWriteBuffer, worker->queue, worker->buffers[buffer],
+                                CL_FALSE, 0, size, bytes, 0, NULL, NULL));
+}
+
+void worker_add_job(opencl_worker *worker, const bin_band *band, frames_job job) {
+    if (job.run.count) {
+        const size_t per_tile = worker->context->tiled ? TILE_FRAMES : LONE_FRAMES;
+        job.first_tile = (int)worker->tiles;
+        job.first_group = (int)band->first_group;
+        job.groups = (int)band->groups;
+        worker->jobs[worker->job_count++] = job;
+        worker->tiles += round_up((size_t)job.run.count, per_tile) / per_tile;
+        worker->layers = band->groups > worker->layers ? band->groups : worker->layers;
+    }
+}
+
 bool worker_upload(opencl_worker *worker, const audio_chunk *chunk, cqt_audio audio, bool wait,
                    cqt_error *error) {
     const size_t offset = (size_t)chunk_index(chunk, 0, audio.first) * sizeof(float);
-    return worker_reserve(worker, BUFFER_LEVELS, chunk->floats * sizeof(float), error) &&
+    return worker_write(worker, BUFFER_FRAMES_JOBS, worker->jobs,
+                        worker->job_count * sizeof *worker->jobs, error) &&
+           worker_reserve(worker, BUFFER_LEVELS, chunk->floats * sizeof(float), error) &&
            (!audio.count ||
             OPENCL_TRY(error, clEnqueueWriteBuffer, worker->queue, worker->buffers[BUFFER_LEVELS],
                        wait, offset, audio.count * sizeof(float), audio.samples, 0, NULL, NULL));
@@ -119,7 +145,7 @@ static size_t sample_items(const opencl_worker *worker, size_t samples) {
     return worker->context->tiled ? samples : round_up(samples, LONE_SAMPLES) / LONE_SAMPLES;
 }
 
-bool worker_make_levels(opencl_worker *worker, const audio_chunk *chunk, cqt_audio audio,
+static bool make_levels(opencl_worker *worker, const audio_chunk *chunk, cqt_audio audio,
                         cqt_error *error) {
     const cqt_plan *plan = worker->base.plan;
     const int64_t start = chunk_index(chunk, 0, audio.first);
@@ -140,16 +166,15 @@ bool worker_make_levels(opencl_worker *worker, const audio_chunk *chunk, cqt_aud
     return ok;
 }
 
-bool worker_make_frames(opencl_worker *worker, const bin_band *band, frames_launch launch,
-                        buffer_id buffer, cqt_error *error) {
-    const size_t per_group = worker->context->tiled ? TILE_FRAMES : LONE_FRAMES;
-    const size_t groups = round_up((size_t)launch.run.count, per_group) / per_group;
-    launch.first_group = (int)band->first_group;
-    return worker_launch(worker, KERNEL_FRAMES, groups * group_size(worker->context, KERNEL_FRAMES),
-                         band->groups,
+bool worker_make_frames(opencl_worker *worker, const audio_chunk *chunk, cqt_audio audio,
+                        bool complex_values, buffer_id buffer, cqt_error *error) {
+    const size_t items = worker->tiles * group_size(worker->context, KERNEL_FRAMES);
+    return make_levels(worker, chunk, audio, error) &&
+           worker_launch(worker, KERNEL_FRAMES, items, worker->layers,
                          ARGUMENTS(BUFFER(worker, BUFFER_LEVELS), BUFFER(worker, BUFFER_KERNELS),
                                    BUFFER(worker, BUFFER_GROUPS), BUFFER(worker, BUFFER_DELAYS),
-                                   STRUCT(launch), BUFFER(worker, buffer)),
+                                   BUFFER(worker, BUFFER_FRAMES_JOBS), INT(worker->job_count),
+                                   INT(complex_values), BUFFER(worker, buffer)),
                          error);
 }
 
@@ -157,28 +182,29 @@ bool worker_transform(opencl_worker *worker, const frame_batch *batch, cqt_error
     const cqt_plan *plan = worker->base.plan;
     const size_t bins = plan->params.bins, values = batch->count * bins;
     const bool sharpen = batch->output == CQT_SHARPENED, pairs = batch->output != CQT_MAGNITUDE;
-    const buffer_id buffer = sharpen ? BUFFER_VALUES : BUFFER_RESULT;
-    bool ok = worker_reserve(worker, BUFFER_RESULT,
-                             values * output_floats(batch->output) * sizeof(float), error) &&
-              (!sharpen || worker_reserve(worker, buffer, 4 * values * sizeof(float), error)) &&
-              worker_make_levels(worker, &batch->chunk, batch->audio, error);
-    for (const bin_band *band = plan->bands; ok && band < plan->bands + plan->band_count; band++) {
-        frames_launch launch = {
+    worker_forget_jobs(worker);
+    for (const bin_band *band = plan->bands; band < plan->bands + plan->band_count; band++) {
+        frames_job job = {
             .run = chunk_frames(&batch->chunk, plan, band->level, batch->first, batch->count),
             .delay_taps = plan_needs_delay(plan, band->level) ? plan->delay_taps : 0,
-            .stride = (int)bins * (pairs ? 2 : 1),
-            .complex_values = pairs};
-        ok = worker_make_frames(worker, band, launch, buffer, error);
-        if (ok && sharpen) {
-            launch.run = run_successors(launch.run);
-            launch.out = (int)(2 * values);
-            ok = worker_make_frames(worker, band, launch, buffer, error);
+            .stride = (int)bins * (pairs ? 2 : 1)};
+        worker_add_job(worker, band, job);
+        if (sharpen) {
+            job.run = run_successors(job.run);
+            job.out = (int)(2 * values);
+            worker_add_job(worker, band, job);
         }
     }
-    return ok && (!sharpen || worker_launch(worker, KERNEL_SHARPEN, values, 1,
-                                            ARGUMENTS(BUFFER(worker, BUFFER_VALUES), INT(values),
-                                                      BUFFER(worker, BUFFER_TRAITS), INT(bins),
-                                                      FLOAT(plan_bins_per_neper(plan)),
-                                                      BUFFER(worker, BUFFER_RESULT)),
-                                            error));
+    const buffer_id buffer = sharpen ? BUFFER_VALUES : BUFFER_RESULT;
+    const size_t result_bytes = values * output_floats(batch->output) * sizeof(float);
+    return worker_reserve(worker, BUFFER_RESULT, result_bytes, error) &&
+           (!sharpen || worker_reserve(worker, buffer, 4 * result_bytes, error)) &&
+           worker_upload(worker, &batch->chunk, batch->audio, worker->log != NULL, error) &&
+           worker_make_frames(worker, &batch->chunk, batch->audio, pairs, buffer, error) &&
+           (!sharpen || worker_launch(worker, KERNEL_SHARPEN, values, 1,
+                                      ARGUMENTS(BUFFER(worker, BUFFER_VALUES), INT(values),
+                                                BUFFER(worker, BUFFER_TRAITS), INT(bins),
+                                                FLOAT(plan_bins_per_neper(plan)),
+                                                BUFFER(worker, BUFFER_RESULT)),
+                                      error));
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "compute/engine/backend.h"
+#include "compute/kernels/tiling.h"
 #include "compute/opencl/opencl.h"
 
 typedef enum {
@@ -29,16 +30,21 @@ typedef enum {
     BUFFER_RESULT, /**< Frames on their way to the host. */
     BUFFER_POOLS,
     BUFFER_ROWS,
+    BUFFER_FRAMES_JOBS,
+    BUFFER_POOL_JOBS,
     BUFFER_COUNT,
 } buffer_id;
+
+/** Frames and held frames, and the successors of both. */
+enum { JOBS_PER_BAND = 4 };
 
 /** The launches made since profiling began. */
 typedef struct {
     struct {
         cl_event event;
         kernel_id kernel;
-    } * launches;
-    size_t count, capacity;
+    } launches[MAX_LEVELS + 1];
+    size_t count;
 } launch_log;
 
 typedef struct {
@@ -48,7 +54,11 @@ typedef struct {
     cl_kernel kernels[KERNEL_COUNT];
     cl_mem buffers[BUFFER_COUNT];
     size_t buffer_bytes[BUFFER_COUNT];
-    launch_log *log; /**< NULL unless profiling. */
+    /** The next launch of the frames kernel: up to JOBS_PER_BAND jobs for each band. */
+    frames_job *jobs;
+    size_t job_count, tiles, layers;
+    pool_job *pool_jobs; /**< One a band. */
+    launch_log *log;     /**< NULL unless profiling. */
 } opencl_worker;
 
 opencl_worker *worker_create(const opencl_context *context, const cqt_plan *plan, launch_log *log,
@@ -73,17 +83,24 @@ typedef struct {
 bool worker_launch(opencl_worker *worker, kernel_id kernel, size_t items, size_t layers,
                    const kernel_argument *arguments, cqt_error *error);
 
-/** Copies a chunk's audio to the device. With `wait`, the caller may then reuse its memory. */
+/** Enqueues a copy to a buffer, which grows to fit. `bytes` must stay until the queue has run. */
+bool worker_write(opencl_worker *worker, buffer_id buffer, const void *bytes, size_t size,
+                  cqt_error *error);
+
+static inline void worker_forget_jobs(opencl_worker *worker) {
+    worker->job_count = worker->tiles = worker->layers = 0;
+}
+
+/** Adds a run of a band to the next launch. `job` has its run, delay and place in the output. */
+void worker_add_job(opencl_worker *worker, const bin_band *band, frames_job job);
+
+/** Sends the jobs and a chunk's audio. With `wait`, the host's memory is free on return. */
 bool worker_upload(opencl_worker *worker, const audio_chunk *chunk, cqt_audio audio, bool wait,
                    cqt_error *error);
 
-/** Enqueues the levels of an uploaded chunk. */
-bool worker_make_levels(opencl_worker *worker, const audio_chunk *chunk, cqt_audio audio,
-                        cqt_error *error);
+/** Enqueues the levels of an uploaded chunk, and then the jobs, whose frames go to `buffer`. */
+bool worker_make_frames(opencl_worker *worker, const audio_chunk *chunk, cqt_audio audio,
+                        bool complex_values, buffer_id buffer, cqt_error *error);
 
-/** Enqueues frames of a band, into `buffer`. The band supplies `launch.first_group`. */
-bool worker_make_frames(opencl_worker *worker, const bin_band *band, frames_launch launch,
-                        buffer_id buffer, cqt_error *error);
-
-/** Enqueues all that leads from an uploaded batch to its frames in BUFFER_RESULT. */
+/** Uploads a batch and enqueues all that leads to its frames in BUFFER_RESULT. */
 bool worker_transform(opencl_worker *worker, const frame_batch *batch, cqt_error *error);
