@@ -72,9 +72,11 @@ def measure_live(backend: str) -> None:
     row("  latency, 99th percentile", f"{stats['latency_ms_p99']:.1f} ms",
         f"{2 * frame_ms + 10:.1f} ms")
     row("  samples dropped", str(stats["samples_dropped"]), "0")
-    for stage, seconds in stats["stage_seconds"].items():
-        row(f"  {stage}", f"{1000 * seconds / stats['frames_drawn']:.2f} ms a frame",
-            f"({100 * seconds / stats['seconds_drawn']:.1f}% of the time)")
+    stages = stats["stage_seconds"]
+    analysis = 100 * (stages["transform"] + stages["readouts"]) / stats["seconds_drawn"]
+    row("  the analysis thread is busy", f"{analysis:.1f}% of the time", "3%" * (backend == "cpu"))
+    for stage, seconds in stages.items():
+        row(f"  {stage}", f"{1000 * seconds / stats['frames_drawn']:.2f} ms a frame")
 
 
 def measure_rest(screen: Screen) -> None:
