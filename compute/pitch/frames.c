@@ -21,6 +21,7 @@ enum {
 #define HUM_POWER 1.6e-5F /* or 45 dB under a full-scale sine. */
 #define SILENCE_POWER 1e-14F
 #define SAME_NOTE_SEMITONES 0.5F
+#define DOUBTED_HZ 1500 /* Above it, the longer window misses even the second harmonic. */
 
 #define HOPELESS_MERIT 2.5F /* This far behind the best, a proposal is not worth judging. */
 #define EVIDENCE_PER_MERIT 0.7F
@@ -63,7 +64,8 @@ static const frame_spectrum *spectrum_near(frame_cache *cache, unsigned rung, in
 /** A short window can take a formant, or a thump, for a partial; a long one knows better, as far
  *  as its narrower band holds the sound. */
 static float doubt(const partial_list *own, const partial_list *longer, float hz) {
-    return (1 - series_fit(longer, hz)) * lesser(longer->total / own->total, 1);
+    return (1 - series_fit(longer, hz)) *
+           lesser(longer->total / own->total, lesser(DOUBTED_HZ / hz, 1));
 }
 
 /** Octaves above 2 kHz. A piano's notes there are brief, and buried in the knock of the hammer;
@@ -75,15 +77,15 @@ static float treble(float hz) {
 /** `own` keeps out the octaves below, which explain every partial too. */
 static float spectral_merit(const proposal *pitch) {
     const series *found = &pitch->harmonics;
-    return 8 * (found->salience + found->paired + lesser(8 * found->own, 1)) - 3.5F * pitch->doubt +
-           0.7F * log2f(found->hz) + 2 * treble(found->hz);
+    return 8 * (found->salience + found->paired + lesser(8 * found->own, 1)) - 5 * pitch->doubt +
+           0.7F * log2f(found->hz) + treble(found->hz);
 }
 
 /** At most 0: for a waveform that repeats exactly, in a band that holds all of the sound. */
 static float waveform_merit(period_match match, float frame_power) {
     float unlikeness = 1 - match.likeness;
     return -12 * unlikeness - 0.7F * logf(1 + 100 * unlikeness) -
-           0.5F * logf(clamp(frame_power / match.power, 1, 1e4F));
+           logf(clamp(frame_power / match.power, 1, 1e4F));
 }
 
 /** Gathers every rung's proposals, best first. */
