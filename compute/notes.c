@@ -69,16 +69,14 @@ cqt_name cqt_class_name(int note, const cqt_naming *naming, cqt_charset charset)
     static const char *const german[2][CQT_PITCH_CLASSES] = {
         {"C", "Cis", "D", "Dis", "E", "F", "Fis", "G", "Gis", "A", "B", "H"},
         {"C", "Des", "D", "Es", "E", "F", "Ges", "G", "As", "A", "B", "H"}};
+    static const uint8_t letter_of[2][CQT_PITCH_CLASSES] = {{0, 0, 1, 1, 2, 3, 3, 4, 4, 5, 5, 6},
+                                                            {0, 1, 1, 2, 2, 3, 4, 4, 5, 5, 6, 6}};
     static const char *const signs[2][2] = {{"#", "b"}, {SHARP_SIGN, FLAT_SIGN}};
 
     cqt_naming style = naming ? *naming : (cqt_naming){0};
     int pitch_class = written_class(note, naming);
-    size_t letter = 0;
-    while (letter_classes[letter] < pitch_class)
-        letter++;
+    size_t letter = letter_of[style.flats][pitch_class];
     bool natural = letter_classes[letter] == pitch_class;
-    if (!natural && !style.flats)
-        letter--;
 
     cqt_name name;
     if (style.names == CQT_NAMES_GERMAN)

@@ -161,7 +161,7 @@ static void judge(frame_cache *cache, int64_t index, pitch_frame *frame) {
     proposal proposals[MOST_PROPOSALS];
     size_t count = propose(cache, index, proposals);
     float loudest_power = recent_loudest(cache, index);
-    float merits[FRAME_CANDIDATES], best = -INFINITY;
+    float merits[FRAME_CANDIDATES] = {0}, best = -INFINITY;
     for (size_t i = 0; i < count && frame->count < FRAME_CANDIDATES; i++) {
         const proposal *pitch = &proposals[i];
         if (pitch->merit < best - HOPELESS_MERIT)

@@ -56,11 +56,11 @@ void melody_choose(const pitch_frame *const *frames, size_t count, uint8_t *choi
             scores[1 - t % 2][is] = exists(to, is) ? best + state_evidence(to, is) : best;
         }
     }
-    uint8_t state = UNPITCHED;
-    for (uint8_t is = 0; is < STATES; is++)
+    size_t state = UNPITCHED;
+    for (size_t is = 0; is < STATES; is++)
         state = scores[count % 2][is] > scores[count % 2][state] ? is : state;
     for (size_t t = count; t-- > 0;) {
-        choices[t] = state;
+        choices[t] = (uint8_t)state;
         state = came_from[t][state];
     }
 }

@@ -1,5 +1,6 @@
 #include "compute/pitch/period.h"
 
+#include <complex.h>
 #include <math.h>
 
 #include "compute/memory.h"
@@ -85,21 +86,18 @@ typedef struct {
     float re[MOST_SAMPLES], im[MOST_SAMPLES];
 } phasors;
 
-/** exp(i `step` (n - `count` / 2)), by doubling the part that is known. */
+/** exp(i `step` (n - `count` / 2)). Each comes from the one DOT_STEP before, which vectorises. */
 static void make_phasors(phasors *out, double step, size_t count) {
-    double start = -step * (double)count / 2, turn_re = cos(step), turn_im = sin(step);
-    out->re[0] = (float)cos(start);
-    out->im[0] = (float)sin(start);
-    for (size_t known = 1; known < count; known *= 2) {
-        size_t run = smaller_size(known, count - known);
-        float re = (float)turn_re, im = (float)turn_im;
-        for (size_t i = 0; i < run; i++) {
-            out->re[known + i] = out->re[i] * re - out->im[i] * im;
-            out->im[known + i] = out->re[i] * im + out->im[i] * re;
-        }
-        double square_re = turn_re * turn_re - turn_im * turn_im;
-        turn_im *= 2 * turn_re;
-        turn_re = square_re;
+    double complex phasor = cexp(-I * step * (double)count / 2), turn = cexp(I * step), stride = 1;
+    for (size_t i = 0; i < DOT_STEP; i++) {
+        out->re[i] = (float)creal(phasor * stride);
+        out->im[i] = (float)cimag(phasor * stride);
+        stride *= turn;
+    }
+    float re = (float)creal(stride), im = (float)cimag(stride);
+    for (size_t i = DOT_STEP; i < count; i++) {
+        out->re[i] = out->re[i - DOT_STEP] * re - out->im[i - DOT_STEP] * im;
+        out->im[i] = out->re[i - DOT_STEP] * im + out->im[i - DOT_STEP] * re;
     }
 }
 
@@ -124,9 +122,8 @@ static void taper(ladder *audio, unsigned rung, int64_t tick, double length, tap
     size_t count = out->count = dot_length(length);
     ladder_window(audio, rung, tick, count, out->plain);
     make_phasors(&turn, 2 * M_PI / length, count);
-    size_t outside = (size_t)ceil(((double)count - length) / 2);
-    for (size_t i = 0; i < outside; i++)
-        out->plain[i] = out->plain[i ? count - i : 0] = 0;
+    for (size_t i = 0; (double)(count - 2 * i) > length; i++)
+        out->plain[i] = out->plain[(count - i) % count] = 0; /* Past the window's two ends. */
     float scale = (float)(1 / length);
     for (size_t i = 0; i < count; i++) {
         out->sloped[i] = out->plain[i] * turn.im[i] * scale;

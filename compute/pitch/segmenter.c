@@ -18,11 +18,12 @@ enum { REST = 128, LABELS = REST + 1, DELAY_CELLS = 96, CELLS_KEPT = 128 };
 
 #define SHORTEST_NOTE_SECONDS 0.05
 #define STRIKE_SECONDS 0.05 /* Tremolo swells more slowly. */
-#define STRIKE_RISE 2
-#define STRIKE_DIP 1.5F
+#define STRIKE_RISE 3
+#define SOFT_STRIKE_RISE 1.5F
+#define BREAK_CONFIDENCE 0.15F
 
 typedef struct {
-    float amplitude;
+    cqt_pitch pitch;
     int best;           /* The label that the best way to here ends in, */
     int64_t best_since; /* and the cell in which it took that label. */
 } cell;
@@ -94,7 +95,7 @@ static void add_cell(cqt_segmenter *notes, cqt_pitch pitch) {
     }
     for (int label = 0; label < LABELS; label++)
         notes->regret[label] -= least;
-    notes->cells[notes->count++ % CELLS_KEPT] = (cell){pitch.amplitude, best, notes->since[best]};
+    notes->cells[notes->count++ % CELLS_KEPT] = (cell){pitch, best, notes->since[best]};
 }
 
 static int label_of(const cqt_segmenter *notes, int64_t index) {
@@ -104,18 +105,24 @@ static int label_of(const cqt_segmenter *notes, int64_t index) {
     return last->best;
 }
 
-/** Whether the sound has dipped, and leaps up from this cell on. */
+/** Whether the sound has dipped, and leaps up from this cell on. Vibrato's swells can be as quick
+ *  as a soft stroke, but they do not break the waveform. */
 static bool is_struck(const cqt_segmenter *notes, int64_t index) {
-    float amplitude = cell_at(notes, index)->amplitude, highest = 0;
-    if (amplitude * STRIKE_DIP > notes->loudest)
+    cqt_pitch dip = cell_at(notes, index)->pitch;
+    if (dip.amplitude * SOFT_STRIKE_RISE > notes->loudest)
         return false;
+    float highest = 0, roughest = dip.confidence, smoothest = 0;
     int64_t last = index + (int64_t)ceil(STRIKE_SECONDS / notes->cell_seconds);
     for (int64_t i = index + 1; i <= last && i < notes->count; i++) {
-        if (cell_at(notes, i)->amplitude < amplitude)
+        cqt_pitch later = cell_at(notes, i)->pitch;
+        if (later.amplitude < dip.amplitude)
             return false;
-        highest = fmaxf(highest, cell_at(notes, i)->amplitude);
+        highest = fmaxf(highest, later.amplitude);
+        roughest = fminf(roughest, later.confidence);
+        smoothest = fmaxf(smoothest, later.confidence);
     }
-    return highest > STRIKE_RISE * amplitude;
+    bool broken = smoothest - roughest > BREAK_CONFIDENCE;
+    return highest > (broken ? SOFT_STRIKE_RISE : STRIKE_RISE) * dip.amplitude;
 }
 
 /** Ends the present note at cell `index`. One that is too short to count leads into the next. */
@@ -138,7 +145,7 @@ static bool join_cell(cqt_segmenter *notes, cqt_note_event *event) {
     int label = label_of(notes, index);
     bool changes = label != notes->label || (label != REST && is_struck(notes, index));
     bool complete = changes && change_label(notes, label, index, event);
-    notes->loudest = fmaxf(notes->loudest, cell_at(notes, index)->amplitude);
+    notes->loudest = fmaxf(notes->loudest, cell_at(notes, index)->pitch.amplitude);
     return complete;
 }
 

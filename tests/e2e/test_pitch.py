@@ -11,7 +11,7 @@ from pitch_trials import RATE, cents, harmonic_tone, note_hz, rows, track
 from program import needs_shared_audio, refusal, run, sine, write_wav
 
 SOME_NOTES = np.linspace(21, 108, 9)
-TUNE = [(57, 0.2, 0.6), (59, 0.6, 0.9), (59, 1.0, 1.3), (71, 1.3, 1.45), (40, 1.8, 2.4)]
+TUNE = [(57, 0.2, 0.6), (59, 0.6, 0.98), (59, 1.0, 1.3), (71, 1.3, 1.45), (40, 1.8, 2.4)]
 
 
 def play(tune, a4_hz=440):
@@ -74,6 +74,10 @@ def test_noise_has_no_pitch(colour):
 @pytest.mark.parametrize("level", [0, 0.5])
 def test_silence_has_no_pitch_at_any_offset(level):
     assert not track(np.full(RATE, level)).any()
+
+
+def test_a_weak_fundamental_holds_its_octave_in_the_bass():
+    assert trials.steady_errors_cents(np.arange(21, 34, 0.8), "weak fundamental").max() < 0.5
 
 
 def test_a_stiff_string_is_named_by_its_lowest_partials():
