@@ -77,15 +77,25 @@ static bool make_levels(cpu_worker *worker, const audio_chunk *chunk, cqt_audio 
     return true;
 }
 
-/** Some of a batch's frames in every band, or with `successors` the frames a sample later. */
+/** A band's frames and, `next` floats further on unless that is 0, the same a sample later. */
+static void make_band(const cpu_worker *worker, const bin_band *band, frame_run run, bool delay,
+                      frame_sink sink, size_t next) {
+    worker->routines->frames(worker->base.plan, band, worker->levels.data, run, delay, sink);
+    if (next) {
+        sink.values += next;
+        worker->routines->frames(worker->base.plan, band, worker->levels.data, run_successors(run),
+                                 delay, sink);
+    }
+}
+
+/** Some of a batch's frames, in every band. */
 static void make_frames(const cpu_worker *worker, const frame_batch *batch, size_t skipped,
-                        size_t count, bool successors, frame_sink sink) {
+                        size_t count, frame_sink sink, size_t next) {
     const cqt_plan *plan = worker->base.plan;
     for (const bin_band *band = plan->bands; band < plan->bands + plan->band_count; band++) {
         const frame_run run =
             chunk_frames(&batch->chunk, plan, band->level, batch->first + (int64_t)skipped, count);
-        worker->routines->frames(plan, band, worker->levels.data,
-                                 successors ? run_successors(run) : run, true, sink);
+        make_band(worker, band, run, true, sink, next);
         sink.values += band->bins * (sink.complex_values ? 2 : 1);
     }
 }
@@ -100,8 +110,7 @@ static bool transform_sharpened(cpu_worker *worker, const frame_batch *batch, cq
     memset(scratch, 0, scratch_floats * sizeof(float));
     for (size_t done = 0; done < batch->count; done += BLOCK_FRAMES) {
         const size_t count = smaller_size(BLOCK_FRAMES, batch->count - done);
-        make_frames(worker, batch, done, count, false, (frame_sink){frames, stride, true});
-        make_frames(worker, batch, done, count, true, (frame_sink){next, stride, true});
+        make_frames(worker, batch, done, count, (frame_sink){frames, stride, true}, block);
         for (size_t i = 0; i < count; i++) {
             worker->routines->sharpen(worker->base.plan, frames + i * stride, next + i * stride,
                                       scratch, batch->out + (done + i) * bins);
@@ -119,8 +128,8 @@ static bool transform(compute_worker *base, const frame_batch *batch, cqt_error 
         return transform_sharpened(worker, batch, error);
     }
     const size_t stride = base->plan->params.bins * output_floats(batch->output);
-    make_frames(worker, batch, 0, batch->count, false,
-                (frame_sink){batch->out, stride, batch->output == CQT_COMPLEX});
+    make_frames(worker, batch, 0, batch->count,
+                (frame_sink){batch->out, stride, batch->output == CQT_COMPLEX}, 0);
     return true;
 }
 
@@ -144,13 +153,8 @@ static bool clear(compute_worker *base, const column_batch *batch, cqt_error *er
 /** Makes at most BLOCK_FRAMES complex frames of a band, for pool_frame. */
 static void make_block(const cpu_worker *worker, const column_batch *batch, const bin_band *band,
                        frame_run run) {
-    frame_sink sink = {worker->frames.data, (size_t)2 * BAND_BINS, true};
-    worker->routines->frames(worker->base.plan, band, worker->levels.data, run, false, sink);
-    if (batch->sharpen) {
-        sink.values += BLOCK_FRAMES * sink.stride;
-        worker->routines->frames(worker->base.plan, band, worker->levels.data, run_successors(run),
-                                 false, sink);
-    }
+    const frame_sink sink = {worker->frames.data, (size_t)2 * BAND_BINS, true};
+    make_band(worker, band, run, false, sink, batch->sharpen ? BLOCK_FRAMES * sink.stride : 0);
 }
 
 /** Adds the band's bins `low` up to `high` of one frame of the block to a column. */
