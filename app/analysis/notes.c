@@ -4,8 +4,8 @@
 
 /** A note this far under the strongest is dark. */
 static const float LIT_RANGE_DB = 20;
-/** Lights fade as the strongest note comes this near to the floor. */
-static const float FADE_RANGE_DB = 24;
+/** So is one this near to the floor, such as an echo; above that it brightens over LIT_RANGE_DB. */
+static const float FAINT_DB = 20;
 /** A peak is a note if it is this many times stronger than the valleys beside it. */
 static const float PROMINENCE = 2.5F;
 /** An overtone counts as this share of its fundamental at most. */
@@ -65,11 +65,9 @@ static void light(const float *magnitudes, size_t count, float floor_db, float *
     for (size_t i = 0; i < count; i++) {
         strongest = fmaxf(strongest, magnitudes[i]);
     }
+    const float dark_db = fmaxf(floor_db + FAINT_DB, 20 * log10f(strongest) - LIT_RANGE_DB);
     for (size_t i = 0; i < count; i++) {
-        lights[i] = magnitudes[i] > 0
-                        ? unit((20 * log10f(strongest) - floor_db) / FADE_RANGE_DB) *
-                              unit(1 + 20 * log10f(magnitudes[i] / strongest) / LIT_RANGE_DB)
-                        : 0;
+        lights[i] = unit((20 * log10f(magnitudes[i]) - dark_db) / LIT_RANGE_DB);
     }
 }
 

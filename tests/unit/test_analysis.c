@@ -218,6 +218,10 @@ static void overtones_light_their_keys_less_than_notes(void **state) {
     assert_near(scene.key_lights[A4 + 12], 0.3, 0.1);
     assert_near(scene.chroma.levels[cqt_pitch_class(A4 + 28)], 0.3, 0.1);
 
+    scene.floor_db = -38;
+    notes_light(&sounding, &scene);
+    assert_near(scene.key_lights[A4], 0, 0.01);
+
     scene.tuner = (scene_tuner){.shown = true, .hz = 880};
     notes_light(&sounding, &scene);
     assert_near(scene.key_lights[A4 + 12], 1, 0.01);
