@@ -127,7 +127,7 @@ class SoundServer:
         data = np.broadcast_to(mono_or_stereo, (len(samples), 2)).tobytes()
         before = self.pactl("list", "short", "sink-inputs")
         client = subprocess.Popen([*TIED, "pacat", "-d", sink, "--latency-msec=1000", *RAW],
-                                  stdin=subprocess.PIPE, stderr=subprocess.DEVNULL, bufsize=0)
+                                  stdin=subprocess.PIPE, stderr=subprocess.DEVNULL)
         self.clients.append(client)
 
         def feed():
