@@ -56,7 +56,8 @@ class Tape:
         self.path = path
         with path.open("wb") as out:
             self.process = subprocess.Popen(
-                [*TIED, "parec", "-d", source, "--latency-msec=20", *RAW], stdout=out)
+                [*TIED, "parec", "-d", source, "--latency-msec=20", *RAW], stdout=out,
+                stderr=subprocess.DEVNULL)
         wait_for(lambda: len(self.samples()), "the recording to start")
 
     def samples(self):

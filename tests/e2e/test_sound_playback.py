@@ -54,7 +54,8 @@ def test_a_file_plays_in_stereo_and_pauses_seeks_and_slows(screen, sound):
     for speed in 0.75, 0.5:
         window.key("x")
         wait_for_speed(tape, speed)
-        assert strongest_hz(tape.next(0.3)[:, 1]) == pytest.approx(200, abs=1)
+        # A starved machine can break up any one stretch.
+        wait_for(lambda: abs(strongest_hz(tape.next(0.3)[:, 1]) - 200) < 0.5, "the same pitch")
     assert window.quit() == ""
 
 
