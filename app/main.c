@@ -23,7 +23,9 @@
 #include "app/system/signals.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <string.h>
+#include <unistd.h>
 
 static int run(const arguments *parsed) {
     static int (*const commands[COMMAND_COUNT])(const options *) = {
@@ -51,7 +53,18 @@ static int run(const arguments *parsed) {
     return STATUS_DONE;
 }
 
+/** If a standard stream was closed, the next file opened would take its number, and with it the
+ *  messages. Its place is held by a descriptor that fails as a closed one does. */
+static void hold_standard_streams(void) {
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++) {
+        if (fcntl(stream, F_GETFD) < 0) {
+            open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+        }
+    }
+}
+
 int main(int argc, char *argv[]) {
+    hold_standard_streams();
     /* A message is then one write, which those of parallel runs cannot break into. */
     setvbuf(stderr, NULL, _IOLBF, 0);
 

@@ -143,8 +143,7 @@ static bool read_key(config_reader *reader, const char *section, const char *key
     options *target = wanted ? reader->opts : &ignored;
     const bool read = value_read(target, option, value, error);
     if (read && negated) {
-        bool *on = (bool *)target + option_table[option].offset;
-        *on = !*on;
+        value_invert(target, option);
     }
     target->origin[option] = ORIGIN_CONFIG;
     free(wanted ? reader->strings->values[option] : value);

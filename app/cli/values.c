@@ -158,6 +158,11 @@ bool value_read(options *opts, option_id option, const char *text, cqt_error *er
                     text, hint.text);
 }
 
+void value_invert(options *opts, option_id option) {
+    bool *on = (bool *)((char *)opts + option_table[option].offset);
+    *on = !*on;
+}
+
 static phrase frequency_text(const frequency *pitch) {
     return pitch->is_note ? phrase_of("%s", cqt_note_name(pitch->note, NULL, CQT_ASCII).text)
                           : phrase_of_number(pitch->hz);

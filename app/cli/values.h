@@ -8,6 +8,9 @@
  *  "must be a number from 0 to 9, not 'x'", and leaves the field unusable. */
 bool value_read(options *opts, option_id option, const char *text, cqt_error *error);
 
+/** Turns a switch the other way. */
+void value_invert(options *opts, option_id option);
+
 /** The value as it would be typed, or NULL for one that is absent. It may lie in `buffer`. */
 const char *value_text(const options *opts, option_id option, phrase *buffer);
 

@@ -66,6 +66,12 @@ def test_output_that_cannot_be_written_is_a_failure():
     assert result.returncode == 1 and b"No space left" in result.stderr
 
 
+def test_messages_stay_out_of_files_when_standard_error_is_closed():
+    write_wav("a.wav", [0.5, np.nan] * 500)
+    output_of("sh", "-c", '"$0" export a.wav -v --bins 3 -o a.npy 2>&-', TONEFALL)
+    assert np.load("a.npy").shape == (3, 4)
+
+
 def test_the_users_config_applies_and_says_so_and_flags_win():
     path = write_user_config("\ufeffBins = 24\r\n  colormap=Gray\r\nchroma = yes\r\n")
     assert export() == ((24, 18), f"tonefall: using bins from {path}\n")

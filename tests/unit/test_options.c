@@ -122,7 +122,7 @@ static void a_config_serves_only_where_it_makes_sense(void **state) {
     expect(EXPORT, "[export]\nchroma = yes", OPTION_CHROMA, "yes");
     expect("", "with-mic = yes\nstart = 5", OPTION_WITH_MIC, "no");
     expect("", "device = 1,0", OPTION_DEVICE, "1");
-    expect(RENDER, "no-sharpen = true\nfps = 60", OPTION_SHARPEN, "no");
+    expect(RENDER, "no-sharpen = false\nfps = 60", OPTION_SHARPEN, "yes");
 }
 
 static void a_config_may_be_written_any_way(void **state) {
