@@ -12,6 +12,8 @@
 /* What getopt_long returns: an operand, and any long flag, which is then found by its name. */
 enum { GOT_OPERAND = 1, GOT_LONG_FLAG = 256 };
 
+static const char SEE_HELP[] = "see tonefall --help";
+
 typedef struct {
     struct option long_flags[2 * OPTION_COUNT + 1];
     char letters[2 * OPTION_COUNT];
@@ -67,8 +69,7 @@ static bool identify_flag(const char *word, int got, flag *found, cqt_error *err
     if (!known) {
         const char *meant = option_suggest(name);
         return cqt_fail(error, CQT_ERROR_ARGUMENT, "unknown option %s; %s", typed.text,
-                        meant ? phrase_of("did you mean --%s?", meant).text
-                              : "see tonefall --help");
+                        meant ? phrase_of("did you mean --%s?", meant).text : SEE_HELP);
     }
     const option_spec *spec = &option_table[found->option];
     if (spec->kind == VALUE_SWITCH) {
@@ -109,7 +110,7 @@ static bool sort_words(int argc, char *const argv[], sorted_words *words, cqt_er
 }
 
 /** A first word that is no command is the viewer's file, unless it is missing and looks like a
- *  command. */
+ *  command, or has files after it. */
 static bool choose_command(const sorted_words *words, arguments *parsed, cqt_error *error) {
     const char *first = words->may_start_with_command ? words->operands[0] : NULL;
     command_id command = COMMAND_VIEW;
@@ -121,8 +122,9 @@ static bool choose_command(const sorted_words *words, arguments *parsed, cqt_err
         return true;
     }
     const char *meant = strcmp(first, "help") == 0 ? "--help" : command_suggest(first);
-    return !meant || cqt_fail(error, CQT_ERROR_ARGUMENT, "unknown command %s; did you mean %s?",
-                              first, meant);
+    const phrase hint = meant ? phrase_of("did you mean %s?", meant) : phrase_of("%s", SEE_HELP);
+    return (!meant && words->operand_count == 1) ||
+           cqt_fail(error, CQT_ERROR_ARGUMENT, "unknown command %s; %s", first, hint.text);
 }
 
 static bool refuse_for_command(const option_spec *spec, command_id command, cqt_error *error) {

@@ -61,13 +61,25 @@ static void write_entry(FILE *out, const char *term, const char *text) {
     fputc('\n', out);
 }
 
+/** The option's limits, less the formats that none of `commands` writes. */
+static phrase limits_for(option_id option, unsigned commands) {
+    for (command_id command = 0; option == OPTION_FORMAT && command < COMMAND_COUNT; command++) {
+        const output_format *formats = command_table[command].formats;
+        if (commands == 1U << command) {
+            return phrase_of("%s or %s", options_word(option, (int)formats[0]),
+                             options_word(option, (int)formats[1]));
+        }
+    }
+    return value_limits(&option_table[option]);
+}
+
 static void write_option(FILE *out, option_id option, unsigned commands) {
     const option_spec *spec = &option_table[option];
     const phrase initial = help_default(option, commands);
     char text[3 * sizeof(phrase)] = "";
     av_strlcat(text, spec->help, sizeof text);
     if ((spec->words && spec->kind != VALUE_TUNING) || spec->kind == VALUE_KEY) {
-        av_strlcatf(text, sizeof text, ": %s", value_limits(spec).text);
+        av_strlcatf(text, sizeof text, ": %s", limits_for(option, commands).text);
     }
     if (*initial.text) {
         av_strlcatf(text, sizeof text, " (default %s)", initial.text);

@@ -223,8 +223,9 @@ phrase value_cited(const options *opts, option_id option) {
     if (opts->origin[option] == ORIGIN_CONFIG) {
         return phrase_of("%s = %.80s in the config", spec->name, text);
     }
-    return spec->kind == VALUE_SWITCH ? phrase_of("--%s", spec->name)
-                                      : phrase_of("--%s %.80s", spec->name, text);
+    const char *whose = options_given(opts, option) ? "" : "the default ";
+    return spec->kind == VALUE_SWITCH ? phrase_of("%s--%s", whose, spec->name)
+                                      : phrase_of("%s--%s %.80s", whose, spec->name, text);
 }
 
 bool value_is_text(value_kind kind) {

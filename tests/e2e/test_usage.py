@@ -38,6 +38,7 @@ def test_help_lists_each_commands_own_options():
     helps = {command: run(command, "-h").stdout for command in COMMANDS}
     assert set().union(*map(flags_in, helps.values())) == flags_in(overview)
     assert "--colormap" in flags_in(helps["render"]) - flags_in(helps["export"])
+    assert "csv or mid" in helps["pitch"] and "png" not in helps["pitch"]
     assert all(f"\n  {command} " in overview for command in COMMANDS)
     assert max(len(line) for text in [overview, *helps.values()] for line in text.split("\n")) <= 80
 

@@ -166,6 +166,8 @@ static void wrong_usage_names_its_cause(void **state) {
     refuse("--colormap grey", "", "did you mean gray?");
     refuse("--gamma 1,5", "", "with a point");
     refuse("rendr a.wav", "", "unknown command rendr; did you mean render?");
+    refuse("draw a.wav", "", "unknown command draw; see tonefall --help");
+    refuse("--fmax 10", "", "--fmax 10 is below the default --fmin A0");
     refuse("--bare=yes", "", "--bare takes no value");
     refuse("--screenshot --demo", "", "--screenshot needs a value");
     refuse("pitch a.wav -o", "", "-o needs a value");
