@@ -145,6 +145,7 @@ static void write_group(const vector *real, const vector *imaginary, int bins, b
         copy_up_to(out, values, 2 * bins, 2 * GROUP_BINS);
     } else {
         for (int i = 0; i < GROUP_BINS; i++) {
+            // NOLINTNEXTLINE(clang-analyzer-core.*): every group has a tap, so its sums are set.
             values[i] = sqrtf(re[i] * re[i] + im[i] * im[i]);
         }
         copy_up_to(out, values, bins, GROUP_BINS);

@@ -187,7 +187,7 @@ static void pool_band(const cpu_worker *worker, const column_batch *batch, const
                       const column_run *run) {
     const cqt_plan *plan = worker->base.plan;
     const float *halves = plan->traits + TRAIT_HALF * plan->params.bins + band->first_bin;
-    int64_t complete[BAND_BINS], held[BAND_BINS];
+    int64_t complete[BAND_BINS] = {0}, held[BAND_BINS] = {0};
     for (size_t i = 0; i < band->bins; i++) {
         complete[i] = count_complete(run, halves[i]);
         held[i] = count_held(run, halves[i]);

@@ -16,6 +16,7 @@ from pathlib import Path
 import librosa
 import numpy as np
 import soundfile
+from numpy.typing import NDArray
 
 RATE, SECONDS, RUNS = 44100, 300, 4
 SETTINGS = {
@@ -27,7 +28,7 @@ HOP_PAIRS = {"mir-hop-441": "mir", "fine-hop-441": "fine-hop-512"}
 MOST_HOP_RATIO = 1.5
 
 
-def librosa_seconds(samples: np.ndarray, setting: str) -> float:
+def librosa_seconds(samples: NDArray[np.float32], setting: str) -> float:
     return min(timeit.repeat(lambda: np.abs(librosa.cqt(samples, sr=RATE, **SETTINGS[setting])),
                              number=1, repeat=RUNS))
 
