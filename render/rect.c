@@ -49,6 +49,19 @@ pixel_rect rect_cut(pixel_rect *rect, rect_side side, int thickness) {
     return strip;
 }
 
+pixel_rect rect_beside(pixel_rect outer, pixel_rect hole, rect_side side) {
+    hole = rect_intersection(hole, outer);
+    if (rect_is_empty(hole))
+        return side == SIDE_TOP ? outer : (pixel_rect){0};
+    if (side == SIDE_TOP)
+        return rect_cut(&outer, side, hole.y - outer.y);
+    if (side == SIDE_BOTTOM)
+        return rect_cut(&outer, side, rect_bottom(outer) - rect_bottom(hole));
+    pixel_rect row = {outer.x, hole.y, outer.width, hole.height};
+    return rect_cut(&row, side,
+                    side == SIDE_LEFT ? hole.x - row.x : rect_right(row) - rect_right(hole));
+}
+
 pixel_rect rect_centred(pixel_rect within, int width, int height) {
     width = min_int(width, within.width);
     height = min_int(height, within.height);

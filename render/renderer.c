@@ -10,10 +10,17 @@
 
 #include <stdlib.h>
 
-enum { PROGRAM_CANVAS, PROGRAM_WATERFALL, PROGRAM_PEAKS, PROGRAM_SPECTRUM, PROGRAM_COUNT };
+enum {
+    PROGRAM_CANVAS,
+    PROGRAM_WATERFALL,
+    PROGRAM_PEAKS,
+    PROGRAM_SPECTRUM,
+    PROGRAM_CURVE,
+    PROGRAM_COUNT
+};
 
-static const char *const PROGRAM_NAMES[PROGRAM_COUNT] = {"canvas", "waterfall", "peaks",
-                                                         "spectrum"};
+static const char *const PROGRAM_NAMES[PROGRAM_COUNT] = {"canvas", "waterfall", "peaks", "spectrum",
+                                                         "curve"};
 
 /** What captures are drawn into. */
 typedef struct {
@@ -100,16 +107,33 @@ const char *renderer_shader_log(const scene_renderer *renderer) {
     return renderer->edit_failure.code == CQT_OK ? NULL : renderer->edit_failure.message;
 }
 
-/** From the back to the front. */
-static void draw_parts(const scene_renderer *renderer, const scene_painter *painter,
+/** Leaves the holes alone: at 4K, to fill a pixel twice costs a small GPU half of its frame. */
+static void fill_around(const scene_painter *painter, pixel_rect rect, const pixel_rect *holes,
+                        size_t count) {
+    if (count == 0)
+        target_fill(painter->target, rect, painter->theme.background);
+    for (rect_side side = 0; count > 0 && !rect_is_empty(rect) && side < SIDE_COUNT; side++)
+        fill_around(painter, rect_beside(rect, holes[0], side), holes + 1, count - 1);
+}
+
+static void draw_plots(const scene_renderer *renderer, const scene_painter *painter,
                        tile_cache *tiles) {
-    canvas_fill(painter->canvas, painter->target->piece, painter->theme.background);
-    draw_waterfalls(painter, tiles, &renderer->palette, renderer->programs[PROGRAM_WATERFALL].id);
-    draw_keyboard(painter);
-    draw_spectrum_grid(painter);
+    const shader_program *programs = renderer->programs;
+    const pixel_rect *areas = painter->layout->areas;
+    const pixel_rect covered[] = {areas[AREA_WATERFALL], areas[AREA_SPECTRUM], areas[AREA_OVERVIEW],
+                                  layout_keys(painter->layout)};
+    fill_around(painter, painter->target->piece, covered, sizeof covered / sizeof *covered);
+    draw_waterfalls(painter, tiles, &renderer->palette, programs[PROGRAM_WATERFALL].id);
     for (size_t layer = 0; layer < SCENE_LAYERS; layer++)
-        spectrum_draw(&renderer->curves[layer], painter, &renderer->palette, layer,
-                      renderer->programs[PROGRAM_SPECTRUM].id);
+        spectrum_draw_fill(&renderer->curves[layer], painter, &renderer->palette, layer,
+                           programs[PROGRAM_SPECTRUM].id);
+    for (size_t layer = 0; layer < SCENE_LAYERS; layer++)
+        spectrum_draw_lines(&renderer->curves[layer], painter, layer, programs[PROGRAM_CURVE].id);
+}
+
+/** From the back to the front. */
+static void draw_parts(const scene_renderer *renderer, const scene_painter *painter) {
+    draw_keyboard(painter);
     draw_marks(painter);
     draw_axes(painter);
     draw_header(painter);
@@ -146,7 +170,8 @@ static bool draw(scene_renderer *renderer, tile_cache *tiles, const render_scene
                         renderer->programs[PROGRAM_PEAKS].id);
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
     target_begin(target);
-    draw_parts(renderer, &painter, tiles);
+    draw_plots(renderer, &painter, tiles);
+    draw_parts(renderer, &painter);
     bool drawn = canvas_end(renderer->canvas, error);
     tile_cache_trim(tiles);
     cqt_error cause;

@@ -9,10 +9,10 @@ flat in vec4 paint;
 out vec4 color;
 
 void main() {
-    float coverage;
+    float coverage = 1.0; // A box with no radius lies on whole pixels.
     if (shape.z < 0.0) {
         coverage = texelFetch(atlas, ivec2(place), 0).r;
-    } else {
+    } else if (shape.z > 0.0) {
         vec2 corner = abs(place) - shape.xy + shape.z;
         float depth = shape.z - length(max(corner, 0.0)) - min(max(corner.x, corner.y), 0.0);
         coverage = clamp(min(depth, shape.w - depth) + 0.5, 0.0, 1.0);

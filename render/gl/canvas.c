@@ -164,7 +164,7 @@ void canvas_box(shape_canvas *canvas, pixel_rect rect, double radius, rgba_color
 }
 
 void canvas_frame(shape_canvas *canvas, pixel_rect rect, int thickness, rgba_color color) {
-    for (rect_side side = SIDE_LEFT; side <= SIDE_BOTTOM; side++)
+    for (rect_side side = SIDE_LEFT; side < SIDE_COUNT; side++)
         canvas_box(canvas, rect_cut(&rect, side, thickness), 0, color);
 }
 

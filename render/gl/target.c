@@ -16,6 +16,8 @@ void target_clip(const draw_target *target, pixel_rect rect) {
 }
 
 void target_fill(const draw_target *target, pixel_rect rect, rgba_color color) {
+    if (rect_is_empty(rect_intersection(rect, target->piece)))
+        return;
     target_clip(target, rect);
     glClearColor((float)color.red / 255, (float)color.green / 255, (float)color.blue / 255, 1);
     glClear(GL_COLOR_BUFFER_BIT);

@@ -31,7 +31,7 @@ void target_begin(const draw_target *target);
 /** Limits drawing to a rectangle of the picture. */
 void target_clip(const draw_target *target, pixel_rect rect);
 
-/** Far cheaper in software than drawing the rectangle. It ignores the clip, and lifts it. */
+/** Far cheaper in software than drawing the rectangle. Call it with no clip in force. */
 void target_fill(const draw_target *target, pixel_rect rect, rgba_color color);
 
 /** Starts using a program, whose `projection` takes pixels from the piece's top left. */

@@ -158,12 +158,12 @@ static void draw_color_bar(const scene_painter *painter) {
     draw_levels(&strip, true);
 }
 
-void draw_spectrum_grid(const scene_painter *painter) {
+static void draw_spectrum_grid(const scene_painter *painter) {
     const render_scene *scene = painter->scene;
     pixel_rect area = painter->layout->areas[AREA_SPECTRUM];
     if (rect_is_empty(area))
         return;
-    canvas_fill(painter->canvas, area, painter->floor);
+
     bool across = painter->layout->kind == LAYOUT_ACROSS;
     rgba_color color = color_faded(painter->plot.text, 0.09);
     double step = level_step(painter, area, across);
@@ -188,6 +188,7 @@ void draw_axes(const scene_painter *painter) {
     draw_outline(painter, layout->areas[AREA_SPECTRUM]);
     draw_outline(painter, layout->areas[AREA_OVERVIEW]);
     draw_outline(painter, layout_keys(layout));
+    draw_spectrum_grid(painter);
     draw_time_axis(painter);
     draw_hz_axis(painter);
     scale_strip levels = strip_of(painter, AREA_LEVEL_AXIS, layout->kind == LAYOUT_ACROSS);

@@ -50,23 +50,15 @@ static void draw_column(const scene_painter *painter, pixel_rect column, size_t 
     }
 }
 
-static void dim_around(const scene_painter *painter, pixel_rect card) {
-    pixel_rect rest = {0, 0, painter->scene->width, painter->scene->height};
-    const int margins[] = {[SIDE_LEFT] = card.x,
-                           [SIDE_TOP] = card.y,
-                           [SIDE_RIGHT] = rest.width - rect_right(card),
-                           [SIDE_BOTTOM] = rest.height - rect_bottom(card)};
-    for (rect_side side = SIDE_LEFT; side <= SIDE_BOTTOM; side++)
-        canvas_box(painter->canvas, rect_cut(&rest, side, margins[side]), 0,
-                   color_faded(painter->theme.background, 0.75));
-}
-
 void draw_help(const scene_painter *painter) {
     const scene_layout *layout = painter->layout;
     const scene_help *help = &painter->scene->help;
     if (rect_is_empty(layout->help))
         return;
-    dim_around(painter, layout->help);
+    pixel_rect picture = {0, 0, painter->scene->width, painter->scene->height};
+    for (rect_side side = 0; side < SIDE_COUNT; side++)
+        canvas_box(painter->canvas, rect_beside(picture, layout->help, side), 0,
+                   color_faded(painter->theme.background, 0.75));
     canvas_fill(painter->canvas, layout->help, painter->theme.raised);
     draw_outline(painter, layout->help);
     int padding = px(painter, HELP_PADDING);

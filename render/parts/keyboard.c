@@ -74,17 +74,17 @@ static void draw_keys(const keyboard_geometry *keyboard, note_range notes) {
                                px(painter, 1)),
                        0, edge);
 
-    /* Black keys start outside the clip, so that only their tips are round. */
     int radius = (int)fmin(px(painter, 2), keyboard->semitone_pixels / 4);
-    canvas_clip(painter->canvas, keyboard->keys);
+
     for (int note = notes.low; note <= notes.high; note++) {
         pixel_rect key = key_rect(keyboard, note);
         if (!is_black(keyboard, note) || rect_is_empty(key))
             continue;
-        rect_cut(&key, keyboard->along_x ? SIDE_TOP : SIDE_LEFT, -radius);
         canvas_box(painter->canvas, key, radius, key_color(keyboard, note));
+        /* Only the tip is round. */
+        pixel_rect root = rect_cut(&key, keyboard->along_x ? SIDE_TOP : SIDE_LEFT, radius);
+        canvas_box(painter->canvas, root, 0, key_color(keyboard, note));
     }
-    canvas_unclip(painter->canvas);
 }
 
 /** Every note, the white ones, or the C of every so many octaves: as many as have `room` pixels. */

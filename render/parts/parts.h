@@ -4,7 +4,6 @@
 #include "render/painter.h"
 
 /* axes.c */
-void draw_spectrum_grid(const scene_painter *painter);
 void draw_axes(const scene_painter *painter);
 
 /* keyboard.c */

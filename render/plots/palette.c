@@ -53,6 +53,12 @@ void palette_release(color_palette *palette) {
     palette->texture = 0;
 }
 
+blend_mode layer_blend(const scene_painter *painter, size_t layer) {
+    if (layer == 0)
+        return BLEND_NONE;
+    return color_floor_is_light(painter->scheme) ? BLEND_MULTIPLY : BLEND_SCREEN;
+}
+
 void palette_bind(const color_palette *palette, const scene_painter *painter, GLuint program,
                   size_t layer, const cqt_grid *grid) {
     const render_scene *scene = painter->scene;

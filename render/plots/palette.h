@@ -15,6 +15,9 @@ typedef struct {
 void palette_update(color_palette *palette, const scene_painter *painter);
 void palette_release(color_palette *palette);
 
+/** The first layer covers what is under it, and the second adds its light or ink to that. */
+blend_mode layer_blend(const scene_painter *painter, size_t layer);
+
 /** Sets the uniforms that turn a level on a row of `grid` into a colour. With no grid, colour does
  *  not depend on pitch. */
 void palette_bind(const color_palette *palette, const scene_painter *painter, GLuint program,

@@ -18,7 +18,7 @@ static void resize(spectrum_curve *curve, size_t rows) {
     spectrum_release(curve);
     glGenFramebuffers(1, &curve->framebuffer);
     for (int i = 0; i < 2; i++)
-        curve->textures[i] = texture_create(GL_RGBA32F, (int)rows, 1);
+        curve->textures[i] = texture_create(GL_RGBA16F, (int)rows, 1);
 }
 
 void spectrum_update(spectrum_curve *curve, const scene_painter *painter, tile_cache *tiles,
@@ -59,25 +59,55 @@ void spectrum_update(spectrum_curve *curve, const scene_painter *painter, tile_c
                                    .to = {grid_row_at(&tile->key.grid, grid->high_hz)}});
 }
 
-void spectrum_draw(const spectrum_curve *curve, const scene_painter *painter,
-                   const color_palette *palette, size_t layer, GLuint program) {
-    if (!curve->shown)
-        return;
+void spectrum_draw_fill(const spectrum_curve *curve, const scene_painter *painter,
+                        const color_palette *palette, size_t layer, GLuint program) {
     pixel_rect area = painter->layout->areas[AREA_SPECTRUM];
-    bool across = painter->layout->kind == LAYOUT_ACROSS, layered = painter->scheme.layered;
-    double height = across ? area.width : area.height;
-    rgba_color line = layered ? painter->plot.layers[layer] : color_faded(painter->plot.text, 0.85);
-    canvas_flush(painter->canvas);
-    target_use(painter->target, program, BLEND_OVER);
+    if (!curve->shown) {
+        if (layer == 0)
+            target_fill(painter->target, area, painter->floor);
+        return;
+    }
+    target_use(painter->target, program, layer_blend(painter, layer));
     palette_bind(palette, painter, program, layer, &curve->grid);
     texture_bind(program, "curve", 0, curve->textures[0]);
-    uniform_int(program, "last_row", (int)curve->grid.rows - 1);
-    uniform_float(program, "height", height);
-    uniform_float(program, "half_width", 0.5 * painter->layout->scale);
-    uniform_float(program, "fill_opacity", layered ? 0.45 : 0.95);
-    uniform_color(program, "line_color", line);
-    uniform_color(program, "peak_color",
-                  color_faded(line, painter->scene->spectrum.peak_hold ? 0.45 : 0));
+    uniform_color(program, "floor_color", painter->floor);
+    uniform_float(program, "opacity", painter->scheme.layered ? 0.55 : 1);
     target_quad(painter->target, program, area,
-                (quad_coordinates){.to = {(double)curve->grid.rows, height}, .transposed = across});
+                (quad_coordinates){.to = {(double)curve->grid.rows, 1},
+                                   .transposed = painter->layout->kind == LAYOUT_ACROSS});
+}
+
+static void place_lines(const scene_painter *painter, GLuint program, size_t rows) {
+    pixel_rect area = painter->layout->areas[AREA_SPECTRUM], piece = painter->target->piece;
+    float width = (float)area.width, height = (float)area.height;
+    float left = (float)(area.x - piece.x), bottom = (float)(rect_bottom(area) - piece.y);
+    /* Columns: the step of one row, the way from floor to ceiling, and the origin. */
+    const GLfloat across[] = {0, -height / (float)rows, width, 0, left, bottom};
+    const GLfloat down[] = {width / (float)rows, 0, 0, -height, left, bottom};
+    glUniformMatrix3x2fv(glGetUniformLocation(program, "to_pixels"), 1, GL_FALSE,
+                         painter->layout->kind == LAYOUT_ACROSS ? across : down);
+}
+
+void spectrum_draw_lines(const spectrum_curve *curve, const scene_painter *painter, size_t layer,
+                         GLuint program) {
+    enum { SEGMENT_VERTICES = 6 };
+    if (!curve->shown)
+        return;
+    const render_scene *scene = painter->scene;
+    rgba_color color = painter->scheme.layered
+                           ? painter->plot.layers[layer]
+                           : color_mix(painter->floor, painter->plot.text, 0.85);
+    target_use(painter->target, program, BLEND_OVER);
+    target_clip(painter->target, painter->layout->areas[AREA_SPECTRUM]);
+    texture_bind(program, "curve", 0, curve->textures[0]);
+    place_lines(painter, program, curve->grid.rows);
+    uniform_float(program, "floor_db", scene->floor_db);
+    uniform_float(program, "range_db", scene->ceiling_db - scene->floor_db);
+    uniform_float(program, "half_width", 0.5 * scene->scale);
+    for (int peaks = scene->spectrum.peak_hold; peaks >= 0; peaks--) {
+        uniform_int(program, "peaks", peaks);
+        uniform_color(program, "line_color", color_mix(painter->floor, color, peaks ? 0.42 : 1));
+        glDrawArrays(GL_TRIANGLES, 0, SEGMENT_VERTICES * ((GLsizei)curve->grid.rows - 1));
+    }
+    target_clip(painter->target, painter->target->piece);
 }

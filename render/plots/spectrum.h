@@ -16,8 +16,12 @@ typedef struct {
 void spectrum_update(spectrum_curve *curve, const scene_painter *painter, tile_cache *tiles,
                      size_t layer, GLuint program);
 
-/** Blends the curve over what is in the spectrum's area, through spectrum.frag. */
-void spectrum_draw(const spectrum_curve *curve, const scene_painter *painter,
-                   const color_palette *palette, size_t layer, GLuint program);
+/** Colours under the curve, through spectrum.frag. The first layer covers the spectrum's area. */
+void spectrum_draw_fill(const spectrum_curve *curve, const scene_painter *painter,
+                        const color_palette *palette, size_t layer, GLuint program);
+
+/** Draws the curve and its peaks, through curve.vert. */
+void spectrum_draw_lines(const spectrum_curve *curve, const scene_painter *painter, size_t layer,
+                         GLuint program);
 
 void spectrum_release(spectrum_curve *curve);

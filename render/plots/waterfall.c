@@ -17,9 +17,9 @@ static int pitch_pixels(const tile_view *view) {
     return view->direction == LAYOUT_ACROSS ? view->rect.height : view->rect.width;
 }
 
-/** Draws a tile on the view's pixels `first` to `end` - 1. */
-static void draw_tile(const scene_painter *painter, GLuint program, const tile_view *view,
-                      const cached_tile *tile, int first, int end) {
+/** Draws a tile on the view's pixels `first` to `end` - 1, and returns what it covered. */
+static pixel_rect draw_tile(const scene_painter *painter, GLuint program, const tile_view *view,
+                            const cached_tile *tile, int first, int end) {
     const cqt_grid *own = &tile->key.grid, *shown = &view->key.grid;
     double pixels = pitch_pixels(view), pixels_per_row = pixels / (double)shown->rows;
     double bottom = grid_row_at(shown, own->low_hz) * pixels_per_row;
@@ -37,34 +37,38 @@ static void draw_tile(const scene_painter *painter, GLuint program, const tile_v
         (quad_coordinates){{(low - bottom) * rows_per_pixel, (first - start) * columns_per_pixel},
                            {(high - bottom) * rows_per_pixel, (end - start) * columns_per_pixel},
                            .transposed = view->direction == LAYOUT_ACROSS});
+    return rect;
 }
 
 static void draw_view(const scene_painter *painter, tile_cache *tiles, const tile_view *view,
                       const color_palette *palette, GLuint program) {
     size_t layer = view->key.layer;
-    blend_mode over = color_floor_is_light(painter->scheme) ? BLEND_MULTIPLY : BLEND_SCREEN;
-    target_use(painter->target, program, layer == 0 ? BLEND_NONE : over);
+    target_use(painter->target, program, layer_blend(painter, layer));
     for (int first = 0; first < tile_view_pixels(view);) {
         tile_run run = tile_table_run(tiles, view, first);
+        pixel_rect covered = {0};
         if (run.tile) {
             palette_bind(palette, painter, program, layer,
                          view->key.use == TILE_WATERFALL ? &run.tile->key.grid : NULL);
-            draw_tile(painter, program, view, run.tile, first, run.end);
+            covered = draw_tile(painter, program, view, run.tile, first, run.end);
         }
+        pixel_rect whole_run = part_of(view, first, run.end, 0, pitch_pixels(view));
+        for (rect_side side = 0; layer == 0 && side < SIDE_COUNT; side++)
+            target_fill(painter->target, rect_beside(whole_run, covered, side), painter->floor);
         first = run.end;
     }
 }
 
 void draw_waterfalls(const scene_painter *painter, tile_cache *tiles, const color_palette *palette,
                      GLuint program) {
-    canvas_fill(painter->canvas, painter->layout->areas[AREA_WATERFALL], painter->floor);
-    canvas_fill(painter->canvas, painter->layout->areas[AREA_OVERVIEW], painter->floor);
     for (tile_use use = TILE_WATERFALL; use <= TILE_OVERVIEW; use++) {
         for (size_t layer = 0; layer < SCENE_LAYERS; layer++) {
             tile_view view = tile_view_of(tiles, painter->scene, painter->layout,
                                           painter->target->piece, layer, use);
             if (view.first_column < view.end_column)
                 draw_view(painter, tiles, &view, palette, program);
+            else if (layer == 0)
+                target_fill(painter->target, view.rect, painter->floor);
         }
     }
 }

@@ -1,5 +1,6 @@
 #include "render/text/shaper.h"
 
+#include FT_ADVANCES_H
 #include <fontconfig/fontconfig.h>
 #include <raqm.h>
 #include <stdlib.h>
@@ -79,11 +80,18 @@ static bool lay_out(raqm_t *raqm, font_set *fonts, const uint32_t *characters, s
         raqm_set_freetype_face_range(raqm, face, i, 1);
     }
     raqm_set_freetype_load_flags(raqm, FT_LOAD_NO_HINTING | FT_LOAD_NO_BITMAP);
-    if (format.tabular)
-        raqm_add_font_feature(raqm, "tnum", -1);
-    /* Some fonts would turn the hyphens of a file's name into dashes and arrows. */
-    raqm_add_font_feature(raqm, "-calt", -1);
     return raqm_layout(raqm);
+}
+
+/** How much narrower than a zero a digit is, in pixels. The font's own tabular digits would serve
+ *  better, but libraqm 0.7 leaks memory for every font feature that is asked for. */
+static double digit_padding(const raqm_glyph_t *glyph, uint32_t character) {
+    FT_Fixed zero;
+    if (character < '0' || character > '9' ||
+        FT_Get_Advance(glyph->ftface, FT_Get_Char_Index(glyph->ftface, '0'), FT_LOAD_NO_HINTING,
+                       &zero) != 0)
+        return 0;
+    return (double)zero / 65536 - glyph->x_advance / 64.0;
 }
 
 static shaped_line shape(font_set *fonts, const uint32_t *characters, size_t count,
@@ -98,10 +106,11 @@ static shaped_line shape(font_set *fonts, const uint32_t *characters, size_t cou
         line.glyphs = calloc(glyph_count, sizeof *line.glyphs);
     for (; line.glyphs && line.count < glyph_count; line.count++) {
         const raqm_glyph_t *glyph = &glyphs[line.count];
-        line.glyphs[line.count] = (placed_glyph){glyph->ftface, glyph->index,
-                                                 (float)(line.width + glyph->x_offset / 64.0),
-                                                 (float)(-glyph->y_offset / 64.0)};
-        line.width += glyph->x_advance / 64.0;
+        double padding = format.tabular ? digit_padding(glyph, characters[glyph->cluster]) : 0;
+        line.glyphs[line.count] = (placed_glyph){
+            glyph->ftface, glyph->index, (float)(line.width + padding / 2 + glyph->x_offset / 64.0),
+            (float)(-glyph->y_offset / 64.0)};
+        line.width += padding + glyph->x_advance / 64.0;
     }
     raqm_destroy(raqm);
     return line;

@@ -215,6 +215,29 @@ static void any_scene_draws_opaque_and_without_error(void **state) {
     }
 }
 
+static void every_pixel_is_drawn_over(void **state) {
+    render_rig *rig = *state;
+    uint64_t seed = 7;
+    for (int trial = 0; trial < 20; trial++) {
+        render_scene scene = random_scene(&seed, MOST_SIDE),
+                     filler = plain_scene(MOST_SIDE, MOST_SIDE);
+        scene.spectrum.peak_hold = false;
+        tile_cache_clear(rig->tiles);
+        paint(rig, &scene, NULL);
+        scene.view = (scene_view){-3, 16, 30, 3000};
+        filler.layers[0].samples = 0;
+        for (int light = 0; light < 2; light++) {
+            filler.colormap = light ? COLORMAP_PRINT : COLORMAP_GRAY;
+            tile_cache *empty = tile_cache_create(NULL);
+            assert_true(
+                renderer_capture(rig->renderer, empty, &filler, NULL, rig->other, STRIDE, NULL));
+            tile_cache_destroy(empty);
+            capture(rig, &scene, NULL, light ? rig->other : rig->picture);
+        }
+        assert_int_equal(count_changes(rig, (pixel_rect){0, 0, scene.width, scene.height}, 0), 0);
+    }
+}
+
 static void only_a_demand_for_sharing_fails_on_the_cpu(void **state) {
     render_rig *rig = *state;
     cqt_error error;
@@ -233,6 +256,7 @@ int main(void) {
         cmocka_unit_test(any_title_is_drawn_and_stays_in_the_header),
         cmocka_unit_test(text_outlasts_a_full_atlas),
         cmocka_unit_test(any_scene_draws_opaque_and_without_error),
+        cmocka_unit_test(every_pixel_is_drawn_over),
         cmocka_unit_test(only_a_demand_for_sharing_fails_on_the_cpu),
     };
     headless_silence_drivers();
