@@ -421,9 +421,9 @@ typedef struct cqt_tracker cqt_tracker;
 cqt_tracker *cqt_tracker_create(double sample_rate, cqt_error *error);
 void cqt_tracker_destroy(cqt_tracker *tracker);
 
-/** Writes the pitch at samples `first_sample` + i * `hop_samples`, for i below `count`. A value
- *  does not depend on which others are asked for. The cost follows the time covered rather than
- *  `count`, until positions lie about a second apart. */
+/** Writes the pitch at samples `first_sample` + i * `hop_samples`, for i below `count`. A settled
+ *  value does not depend on which others are asked for. The cost follows the time covered rather
+ *  than `count`, until positions lie about a second apart. */
 bool cqt_track(cqt_tracker *tracker, const cqt_source *source, int64_t first_sample,
                size_t hop_samples, size_t count, cqt_pitch *out, cqt_error *error);
 

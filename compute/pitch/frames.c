@@ -13,6 +13,7 @@ enum {
      */
     STRIDE_FRAMES = 8,
     PAST_STRIDES = 48,
+    EDGE_TICKS = 5 * FRAME_TICKS,
 };
 
 #define LOUDNESS_KEPT_PER_STRIDE 0.93F /* A fall of 5 dB a second. */
@@ -43,8 +44,8 @@ static float clamp(float value, float low, float high) {
 }
 
 /** Near the source's start a window is moved inwards, and so reads further ahead. */
-static ladder_stamp stamp_window(const ladder *audio, int64_t index, int64_t tick, int64_t reach) {
-    return ladder_stamp_now(audio, index, (tick > reach ? tick : reach) + reach);
+static int64_t window_end(int64_t tick, int64_t reach) {
+    return (tick > reach ? tick : reach) + reach;
 }
 
 /** The spectrum nearest to a frame. Each rung's windows lie half their length apart. */
@@ -56,7 +57,7 @@ static const frame_spectrum *spectrum_near(frame_cache *cache, unsigned rung, in
         partials_find(&cache->finder, cache->audio, rung, tick, &slot->partials);
         series_propose(&slot->partials, rung, &slot->proposals);
         int64_t reach = (PARTIALS_WINDOW / 2 << rung) + ladder_reach_ticks(cache->audio, rung);
-        slot->stamp = stamp_window(cache->audio, index, tick, reach);
+        slot->stamp = ladder_stamp_now(cache->audio, index, window_end(tick, reach));
     }
     return slot;
 }
@@ -184,17 +185,22 @@ static void judge(frame_cache *cache, int64_t index, pitch_frame *frame) {
         frame->candidates[i].evidence -= EVIDENCE_PER_MERIT * (best - merits[i]);
 }
 
+/** Live, a frame is made afresh only while it is at the very edge, and once more to settle. */
 static pitch_frame *frame_slot(frame_cache *cache, int64_t index) {
+    ladder *audio = cache->audio;
     pitch_frame *slot = &cache->frames[index % FRAMES_KEPT];
-    if (!ladder_stamp_holds(cache->audio, slot->stamp, index)) {
-        int64_t tick = index * FRAME_TICKS;
-        int64_t reach = FRAME_REACH_TICKS + ladder_reach_ticks(cache->audio, LADDER_RUNGS - 1);
-        *slot = (pitch_frame){.stamp = stamp_window(cache->audio, index, tick, reach)};
-        for (int64_t chunk = -2; chunk < 2; chunk++)
-            slot->power += ladder_power(cache->audio, tick + chunk * LADDER_CHUNK) / 4;
-        if (slot->power > SILENCE_POWER)
-            judge(cache, index, slot);
-    }
+    if (ladder_stamp_holds(audio, slot->stamp, index))
+        return slot;
+    int64_t tick = index * FRAME_TICKS;
+    int64_t end = window_end(tick, FRAME_REACH_TICKS + ladder_reach_ticks(audio, LADDER_RUNGS - 1));
+    if (!slot->at_edge && ladder_stamp_waits(audio, slot->stamp, index, end))
+        return slot;
+    *slot = (pitch_frame){.stamp = ladder_stamp_now(audio, index, end),
+                          .at_edge = tick + EDGE_TICKS > ladder_ticks(audio)};
+    for (int64_t chunk = -2; chunk < 2; chunk++)
+        slot->power += ladder_power(audio, tick + chunk * LADDER_CHUNK) / 4;
+    if (slot->power > SILENCE_POWER)
+        judge(cache, index, slot);
     return slot;
 }
 

@@ -23,6 +23,7 @@ typedef struct {
 
 typedef struct {
     ladder_stamp stamp;
+    bool at_edge; /**< Even its short windows lacked audio. */
     float power;
     size_t count;
     pitch_candidate candidates[FRAME_CANDIDATES];

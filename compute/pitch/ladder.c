@@ -106,7 +106,8 @@ bool ladder_begin(ladder *audio, const cqt_source *source, cqt_error *error) {
                         MOST_SECONDS);
     if (audio->failed || source->samples < audio->source.samples)
         audio->settled_edition = ++audio->passing_edition;
-    if (audio->failed || source->samples != audio->source.samples)
+    if (audio->failed || source->samples != audio->source.samples ||
+        source->growing != audio->source.growing)
         audio->passing_edition++;
     audio->source = *source;
     audio->error = error;
@@ -144,6 +145,12 @@ ladder_stamp ladder_stamp_now(const ladder *audio, int64_t index, int64_t needed
 bool ladder_stamp_holds(const ladder *audio, ladder_stamp stamp, int64_t index) {
     return stamp.index == index &&
            (stamp.edition == audio->settled_edition || stamp.edition == audio->passing_edition);
+}
+
+bool ladder_stamp_waits(const ladder *audio, ladder_stamp stamp, int64_t index,
+                        int64_t needed_tick) {
+    return stamp.index == index && stamp.edition > audio->settled_edition &&
+           audio->source.growing && needed_tick > ladder_ticks(audio);
 }
 
 /** Fills `input` from sample `first`, with zeros for whatever is not audio. */

@@ -44,3 +44,8 @@ float ladder_power(ladder *audio, int64_t tick);
  *  yet, the stamp lapses when it grows. */
 ladder_stamp ladder_stamp_now(const ladder *audio, int64_t index, int64_t needed_tick);
 bool ladder_stamp_holds(const ladder *audio, ladder_stamp stamp, int64_t index);
+
+/** Whether the stamp is of this result, and the source is still growing towards `needed_tick`:
+ *  made again now, the result would only lapse again. */
+bool ladder_stamp_waits(const ladder *audio, ladder_stamp stamp, int64_t index,
+                        int64_t needed_tick);

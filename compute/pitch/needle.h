@@ -3,8 +3,9 @@
 
 #include <tonefall.h>
 
-/** Two cycles of a usual vibrato, in frames 8 ms apart. */
-enum { NEEDLE_FRAMES = 46 };
+/** Frames lie 8 ms apart. At most two cycles of a usual vibrato are averaged; the frames before
+ *  them show whether the oldest belong to another note. */
+enum { NEEDLE_AVERAGED_FRAMES = 46, NEEDLE_FRAMES = 58 };
 
 typedef struct {
     cqt_pitch pitch;

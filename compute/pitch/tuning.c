@@ -73,7 +73,8 @@ static bool look(listener *ear, double sample, cqt_error *error) {
                    hop, NEEDLE_FRAMES, pitches, error))
         return false;
     needle voice = needle_steady(pitches);
-    bool alone = voice.frames > NEEDLE_FRAMES / 2 && voice.pitch.confidence > SOLO_CONFIDENCE;
+    bool alone =
+        voice.frames > NEEDLE_AVERAGED_FRAMES / 2 && voice.pitch.confidence > SOLO_CONFIDENCE;
     bool above_rung = voice.pitch.hz > LADDER_BANDWIDTH * ladder_rate(RUNG);
     if (alone && (voice.swing_cents > VIBRATO_CENTS || above_rung))
         vote(&ear->votes, voice.pitch.hz, pitches[NEEDLE_FRAMES / 2].amplitude);

@@ -87,6 +87,11 @@ static void a_growing_source_settles_to_what_the_file_gives(void **state) {
         source.samples += (int64_t)random_between(&seed, 1, 1500);
     }
     assert_true(settled > MELODY_FRAMES * 3 / 4);
+    source.samples = (int64_t)audio.count;
+    track(tracker, source, 0, HOP, MELODY_FRAMES, live);
+    source.growing = false;
+    track(tracker, source, 0, HOP, MELODY_FRAMES, live);
+    assert_memory_equal(live, whole, sizeof live);
     cqt_tracker_destroy(tracker);
     free(audio.samples);
 }

@@ -55,6 +55,19 @@ static void the_needle_is_calm_in_noise_and_vibrato(void **state) {
     }
 }
 
+static void a_step_in_vibrato_is_followed_within_150_ms(void **state) {
+    (void)state;
+    for (int step = -2; step <= 2; step += 4) {
+        for (int phase = 0; phase < 5; phase++) {
+            const double change = 0.5 + 0.037 * phase;
+            recording audio = make_recording(RATE, 1.2);
+            add_tone(audio, (tone){cqt_note_to_hz(57 + step, 440), 0, change, .vibrato_cents = 40});
+            add_tone(audio, (tone){220, change, 1.2, .vibrato_cents = 40});
+            assert_near(worst_needle_cents(audio, change + 0.15, 220), 0, 35);
+        }
+    }
+}
+
 static void the_tuner_lets_go_after_the_note(void **state) {
     (void)state;
     recording audio = make_recording(RATE, 1);
@@ -115,6 +128,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_tuner_settles_within_150_ms),
         cmocka_unit_test(the_needle_is_calm_in_noise_and_vibrato),
+        cmocka_unit_test(a_step_in_vibrato_is_followed_within_150_ms),
         cmocka_unit_test(the_tuner_lets_go_after_the_note),
         cmocka_unit_test(chords_and_vibrato_give_their_tuning),
         cmocka_unit_test(silence_and_noise_have_no_tuning),
