@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_CHARACTERS = 1024, CACHE_SETS = 256, CACHE_WAYS = 4 };
+enum { MAX_CHARACTERS = 1024, CACHE_SETS = 256, CACHE_WAYS = 8 };
 enum { ELLIPSIS = 0x2026, REPLACEMENT = 0xFFFD };
 
 typedef struct {
@@ -154,10 +154,13 @@ static bool holds(const cached_line *cached, const char *text, line_format forma
 }
 
 const shaped_line *shaper_shape(text_shaper *shaper, const char *text, line_format format) {
-    size_t hash = (size_t)format.size_64ths + (size_t)format.max_width;
+    /* Names of notes differ so little that a weaker hash crowds them into a few sets, and every
+     * frame then shapes them all again. */
+    const uint64_t golden = UINT64_C(0x9e3779b97f4a7c15);
+    uint64_t hash = ((uint64_t)format.size_64ths << 32 | (uint32_t)format.max_width) * golden;
     for (const char *byte = text; *byte; byte++)
-        hash = hash * 31 + (unsigned char)*byte;
-    cached_line *set = shaper->lines[hash % CACHE_SETS], *cached = set;
+        hash = (hash ^ hash >> 29 ^ (unsigned char)*byte) * golden;
+    cached_line *set = shaper->lines[(hash >> 40) % CACHE_SETS], *cached = set;
     for (size_t way = 0; way < CACHE_WAYS && !holds(cached, text, format); way++)
         if (holds(&set[way], text, format) || set[way].used < cached->used)
             cached = &set[way];
