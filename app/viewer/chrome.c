@@ -72,8 +72,8 @@ static void write_notices(chrome_text *text, const view_state *state, const chro
     if (!text->toast.text[0]) {
         av_strlcpy(text->toast.text, trouble, sizeof text->toast.text);
         text->toast.is_error = true;
-text->toast.text[0] = (char)av_toupper(trouble[0]);
-}
+        text->toast.text[0] = (char)av_toupper(trouble[0]);
+    }
 }
 
 void chrome_write_text(chrome_text *text, const view_state *state, const chrome_status *status) {
