@@ -22,9 +22,10 @@ const char *__tsan_default_options(void) {
     return "exitcode=66:halt_on_error=1:allocator_may_return_null=1";
 }
 
-/** PoCL's compiler, which is C++, leaks. Its C is not listed, so a leaked buffer still shows. */
+/** PoCL's compiler, which is C++, leaks. Its C is not listed, so a leaked buffer still shows.
+ *  glibc's newlocale leaks its copy of LOCPATH. */
 const char *__lsan_default_suppressions(void) {
-    return "leak:libLLVM\nleak:libclang-cpp\nleak:operator new\n";
+    return "leak:libLLVM\nleak:libclang-cpp\nleak:operator new\nleak:argz_add_sep\n";
 }
 
 /** libpulse passes packets between threads through a lock-free list that the sanitizer cannot see.
