@@ -5,7 +5,7 @@
 
 typedef enum {
     EVENT_KEY,
-    EVENT_POINTER_ENTER, /**< Perhaps only because the window opened under it. */
+    EVENT_POINTER_REST, /**< The window opened under it, so it is not pointing at anything. */
     EVENT_POINTER_MOVE,
     EVENT_POINTER_LEAVE,
     EVENT_PRESS,
@@ -22,7 +22,7 @@ typedef struct {
      *  dropped file. It lasts only while the event is handled. */
     const char *text;
     bool repeated; /**< The key is being held down. */
-    double x, y;   /**< Where the pointer entered or moved to, in pixels from the top left. */
+    double x, y;   /**< Where the pointer rests or moved to, in pixels from the top left. */
     /** Notches of the wheel: away from the user, and to the left. Touchpads give fractions. */
     double wheel, wheel_sideways;
     bool secondary; /**< The right button. */

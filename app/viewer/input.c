@@ -209,7 +209,7 @@ view_effects view_apply(view_state *state, const view_event *event) {
     switch (event->kind) {
     case EVENT_KEY:
         return on_key(state, event);
-    case EVENT_POINTER_ENTER:
+    case EVENT_POINTER_REST:
     case EVENT_POINTER_MOVE:
         state->has_pointer = event->kind == EVENT_POINTER_MOVE;
         state->pointer_x = event->x;

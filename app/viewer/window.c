@@ -23,7 +23,7 @@ struct window {
         int key, mods;
         bool repeated;
     } last_key;
-    bool pointer_entering;
+    double resting_x, resting_y; /**< The pointer when the window appeared; NAN once it moves. */
     struct {
         int x, y, width, height;
     } windowed;
@@ -106,14 +106,12 @@ static void on_character(GLFWwindow *handle, unsigned code_point) {
 /* X11 counts the pointer's position in pixels, as the framebuffer does. */
 static void on_pointer(GLFWwindow *handle, double x, double y) {
     window *win = glfwGetWindowUserPointer(handle);
-    const event_kind kind = win->pointer_entering ? EVENT_POINTER_ENTER : EVENT_POINTER_MOVE;
-    win->pointer_entering = false;
-    send(handle, (view_event){kind, .x = x, .y = y});
+    const bool rests = x == win->resting_x && y == win->resting_y;
+    win->resting_x = rests ? x : NAN;
+    send(handle, (view_event){rests ? EVENT_POINTER_REST : EVENT_POINTER_MOVE, .x = x, .y = y});
 }
 
 static void on_enter(GLFWwindow *handle, int entered) {
-    window *win = glfwGetWindowUserPointer(handle);
-    win->pointer_entering = entered; /* GLFW gives its position next. */
     if (!entered) {
         send(handle, (view_event){.kind = EVENT_POINTER_LEAVE});
     }
@@ -246,6 +244,7 @@ void window_close(window *win) {
 
 void window_show(window *win) {
     glfwShowWindow(win->handle);
+    glfwGetCursorPos(win->handle, &win->resting_x, &win->resting_y);
 }
 
 void window_wait(double seconds) {

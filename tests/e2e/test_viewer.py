@@ -150,6 +150,7 @@ def test_the_pointer_reads_the_picture_and_the_overview_seeks(screen):
     window = screen.open(write_wav("a.wav", np.zeros(100 * 8000), 8000), "--size", "800x600")
     window.key("space", "Home")
     window.point(900, 700)
+    wait_for(lambda: window.pixels()[:40].max() > 150, "the first frame")
     before = window.pixels()[200:400, 150:450]
     window.point(250, 300)
     wait_for(lambda: (window.pixels()[200:400, 150:450] != before).mean() > 0.05, "the readout")
