@@ -48,7 +48,7 @@ def compare(commands: dict[str, list[str]], runs: int) -> None:
     present = {name: command for name, command in commands.items() if shutil.which(command[0])}
     rounds = [[measure(command) for command in present.values()] for _ in range(runs)]
     for name, costs in zip(present, zip(*rounds)):
-        show(name, Cost(*map(statistics.median, zip(*costs))))
+        show(name, Cost(*(statistics.median(column) for column in zip(*costs))))
 
 
 def loop(source: str, seconds: float, target: str) -> None:
@@ -93,8 +93,8 @@ def time_videos(tonefall: str) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__,
                                      formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("audio", type=os.path.abspath)
-    parser.add_argument("--tonefall", type=os.path.abspath, default="build/tonefall")
+    parser.add_argument("audio", type=lambda p: os.path.abspath(p))
+    parser.add_argument("--tonefall", type=lambda p: os.path.abspath(p), default="build/tonefall")
     parser.add_argument("--runs", type=int, default=5)
     parser.add_argument("--hours", type=float, default=3, help="of the long file; 0 skips it")
     parser.add_argument("--no-video", action="store_true")

@@ -16,6 +16,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "e2e"))
 import pitch_trials as trials  # noqa: E402
@@ -66,11 +67,11 @@ def recorded() -> Iterator[Row]:
         yield f"tuning, {name}", f"{error_cents:.1f} cents"
 
 
-def pyin(python: Path, middle_note: int) -> np.ndarray:
+def pyin(python: Path, middle_note: int) -> NDArray[np.float64]:
     """On the audio that was last tracked, and told the singer's range."""
     limits = (str(trials.note_hz(middle_note + offset)) for offset in (-12, 12))
     subprocess.run([python, "-c", PYIN, *limits], check=True)
-    return np.load("pyin.npy")
+    return np.asarray(np.load("pyin.npy"), np.float64)
 
 
 def singing(librosa_python: Path | None) -> Iterator[Row]:
