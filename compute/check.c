@@ -52,7 +52,8 @@ static double measure_error_db(const cqt_plan *plan, const float *samples, const
 
 bool cqt_device_check(cqt_device *device, cqt_check check, double *error_db, cqt_error *error) {
     if ((unsigned)check >= CQT_CHECK_COUNT || !error_db) {
-        return cqt_fail(error, CQT_ERROR_ARGUMENT, "there is no check %d to report", (int)check);
+        return cqt_fail(error, CQT_ERROR_ARGUMENT,
+                        "a check must be a known one, with room for its result");
     }
     float *samples = allocate_floats(SAMPLES + 2 * FRAMES * BINS, error);
     for (uint32_t n = 0; samples && n < SAMPLES; n++) {

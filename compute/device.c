@@ -166,10 +166,13 @@ void cqt_device_close(cqt_device *device) {
 }
 
 cqt_backend cqt_device_backend(const cqt_device *device) {
-    return device->opencl && !device->abandoned ? CQT_BACKEND_OPENCL : CQT_BACKEND_CPU;
+    return device && device->opencl && !device->abandoned ? CQT_BACKEND_OPENCL : CQT_BACKEND_CPU;
 }
 
 const char *cqt_device_name(const cqt_device *device) {
+    if (!device) {
+        return "";
+    }
     return cqt_device_backend(device) == CQT_BACKEND_CPU ? device->cpu_name : device->opencl->name;
 }
 

@@ -45,14 +45,14 @@ void cqt_chroma(const float *magnitudes, size_t bins, double fmin_hz, double bin
     double first = fmod(cqt_hz_to_note(fmin_hz, a4_hz), CQT_PITCH_CLASSES) + 1e-4;
     double step = 12 / bins_per_octave;
     double power[CQT_PITCH_CLASSES] = {0};
-    for (size_t bin = 0; bin < bins;) {
+    for (size_t bin = 0; magnitudes && bin < bins;) {
         long note = lrint(first + step * (double)bin);
         double strongest = 0;
         for (; bin < bins && lrint(first + step * (double)bin) == note; bin++)
             strongest = magnitudes[bin] > strongest ? magnitudes[bin] : strongest;
         power[cqt_pitch_class((int)(note % CQT_PITCH_CLASSES))] += strongest * strongest;
     }
-    for (size_t i = 0; i < CQT_PITCH_CLASSES; i++)
+    for (size_t i = 0; chroma && i < CQT_PITCH_CLASSES; i++)
         chroma[i] = (float)sqrt(power[i]);
 }
 

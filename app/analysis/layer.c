@@ -61,6 +61,10 @@ cqt_tracker *layer_tracker(analysis_layer *layer, tracker_use use, cqt_error *er
 }
 
 cqt_engine *layer_prober(analysis_layer *layer, cqt_device *cpu, cqt_error *error) {
+    /* That engine has just read the audio that a probe wants. */
+    if (layer->painter && layer->paints_on_cpu) {
+        return layer->painter;
+    }
     if (!layer->prober) {
         layer->prober = cqt_engine_create(cpu, layer->subject.plan, error);
     }

@@ -34,7 +34,8 @@ typedef struct {
     uint64_t rewrites; /**< How often samples that it had were overwritten. */
 
     cqt_engine *painter; /**< On the chosen device. */
-    cqt_engine *prober;  /**< On the CPU, for numbers that the host needs. */
+    bool paints_on_cpu;
+    cqt_engine *prober; /**< On the CPU, for numbers that the host needs. */
     cqt_tracker *trackers[TRACKER_USES];
     pitch_trace trace;
 } analysis_layer;

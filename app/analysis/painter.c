@@ -17,6 +17,7 @@ static cqt_engine *engine_for(const tile_painter *painter, analysis_layer *layer
     }
     if (!layer->painter) {
         layer->painter = cqt_engine_create(painter->device, layer->subject.plan, error);
+        layer->paints_on_cpu = cqt_device_backend(painter->device) == CQT_BACKEND_CPU;
     }
     return layer->painter;
 }

@@ -15,6 +15,7 @@
 /* The whole run must end within 30 s, so it takes only so much audio, and starts no optional
  * trial once a device has had its share of the time. */
 enum { MAX_SAMPLES = 1 << 24, TOTAL_SECONDS = 18, STANDARD_RATE = 44100, STANDARD_SECONDS = 300 };
+enum { LEAST_RATE = 32000 };
 static const double TRIAL_SECONDS = 0.5;
 
 typedef struct {
@@ -48,6 +49,11 @@ static bool read_audio(const options *opts, bench_audio *audio, cqt_error *error
     audio->sample_rate = ok ? decoder_format(dec).sample_rate : 0;
     if (ok && piece.count) {
         report_note("timing the first %zu s only", audio->count / audio->sample_rate);
+    }
+    if (ok && audio->sample_rate < LEAST_RATE) {
+        report_note("the settings reach 14 kHz, so these samples are timed as if at %d Hz",
+                    STANDARD_RATE);
+        audio->sample_rate = STANDARD_RATE;
     }
     decoder_close(dec);
     return ok ||

@@ -2,13 +2,14 @@
 #pragma once
 
 #include "compute/engine/backend.h"
+#include "compute/engine/excerpt.h"
 #include "compute/engine/recent.h"
 #include "compute/memory.h"
 
 /** A worker, with the host memory that painting needs beside it. */
 typedef struct {
     compute_worker *worker;
-    float_buffer audio;
+    source_excerpt audio;
     column_run *runs; /**< One a band. */
 } engine_seat;
 

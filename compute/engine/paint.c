@@ -31,11 +31,9 @@ static bool pool_stretch(const column_stretch *stretch, const column_batch *batc
     if (!count) {
         return true;
     }
-    return float_buffer_reserve(&seat->audio, count, error) &&
-           source->read(source->context, first, count, seat->audio.data, error) &&
-           seat->worker->backend->pool(seat->worker, batch, &chunk,
-                                       (cqt_audio){seat->audio.data, count, first}, seat->runs,
-                                       error);
+    cqt_audio audio = {.count = count, .first = first};
+    return excerpt_read(&seat->audio, source, &audio, error) &&
+           seat->worker->backend->pool(seat->worker, batch, &chunk, audio, seat->runs, error);
 }
 
 static bool paint_piece(const engine_task *base, engine_seat *seat, size_t piece,
@@ -194,6 +192,9 @@ cqt_patch *cqt_paint(cqt_engine *engine, const cqt_source *source, const cqt_gri
 }
 
 int64_t cqt_settled_columns(const cqt_plan *plan, const cqt_grid *grid, int64_t samples) {
+    if (!plan || !grid) {
+        return 0;
+    }
     double reach = 0;
     for (size_t i = 0; i < plan->band_count; i++) {
         reach = fmax(reach, schedule_reach(plan, &plan->bands[i]));

@@ -41,7 +41,10 @@ static bool transform_all(cqt_engine *engine, const frame_batch *whole, cqt_erro
 bool cqt_transform(cqt_engine *engine, cqt_audio audio, int64_t first, size_t count,
                    cqt_output output, float *out, cqt_error *error) {
     if (!engine || (!out && count) || (!audio.samples && audio.count)) {
-        return cqt_fail(error, CQT_ERROR_ARGUMENT, "a transform needs an engine, audio and room");
+        return cqt_fail(error, CQT_ERROR_ARGUMENT, "%s is NULL",
+                        !engine ? "the engine"
+                        : !out  ? "the output"
+                                : "the audio");
     }
     if ((unsigned)output > CQT_SHARPENED) {
         return cqt_fail(error, CQT_ERROR_ARGUMENT, "there is no output kind %d", (int)output);

@@ -9,11 +9,13 @@
  *      w(n)   = 0.5 + 0.5 cos(2 pi n / N[k])                      for |n| <= N[k] / 2
  *      X[k,t] = 2 / sum(w) * sum_n x[t * hop + n] w(n) exp(-2 pi i f[k] n / sr)
  *
- *  to within -80 dB of the largest magnitude. A sine of amplitude A on a bin reads A. Samples
- *  outside the audio count as zero, and so do NaN, infinity and anything beyond +-1e15.
+ *  to within -80 dB of the largest magnitude; sound outside the range leaks in under -100 dB. A
+ * sine of amplitude A on a bin reads A. Samples outside the audio count as zero, and so do NaN,
+ * infinity and anything beyond +-1e15.
  *
  *  A function that can fail returns false or NULL and fills its `error`, which may be NULL.
- *  Functions that destroy accept NULL. The library never prints and has no global state.
+ *  Given NULL for an object, the others return zero or do nothing. The library never prints and has
+ * no global state.
  */
 #ifndef TONEFALL_H
 #define TONEFALL_H

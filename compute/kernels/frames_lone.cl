@@ -44,7 +44,7 @@ kernel void frames(global const float *levels, global const float16 *kernels,
     const int last = (int)job.run.count - 1;
     int centres[LONE_FRAMES];
     float taps[LONE_FRAMES][MAX_DELAY_TAPS];
-    float16 re[LONE_FRAMES], im[LONE_FRAMES];
+    float16 re[LONE_FRAMES], im[LONE_FRAMES], earlier[2][LONE_FRAMES];
 #pragma unroll
     for (int frame = 0; frame < LONE_FRAMES; frame++) {
         const long position = job.run.first + min(first + frame, last) * job.run.step;
@@ -52,9 +52,17 @@ kernel void frames(global const float *levels, global const float16 *kernels,
         for (int i = 0; i < job.delay_taps; i++) {
             taps[frame][i] = delay_tap(delays, position, i);
         }
-        re[frame] = im[frame] = 0.0f;
+        re[frame] = im[frame] = earlier[0][frame] = earlier[1][frame] = 0.0f;
     }
     for (int from = 0; from < group.taps; from += TAP_BLOCK) {
+        if (from && from % SUM_TAPS == 0) {
+#pragma unroll
+            for (int frame = 0; frame < LONE_FRAMES; frame++) {
+                earlier[0][frame] += re[frame];
+                earlier[1][frame] += im[frame];
+                re[frame] = im[frame] = 0.0f;
+            }
+        }
         float16 sums[LONE_FRAMES], differences[LONE_FRAMES];
 #pragma unroll
         for (int frame = 0; frame < LONE_FRAMES; frame++) {
@@ -80,8 +88,8 @@ kernel void frames(global const float *levels, global const float16 *kernels,
 #pragma unroll
     for (int frame = 0; frame < LONE_FRAMES; frame++) {
         if (first + frame <= last) {
-            write_group(out + (first + frame) * job.stride, complex_values, group.bins, re[frame],
-                        im[frame]);
+            write_group(out + (first + frame) * job.stride, complex_values, group.bins,
+                        earlier[0][frame] + re[frame], earlier[1][frame] + im[frame]);
         }
     }
 }

@@ -53,7 +53,17 @@ kernel void frames(global const float *levels, global const float4 *kernels,
     }
 
     float4 re[4] = {0.0f, 0.0f, 0.0f, 0.0f}, im[4] = {0.0f, 0.0f, 0.0f, 0.0f};
+    /* Volatile keeps these, which few plans need, out of the registers. */
+    volatile float4 earlier[8];
     for (int from = 0; from < longest; from += TAP_BLOCK) {
+        if (from && from % SUM_TAPS == 0) {
+#pragma unroll
+            for (int i = 0; i < 4; i++) {
+                earlier[i] = from == SUM_TAPS ? re[i] : earlier[i] + re[i];
+                earlier[4 + i] = from == SUM_TAPS ? im[i] : earlier[4 + i] + im[i];
+                re[i] = im[i] = 0.0f;
+            }
+        }
         barrier(CLK_LOCAL_MEM_FENCE);
         if (from < group.taps) {
             cosines[layer][item] = kernels[group.cosines / 4 + from * BIN_QUADS + item];
@@ -89,6 +99,10 @@ kernel void frames(global const float *levels, global const float4 *kernels,
 
 #pragma unroll
     for (int i = 0; i < 4; i++) {
+        if (longest > SUM_TAPS) {
+            re[i] += earlier[i];
+            im[i] += earlier[4 + i];
+        }
         const int frame = first + 4 * frame_quad + i;
         const float res[4] = {re[i].x, re[i].y, re[i].z, re[i].w};
         const float ims[4] = {im[i].x, im[i].y, im[i].z, im[i].w};

@@ -15,6 +15,8 @@ enum {
     /* Without, a work-item makes LONE_FRAMES frames, or LONE_SAMPLES samples, in wide vectors. */
     LONE_FRAMES = 6,
     LONE_SAMPLES = 16,
+    /* Sums start afresh after this many taps, or rounding would pile up in long windows. */
+    SUM_TAPS = 1024,
 };
 
 /** One run for the frames kernel, which takes those of all bands in a single launch. */

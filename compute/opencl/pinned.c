@@ -46,7 +46,7 @@ cqt_pinned *cqt_pinned_create(cqt_device *device, size_t floats, cqt_error *erro
 }
 
 float *cqt_pinned_floats(cqt_pinned *pinned) {
-    return pinned->floats;
+    return pinned ? pinned->floats : NULL;
 }
 
 void cqt_pinned_destroy(cqt_pinned *pinned) {

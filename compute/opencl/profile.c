@@ -52,9 +52,9 @@ static bool time_pass(opencl_worker *worker, cqt_audio audio, cqt_profile *profi
 
 bool cqt_device_profile(cqt_device *device, const cqt_plan *plan, const float *samples,
                         size_t count, cqt_profile *profile, cqt_error *error) {
-    if (!device || !device->opencl || !plan || !samples || !profile) {
+    if (!device || !device->opencl || !plan || !samples || !profile || count > UINT32_MAX) {
         return cqt_fail(error, CQT_ERROR_ARGUMENT,
-                        "profiling needs an OpenCL device, a plan and audio");
+                        "profiling needs an OpenCL device, a plan and at most 2^32 samples");
     }
     launch_log log = {.count = 0};
     opencl_worker *worker = worker_create(device->opencl, plan, &log, error);

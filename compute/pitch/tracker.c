@@ -51,6 +51,8 @@ static int64_t block_reach_ticks(const ladder *audio) {
 }
 
 size_t cqt_tracker_reach_samples(const cqt_tracker *tracker) {
+    if (!tracker)
+        return 0;
     double ticks = (double)(block_reach_ticks(tracker->audio) + 2 * FRAME_TICKS);
     return (size_t)ceil(ticks / ladder_ticks_per_sample(tracker->audio));
 }

@@ -9,8 +9,8 @@
  * are low enough to hide the decimator's transition band. Delays need only the main LOBE. */
 static const double SKIRT = 36, SHOULDER = 6, LOBE = 1.5;
 
-/** How much of a level's rate bins may use. More shortens kernels, but lengthens every filter. */
-static const double MAX_EDGE = 0.335;
+/** How much of a level's rate the two filters can serve, at the lengths that they may have. */
+static const double MAX_SHOULDER = 0.335, MAX_LOBE = 0.315;
 
 /** A frequency `distance` above the bin, in cycles per sample of the level. */
 static double edge_at(const cqt_plan *plan, size_t bin, double distance, int level) {
@@ -19,8 +19,9 @@ static double edge_at(const cqt_plan *plan, size_t bin, double distance, int lev
 }
 
 static int deepest_level(const cqt_plan *plan, size_t bin) {
-    const double room =
-        fmin(0.5 / edge_at(plan, bin, SKIRT, 0), MAX_EDGE / edge_at(plan, bin, SHOULDER, 0));
+    const double room = fmin(
+        fmin(0.5 / edge_at(plan, bin, SKIRT, 0), MAX_SHOULDER / edge_at(plan, bin, SHOULDER, 0)),
+        MAX_LOBE / edge_at(plan, bin, LOBE, 0));
     return (int)fmin(fmax(floor(log2(room)), 0), MAX_LEVELS - 1);
 }
 
@@ -82,7 +83,8 @@ static void design_filters(cqt_plan *plan) {
         lobe = fmax(lobe, edge_at(plan, top, LOBE, band->level));
     }
     plan_design_half_band(plan, shoulder);
-    plan_design_delays(plan, lobe);
+    /* A least-squares filter is at its worst on the very edge of its band. */
+    plan_design_delays(plan, lobe + 0.003);
 }
 
 bool plan_arrange(cqt_plan *plan, cqt_error *error) {

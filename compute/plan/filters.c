@@ -15,9 +15,11 @@ static double bessel_i0(double x) {
 }
 
 void plan_design_half_band(cqt_plan *plan, double edge) {
-    /* Kaiser's window and his estimate of the length, for a stop band at -108 dB. */
-    const double beta = 11, span = 100 / (14.36 * (0.5 - edge));
-    const int taps = FILTER_ROW * (int)ceil((span / 2 + 0.2) / FILTER_ROW);
+    /* By Kaiser's estimates: whole rows of taps for a stop band under -108 dB, and then the window
+     * that makes the most of them, as far as float32 can use. */
+    const double db_per_tap = 2 * 14.36 * (0.5 - edge);
+    const int taps = FILTER_ROW * (int)ceil((100 / db_per_tap + 0.2) / FILTER_ROW);
+    const double beta = 0.1102 * fmin(db_per_tap * taps - 5, 135);
     for (int i = 0; i < taps; i++) {
         const double distance = 2 * i + 1 - taps, part = distance / taps;
         const double window = bessel_i0(beta * sqrt(1 - part * part)) / bessel_i0(beta);
@@ -34,7 +36,7 @@ static double correlation(double lag, double edge) {
 
 /** Least squares: solves the normal equations, for all phases at once, by Gauss-Jordan. */
 void plan_design_delays(cqt_plan *plan, double edge) {
-    const int taps = edge < 0.18 ? FILTER_ROW : MAX_DELAY_TAPS;
+    const int taps = edge < 0.185 ? FILTER_ROW : MAX_DELAY_TAPS;
     const int width = taps + DELAY_PHASES + 1, centre = taps / 2 - 1;
     double system[MAX_DELAY_TAPS][MAX_DELAY_TAPS + DELAY_PHASES + 1] = {{0}};
     for (int row = 0; row < taps; row++) {

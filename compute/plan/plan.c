@@ -40,7 +40,8 @@ static bool check_fields(const cqt_params *params, cqt_error *error) {
                             fields[i].name, fields[i].low, fields[i].high, fields[i].value);
         }
     }
-    if (params->bins && params->fmax_hz > 0) {
+    if (params->bins && params->fmax_hz > 0 &&
+        params->fmax_hz != bin_hz(params, (double)params->bins - 1)) {
         return cqt_fail(error, CQT_ERROR_ARGUMENT, "give fmax or the number of bins, not both");
     }
     if (params->fmax_hz > 0 && params->fmax_hz < params->fmin_hz) {
@@ -117,20 +118,20 @@ void cqt_plan_destroy(cqt_plan *plan) {
 }
 
 const cqt_params *cqt_plan_params(const cqt_plan *plan) {
-    return &plan->params;
+    return plan ? &plan->params : NULL;
 }
 
 double cqt_plan_bin_hz(const cqt_plan *plan, double bin) {
-    return bin_hz(&plan->params, bin);
+    return plan ? bin_hz(&plan->params, bin) : 0;
 }
 
 double cqt_plan_window_samples(const cqt_plan *plan, size_t bin) {
-    return window_samples(&plan->params, (double)bin);
+    return plan ? window_samples(&plan->params, (double)bin) : 0;
 }
 
 size_t cqt_plan_reach_samples(const cqt_plan *plan) {
     size_t reach = 0;
-    for (size_t i = 0; i < plan->band_count; i++) {
+    for (size_t i = 0; plan && i < plan->band_count; i++) {
         const bin_band *band = &plan->bands[i];
         const size_t samples = (size_t)(band->margin + plan->half_band_taps) << band->level;
         reach = samples > reach ? samples : reach;
@@ -139,10 +140,13 @@ size_t cqt_plan_reach_samples(const cqt_plan *plan) {
 }
 
 size_t cqt_plan_frames(const cqt_plan *plan, size_t samples) {
-    return samples / plan->params.hop_samples + 1;
+    return plan ? samples / plan->params.hop_samples + 1 : 0;
 }
 
 double cqt_plan_flop(const cqt_plan *plan, size_t samples) {
+    if (!plan) {
+        return 0;
+    }
     double per_frame = 0;
     for (size_t i = 0; i < plan->group_count; i++) {
         per_frame += 4.0 * plan->groups[i].bins * plan->groups[i].taps;

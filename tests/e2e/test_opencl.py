@@ -41,7 +41,7 @@ def test_an_unknown_device_is_named():
 
 
 def test_bench_has_one_row_per_setting_and_device():
-    write_wav("a.wav", sine(440, 0.5))
+    write_wav("a.wav", sine(440, 1, 22050), 22050)  # Too low a rate for fine: timed as 44100 Hz.
     rows = json.loads(run("bench", "a.wav", "--json").stdout)
     keys = [(row["setting"], row["backend"], row["device"]) for row in rows]
     assert len(set(keys)) == len(keys)

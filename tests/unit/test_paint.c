@@ -93,6 +93,7 @@ static void settled_columns_are_those_of_the_whole(void **state) {
 
 static void a_repaint_of_the_edge_equals_a_fresh_one(void **state) {
     const test_engine engine = start_engine(*state, PICTURE);
+    const test_engine fresh = start_engine(*state, PICTURE);
     cqt_source source = {.context = make_noise(RATE, 6), .growing = true};
     uint64_t seed = 7;
     for (int i = 0; i < 4; i++) {
@@ -108,7 +109,8 @@ static void a_repaint_of_the_edge_equals_a_fresh_one(void **state) {
             const size_t columns = (size_t)random_between(&seed, 10, 70);
             float *values[2];
             for (source.version = 0; source.version < 2; source.version++) {
-                values[source.version] = paint_values(engine, source, grid, first, columns);
+                values[source.version] =
+                    paint_values(source.version ? engine : fresh, source, grid, first, columns);
             }
             assert_memory_equal(values[0], values[1], columns * grid.rows * sizeof(float));
             free(values[0]);
@@ -116,6 +118,7 @@ static void a_repaint_of_the_edge_equals_a_fresh_one(void **state) {
         }
     }
     free(source.context);
+    stop_engine(fresh);
     stop_engine(engine);
 }
 

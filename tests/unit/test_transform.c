@@ -107,6 +107,31 @@ static void a_sine_on_a_bin_reads_its_amplitude(void **state) {
     stop_engine(engine);
 }
 
+static void pure_tones_are_true_at_the_top_of_a_level(void **state) {
+    const unsigned resolutions[] = {12, 16, 48, 200, 1200};
+    for (size_t i = 0; i < sizeof resolutions / sizeof *resolutions; i++) {
+        for (int step = 0; step < 24; step++) {
+            const double hz = 7400 * exp2(-step / (resolutions[i] < 48 ? 24.0 : 160.0));
+            const test_engine engine = start_engine(
+                *state, (cqt_params){44100, hz, .bins = 1, resolutions[i], .hop_samples = 2205});
+            float *sine = make_sine(30000, hz / 44100, 1);
+            assert_near(fmax(error_db(engine, sine, 30000), -85), -85, 0);
+            free(sine);
+            stop_engine(engine);
+        }
+    }
+}
+
+static void rounding_does_not_pile_up_in_long_windows(void **state) {
+    enum { COUNT = 1 << 21 };
+    const test_engine engine = start_engine(
+        *state, (cqt_params){44100, 1000, .bins = 1, 1200, COUNT / 2, .filter_scale = 25});
+    float *sine = make_sine(COUNT, 1000 / 44100.0, 0.9);
+    assert_near(fmax(error_db(engine, sine, COUNT), -95), -95, 0);
+    free(sine);
+    stop_engine(engine);
+}
+
 /** The most that a full-scale tone leaves in bins whose side lobes there are far below it. */
 static double alias_db(test_engine engine, double cycles_per_sample) {
     const cqt_params *params = cqt_plan_params(engine.plan);
@@ -234,8 +259,28 @@ static void the_range_follows_the_rules(void **state) {
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         cqt_plan *plan = cqt_plan_create(&cases[i].params, NULL);
         assert_int_equal(cqt_plan_params(plan)->bins, cases[i].bins);
+        cqt_plan *again = cqt_plan_create(cqt_plan_params(plan), NULL);
+        assert_int_equal(cqt_plan_params(again)->bins, cases[i].bins);
+        cqt_plan_destroy(again);
         cqt_plan_destroy(plan);
     }
+}
+
+static void questions_about_nothing_give_zero(void **state) {
+    (void)state;
+    assert_null(cqt_plan_params(NULL));
+    assert_null(cqt_pinned_floats(NULL));
+    assert_string_equal(cqt_device_name(NULL), "");
+    assert_int_equal(cqt_plan_reach_samples(NULL) + cqt_plan_frames(NULL, 1) +
+                         cqt_tracker_reach_samples(NULL) + cqt_stream_ready(NULL),
+                     0);
+    assert_near(
+        cqt_plan_bin_hz(NULL, 0) + cqt_plan_window_samples(NULL, 0) + cqt_plan_flop(NULL, 1), 0, 0);
+    assert_int_equal(cqt_settled_columns(NULL, NULL, 1), 0);
+    float chroma[CQT_PITCH_CLASSES] = {1};
+    cqt_chroma(chroma, 1, 440, 12, 0, NULL);
+    cqt_chroma(NULL, 1, 440, 12, 0, chroma);
+    assert_near(chroma[0], 0, 0);
 }
 
 static void bad_parameters_are_errors(void **state) {
@@ -282,6 +327,8 @@ int main(void) {
         on_both_back_ends(the_device_passes_its_checks),
         on_both_back_ends(random_settings_match_the_definition),
         on_both_back_ends(a_sine_on_a_bin_reads_its_amplitude),
+        on_both_back_ends(pure_tones_are_true_at_the_top_of_a_level),
+        on_both_back_ends(rounding_does_not_pile_up_in_long_windows),
         on_both_back_ends(a_sweep_leaves_no_alias),
         on_both_back_ends(pieces_give_exactly_the_whole),
         on_both_back_ends(sharpening_moves_a_tone_to_its_nearest_bin),
@@ -289,6 +336,7 @@ int main(void) {
                                         close_device),
         cmocka_unit_test_setup_teardown(bad_parameters_are_errors, open_cpu, close_device),
         cmocka_unit_test(the_thread_count_changes_nothing),
+        cmocka_unit_test(questions_about_nothing_give_zero),
         cmocka_unit_test(the_range_follows_the_rules),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
