@@ -139,7 +139,7 @@ typedef struct {
     bool output_is_folder; /**< Always so for several files. It may not exist yet. */
     output_format format;  /**< From --format, else the output's ending; one the command writes. */
     bool skip_existing;
-    unsigned fps;
+    double fps;
     bool db, complex_values;
     output_scale scale;
     bool json;

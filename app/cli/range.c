@@ -1,32 +1,57 @@
 /* Fits the range that was asked for to a sample rate, or says which option does not fit. */
 #include "app/cli/values.h"
 
-/** After the range asked for did not fit: finds which end is at fault, by leaving the top out. */
+#include <math.h>
+
+/** Where the library's default range ends. */
+static const double DEFAULT_TOP_HZ = 20000;
+
+/** Every bin from the lowest up that the rate holds. A plan that does not fit fails at once. */
+static cqt_plan *plan_widest(const options *opts, cqt_params params, cqt_error *error) {
+    const double below_nyquist =
+        params.bins_per_octave * log2(params.sample_rate / 2 / params.fmin_hz);
+    params.fmax_hz = 0;
+    for (params.bins = (size_t)fmin(fmax(below_nyquist, 0) + 1, CQT_MAX_BINS); params.bins > 0;
+         params.bins--) {
+        cqt_error failure;
+        cqt_plan *plan = cqt_plan_create(&params, &failure);
+        if (plan) {
+            return plan;
+        }
+        if (failure.code != CQT_ERROR_RANGE) {
+            cqt_fail(error, failure.code, "%s", failure.message);
+            return NULL;
+        }
+    }
+    cqt_fail(error, CQT_ERROR_RANGE, "%s leaves no bin that %.0f Hz audio holds; lower it%s",
+             value_cited(opts, OPTION_FMIN).text, params.sample_rate,
+             opts->gamma_hz > 0 ? " or --gamma" : "");
+    return NULL;
+}
+
+/** After the range asked for did not fit: a preset's top gives way, and any other is refused. */
 static cqt_plan *plan_shrunk(const options *opts, cqt_params params, cqt_error *error) {
     const option_id top = opts->bins ? OPTION_BINS : OPTION_FMAX;
-    params.fmax_hz = 0;
-    params.bins = 0;
-    cqt_error failure = {0};
-    cqt_plan *plan = cqt_plan_create(&params, &failure);
-    if (failure.code == CQT_ERROR_RANGE) {
-        cqt_fail(error, CQT_ERROR_RANGE, "%s leaves no bin that %.0f Hz audio holds; lower it%s",
-                 value_cited(opts, OPTION_FMIN).text, params.sample_rate,
-                 opts->gamma_hz > 0 ? " or --gamma" : "");
-        return NULL;
-    }
-    if (plan &&
-        (opts->origin[top] == ORIGIN_CONFIG_PRESET || opts->origin[top] == ORIGIN_FLAG_PRESET)) {
+    cqt_plan *plan = plan_widest(opts, params, error);
+    if (!plan || opts->origin[top] == ORIGIN_CONFIG_PRESET ||
+        opts->origin[top] == ORIGIN_FLAG_PRESET) {
         return plan;
     }
+    const cqt_params *widest = cqt_plan_params(plan);
+    /* Rounded up, so that typing it keeps the top bin. */
+    const double most = opts->bins ? (double)widest->bins : ceil(widest->fmax_hz * 100) / 100;
     cqt_plan_destroy(plan);
     cqt_fail(error, CQT_ERROR_RANGE,
-             "%s %s above what %.0f Hz audio holds; leave it out to get the full range",
-             value_cited(opts, top).text, opts->bins ? "reaches" : "is", params.sample_rate);
+             "%s %s above what %.0f Hz audio holds; the highest that fits is %.10g",
+             value_cited(opts, top).text, opts->bins ? "reaches" : "is", params.sample_rate, most);
     return NULL;
 }
 
 cqt_plan *options_plan(const options *opts, double sample_rate, cqt_error *error) {
     const cqt_params params = options_params(opts, sample_rate);
+    if (params.fmin_hz >= DEFAULT_TOP_HZ && params.fmax_hz == 0 && params.bins == 0) {
+        return plan_widest(opts, params, error);
+    }
     cqt_error failure = {0};
     cqt_plan *plan = cqt_plan_create(&params, &failure);
     if (plan) {

@@ -21,7 +21,7 @@ typedef struct batch {
     const batch_command *command;
     char **paths;  /**< The outputs, when they go into a folder. */
     ino_t *inodes; /**< The inputs', to find quickly one that an output might replace. */
-    atomic_size_t next_input;
+    atomic_size_t next_input, skipped;
 
     pthread_mutex_t lock;
     double inputs_done;
@@ -84,12 +84,29 @@ static void report_times(const batch_job *job, double seconds) {
     report_verbose("%s: wrote %s in %.1f ms", name, output_path(job->out), seconds * 1e3);
 }
 
+/** Where frames are written, an excerpt that lies between two is given the later one. */
+static void warn_of_empty_excerpt(const options *opts, const batch_job *job) {
+    const unsigned rate = job->stats.sample_rate;
+    const int64_t sample = batch_frames(opts, rate).first * opts->hop_samples;
+    if ((opts->format == FORMAT_NPY || opts->format == FORMAT_CSV) && opts->duration_seconds > 0 &&
+        sample > llround((opts->start_seconds + opts->duration_seconds) * rate)) {
+        report_warning("%s: the excerpt holds no frame at --hop %u; wrote the next, at %g s",
+                       decoder_name(job->input), opts->hop_samples, (double)sample / rate);
+    }
+}
+
 static bool convert(lane *own, batch_job *job, const char *path, cqt_error *error) {
     batch *work = own->work;
     const double began = clock_seconds();
     if (!spares_inputs(work, path, error) ||
         !(job->out = output_open(path, OUTPUT_REPLACE, error))) {
         return false;
+    }
+    if (work->opts->format != FORMAT_CSV && output_is_terminal(job->out)) {
+        return cqt_fail(
+            error, CQT_ERROR_IO,
+            "will not write binary .%s to a terminal; pipe it on, or name a file with -o",
+            options_word(OPTION_FORMAT, (int)work->opts->format));
     }
     /* Ctrl+C also ends the program that feeds a pipe, which then looks like the end of a file. */
     if (!work->command->convert(&own->worker, job, error) || !check_signals(error) ||
@@ -99,6 +116,7 @@ static bool convert(lane *own, batch_job *job, const char *path, cqt_error *erro
         }
         return false;
     }
+    warn_of_empty_excerpt(work->opts, job);
     report_times(job, clock_seconds() - began);
     pthread_mutex_lock(&work->lock);
     stats_merge(&work->stats, &job->stats);
@@ -106,10 +124,11 @@ static bool convert(lane *own, batch_job *job, const char *path, cqt_error *erro
     return true;
 }
 
-static bool is_done_already(const options *opts, const char *path) {
+/** A missing input never is, so that it is reported. */
+static bool is_done_already(const options *opts, const char *input, const char *path) {
     struct stat status;
     return opts->skip_existing && strcmp(path, "-") != 0 && stat(path, &status) == 0 &&
-           S_ISREG(status.st_mode);
+           S_ISREG(status.st_mode) && (strcmp(input, "-") == 0 || access(input, F_OK) == 0);
 }
 
 static void run_job(lane *own, size_t index) {
@@ -119,7 +138,8 @@ static void run_job(lane *own, size_t index) {
     batch_job job = {
         .input = opts->files[index], .inputs_left = opts->file_count - index, .batch = work};
     cqt_error error = {0};
-    if (!path || is_done_already(opts, path)) {
+    if (!path || is_done_already(opts, job.input, path)) {
+        work->skipped += path != NULL;
         report_verbose("%s: skipped, as %s", job.input, path ? "its output exists" : "a repeat");
     } else if (!convert(own, &job, path, &error)) {
         if (!signals_stop_requested()) {
@@ -165,6 +185,10 @@ static void run_lanes(batch *work) {
         pthread_join(lanes[started].thread, NULL);
     }
     report_progress_end();
+    const size_t skipped = work->skipped;
+    if (skipped > 0) {
+        report_note("skipped %zu of %zu, as the output exists", skipped, opts->file_count);
+    }
 }
 
 /** As mkdir -p, which several processes may be doing at once. */
@@ -248,9 +272,13 @@ frame_span batch_frames(const options *opts, unsigned sample_rate) {
 
 bool batch_check_start(const options *opts, unsigned sample_rate, int64_t samples,
                        cqt_error *error) {
+    const double length_s = (double)samples / sample_rate;
     return batch_frames(opts, sample_rate).first <= samples / opts->hop_samples ||
-           cqt_fail(error, CQT_ERROR_RANGE, "--start %g is past the end of the audio, at %g s",
-                    opts->start_seconds, (double)samples / sample_rate);
+           cqt_fail(error, CQT_ERROR_RANGE, "--start %g is past the %s, at %g s",
+                    opts->start_seconds,
+                    opts->start_seconds < length_s ? "last frame that --hop puts before the end"
+                                                   : "end of the audio",
+                    length_s);
 }
 
 bool batch_find_tuning(const batch_job *job, const cqt_source *source, unsigned sample_rate,

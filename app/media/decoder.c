@@ -42,7 +42,7 @@ struct decoder {
     int64_t first_position; /**< Of the first frame, as tags and pictures come before it. */
     int64_t position, samples_before_position;
     double mix_energy, channel_energy;
-    finding damage, non_finite, cancelling;
+    finding damage, non_finite, cancelling, reduced;
 };
 
 static audio_format format_of(const AVFrame *frame) {
@@ -219,6 +219,8 @@ static bool convert_frame(decoder *dec, cqt_error *error) {
         set_pending(dec, &dec->to_float);
         return true;
     }
+    dec->reduced.found |= given.format.sample_rate > dec->format.sample_rate ||
+                          given.format.channels > dec->format.channels;
     const bool converted =
         converter_set(&dec->to_format, floats, (sample_layout){dec->format, floats.type}, error) &&
         converter_run(&dec->to_format, (const uint8_t *const *)dec->to_float.planes,
@@ -271,7 +273,11 @@ bool decoder_read(decoder *dec, decoded_audio *piece, cqt_error *error) {
     dec->samples += (int64_t)count;
 
     warn_once(dec, &dec->damage, "is damaged or truncated; using the audio that it holds");
-    warn_once(dec, &dec->non_finite, "has NaN or infinite samples, which count as zero");
+    warn_once(dec, &dec->non_finite,
+              "has samples that are NaN, infinite or too large (beyond 1e15), which count as zero");
+    warn_once(dec, &dec->reduced,
+              "a later part has a higher rate or more channels than the first, and is reduced to "
+              "match it");
     if ((double)dec->samples > CANCELLING_EVIDENCE_SECONDS * dec->format.sample_rate) {
         judge_cancelling(dec);
     }

@@ -245,6 +245,10 @@ bool output_printf(output *out, cqt_error *error, const char *format, ...) {
     return written;
 }
 
+bool output_is_terminal(const output *out) {
+    return isatty(out->descriptor);
+}
+
 bool output_seekable(const output *out) {
     return !out->in_place;
 }

@@ -35,6 +35,8 @@ bool output_printf(output *out, cqt_error *error, const char *format, ...)
 /** Fails if any write has. */
 bool output_check(output *out, cqt_error *error);
 
+bool output_is_terminal(const output *out);
+
 /** Whether output_seek and output_read work: not where the output is written in place. */
 bool output_seekable(const output *out);
 bool output_seek(output *out, int64_t offset, cqt_error *error);

@@ -3,6 +3,7 @@
 #include "app/media/muxer.h"
 
 #include <libswscale/swscale.h>
+#include <math.h>
 #include <stdlib.h>
 
 enum { BITS_PER_SECOND_AND_CHANNEL = 96000, KEYFRAME_SECONDS = 2 };
@@ -17,7 +18,7 @@ static bool out_of_memory(cqt_error *error) {
     return cqt_fail(error, CQT_ERROR_MEMORY, "out of memory for the video");
 }
 
-static bool add_picture_track(muxer *mux, pixel_size size, unsigned fps, cqt_error *error) {
+static bool add_picture_track(muxer *mux, pixel_size size, AVRational fps, cqt_error *error) {
     const AVCodec *codec = avcodec_find_encoder_by_name("libx264");
     if (!codec) {
         return cqt_fail(error, CQT_ERROR_DEVICE, "this FFmpeg has no libx264 to encode H.264 with");
@@ -29,9 +30,9 @@ static bool add_picture_track(muxer *mux, pixel_size size, unsigned fps, cqt_err
     encoder->width = size.width;
     encoder->height = size.height;
     encoder->sample_aspect_ratio = (AVRational){1, 1};
-    encoder->time_base = (AVRational){1, (int)fps};
-    encoder->framerate = (AVRational){(int)fps, 1};
-    encoder->gop_size = KEYFRAME_SECONDS * (int)fps;
+    encoder->time_base = av_inv_q(fps);
+    encoder->framerate = fps;
+    encoder->gop_size = (int)lround(KEYFRAME_SECONDS * av_q2d(fps));
     encoder->pix_fmt = AV_PIX_FMT_YUV420P;
     encoder->color_range = AVCOL_RANGE_MPEG;
     encoder->colorspace = AVCOL_SPC_BT709;
@@ -66,7 +67,7 @@ static bool prepare_conversion(mp4_writer *writer, pixel_size size, cqt_error *e
     return av_frame_get_buffer(writer->frame, 0) >= 0 || out_of_memory(error);
 }
 
-mp4_writer *mp4_writer_create(output *out, pixel_size size, unsigned fps, audio_format sound,
+mp4_writer *mp4_writer_create(output *out, pixel_size size, AVRational fps, audio_format sound,
                               cqt_error *error) {
     mp4_writer *writer = calloc(1, sizeof *writer);
     if (!writer) {

@@ -4,10 +4,12 @@
 #include "app/cli/options.h"
 #include "app/media/output.h"
 
+#include <libavutil/rational.h>
+
 typedef struct mp4_writer mp4_writer;
 
 /** Both sides of `size` must be even. `out` must outlive the writer. */
-mp4_writer *mp4_writer_create(output *out, pixel_size size, unsigned fps, audio_format sound,
+mp4_writer *mp4_writer_create(output *out, pixel_size size, AVRational fps, audio_format sound,
                               cqt_error *error);
 void mp4_writer_destroy(mp4_writer *writer);
 

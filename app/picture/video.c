@@ -13,6 +13,7 @@ typedef struct {
     picture_studio *studio;
     const picture_clip *clip;
     render_scene scene; /**< What all frames have in common. */
+    double fps;
     mp4_writer *writer;
     uint8_t *rgba;
     int64_t next_sample;
@@ -44,7 +45,7 @@ static bool draw_frame(film *reel, double end_s, const progress_meter *progress,
     scene.view.span_s = opts->span_seconds;
     scene.spectrum.shown = !scene.bare;
     scene.spectrum.time_s = end_s;
-    scene.spectrum.span_s = 1.0 / opts->fps;
+    scene.spectrum.span_s = 1 / reel->fps;
     if (!studio_analyse(reel->studio, &scene, NULL, progress, error)) {
         return false;
     }
@@ -76,7 +77,7 @@ static bool add_sound(film *reel, double until_s, cqt_error *error) {
 
 static bool shoot(film *reel, const progress_meter *progress, cqt_error *error) {
     const scene_interval time = reel->clip->time;
-    const double fps = reel->clip->opts.fps;
+    const double fps = reel->fps;
     const int64_t frames = (int64_t)fmax(1, ceil((time.end_s - time.start_s) * fps - 1e-6));
     bool written = true;
     for (int64_t i = 0; written && i < frames; i++) {
@@ -92,14 +93,22 @@ static bool shoot(film *reel, const progress_meter *progress, cqt_error *error) 
     return written;
 }
 
+/** 23.976, 29.97 and their kin are how people write a whole number times 1000/1001. */
+static AVRational exact_rate(double fps) {
+    const AVRational ntsc = {1000 * (int)ceil(fps), 1001};
+    return fps != ceil(fps) && fabs(av_q2d(ntsc) - fps) < 0.005 ? ntsc : av_d2q(fps, 1 << 16);
+}
+
 bool video_write(picture_studio *studio, const picture_clip *clip, render_scene scene, output *out,
                  const progress_meter *progress, run_stats *stats, cqt_error *error) {
     const audio_format sound = take_format(clip_take(clip));
+    const AVRational fps = exact_rate(clip->opts.fps);
     film reel = {
         .studio = studio,
         .clip = clip,
         .scene = scene,
-        .writer = mp4_writer_create(out, clip->opts.size, clip->opts.fps, sound, error),
+        .fps = av_q2d(fps),
+        .writer = mp4_writer_create(out, clip->opts.size, fps, sound, error),
         /* With a row to spare, as the colour conversion reads a little past the end. */
         .rgba = av_calloc((size_t)scene.height + 1, 4 * (size_t)scene.width + 64),
         .next_sample = llround(clip->time.start_s * sound.sample_rate),

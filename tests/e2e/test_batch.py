@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from program import TONEFALL, refusal, run, sine, write_wav
+from program import ROOT, TONEFALL, refusal, run, sine, write_wav
 
 GRID = ["--fmin", "220", "--bins", "24", "--bins-per-octave", "12"]
 
@@ -58,7 +58,10 @@ def test_clashing_names_are_settled_alike_on_every_run():
 def test_skip_existing_leaves_finished_work_alone():
     inputs = make("a.wav", "b.wav")
     Path("a.npy").write_text("done before")
-    run("export", *inputs, *GRID, "-o", ".", "--skip-existing")
+    said = run("export", *inputs, *GRID, "-o", ".", "--skip-existing").stderr
+    assert said == "tonefall: skipped 1 of 2, as the output exists\n"
+    os.remove("a.wav")
+    assert "a.wav: No such file" in refusal("export", "a.wav", "-o", ".", "--skip-existing")
     assert Path("a.npy").read_text() == "done before" and Path("b.npy").exists()
 
 
@@ -92,6 +95,28 @@ def test_processes_share_a_folder(spreader, tmp_path):
                    input="\0".join(inputs * 2), text=True, check=True, timeout=120,
                    env={**os.environ, "HOME": str(tmp_path)})
     assert notes("out") == {f"{n} a.npy": n for n in range(6)}
+
+
+@pytest.mark.parametrize("spreader", ["parallel", "xargs"])
+def test_the_manuals_recipes_keep_files_of_one_name_apart(spreader, tmp_path):
+    os.mkdir("corpus")
+    make("corpus/al 1/01.flac", "corpus/al 2/01.flac")
+    manual = (ROOT / "docs" / "files.md").read_text().splitlines()
+    recipe = next(line for line in manual if f"-print0 | {spreader}" in line)
+    subprocess.run(recipe, shell=True, check=True, timeout=120, env={
+        **os.environ, "HOME": str(tmp_path), "PATH": f"{TONEFALL.parent}:{os.environ['PATH']}"})
+    assert len(list(Path("features").rglob("01.npy"))) == 2
+
+
+@pytest.mark.parametrize("command, kind, status", [
+    ("render", "png", 1), ("render", "mp4", 1), ("export", "npy", 1), ("pitch", "mid", 1),
+    ("pitch", "csv", 0)])
+def test_only_text_goes_to_a_terminal(command, kind, status):
+    screen, terminal = pty.openpty()
+    result = subprocess.run([TONEFALL, command, write_wav("a.wav", sine(220, 0.05)), "-o", "-",
+                             "--format", kind], stdout=terminal, stderr=subprocess.PIPE, timeout=60)
+    assert result.returncode == status and (b"terminal" in result.stderr) == bool(status)
+    assert bool(select.select([screen], [], [], 0 if status else 10)[0]) != bool(status)
 
 
 def test_a_terminal_shows_progress():

@@ -203,3 +203,28 @@ def test_streams_under_a_memory_cap(options):
         "--stats", "s.json",
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, (cap, cap)))
     assert json.loads(Path("s.json").read_text())["samples"] == 200 * RATE
+
+
+@pytest.mark.parametrize("command", ["export", "pitch"])
+def test_an_excerpt_between_frames_says_which_was_written(command):
+    sparse = [command, "tone.wav", "-o", "a.csv", "--hop", RATE, "--start", 0.2, "--duration"]
+    said = run(*sparse, 0.3).stderr.splitlines()
+    assert len(said) == 1 and "no frame" in said[0] and "at 1 s" in said[0]
+    assert not run(*sparse, 0.8).stderr
+
+
+def test_an_ultrasonic_range_reaches_as_high_as_the_rate_allows():
+    run("export", write_wav("bat.wav", sine(9e4, 0.01, 768000), 768000), "--fmin", 21000,
+        "-o", "a.npy")
+    with open("a.npy", "rb") as file:
+        values, hz = np.load(file), np.load(file)
+    assert hz[-1] > 360000 and hz[values[:, 15].argmax()] == pytest.approx(9e4, rel=0.01)
+
+
+@pytest.mark.parametrize("option, too_high, step",
+                         [("--fmax", 22000, 1.015), ("--bins", 900, 1.003)])
+def test_a_top_that_does_not_fit_states_the_highest_that_does(option, too_high, step):
+    command = ["export", write_wav("a.wav", sine(440, 0.1)), "-o", "a.npy", option]
+    most = refusal(*command, too_high).split()[-1]
+    run(*command, most)
+    refusal(*command, int(float(most) * step))

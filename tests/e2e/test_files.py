@@ -111,7 +111,7 @@ def test_a_chained_stream_keeps_its_pitch_level_and_length(kind, slack):
              for rate, channels in [(RATE, 2), (22050, 1), (48000, 2)]]
     Path("chain").write_bytes(b"".join(link.read_bytes() for link in links))
     heard = hear("chain", piped=kind == "ogg")
-    assert heard.rate == RATE and not heard.warnings
+    assert heard.rate == RATE and len(heard.warnings) == 1 and "higher rate" in heard.warnings[0]
     assert abs(heard.samples - 6 * RATE) <= slack * RATE + 2
     for third in np.array_split(heard.level, 3):
         assert_tone(third)
@@ -146,6 +146,18 @@ def test_non_finite_samples_count_as_zero():
     heard = hear(write_wav("bad.wav", samples))
     assert np.array_equal(heard.level, clean.level)
     assert len(heard.warnings) == 1 and "NaN" in heard.warnings[0]
+
+
+def test_huge_samples_are_called_so():
+    assert "too large" in hear(write_wav("huge.wav", sine(440, 1, amplitude=3e38))).warnings[0]
+
+
+@pytest.mark.parametrize("channels, warnings", [((1, 2, 2), 1), ((2, 1, 2), 0)])
+def test_a_chained_stream_warns_only_of_a_loss(channels, warnings):
+    Path("chain").write_bytes(b"".join(
+        encode(f"{n}.ogg", seconds=1, channels=count).read_bytes()
+        for n, count in enumerate(channels)))
+    assert len(hear("chain").warnings) == warnings
 
 
 def test_channels_that_cancel_draw_a_warning():

@@ -46,6 +46,14 @@ def test_picture_and_sound_are_in_step(rate, channels, fps, start):
     assert first_seen == int(first_heard * fps)
 
 
+@pytest.mark.parametrize("fps, exact", [(23.976, "24000/1001"), (29.97, "30000/1001"),
+                                        (59.94, "60000/1001"), (12.5, "25/2")])
+def test_fractional_frame_rates_are_exact(fps, exact):
+    run("render", write_wav("a.wav", sine(440, 0.5)), "-o", "a.mp4", "--size", "64x64",
+        "--fps", fps)
+    assert streams("a.mp4")["video"]["r_frame_rate"] == exact
+
+
 def test_the_file_is_what_every_player_takes():
     write_wav("tone.wav", sine(440, 0.5, 96000), 96000)
     result = run("render", "tone.wav", "-o", "out.mp4", "--size", "481x271", "--stats", "s.json")
