@@ -89,6 +89,10 @@ const char *renderer_device_name(const scene_renderer *renderer) {
     return renderer->device_name;
 }
 
+bool renderer_lacks_glyphs(scene_renderer *renderer, const char *text) {
+    return canvas_lacks_glyphs(renderer->canvas, text);
+}
+
 bool renderer_reload_shaders(scene_renderer *renderer) {
     bool changed = false;
     for (size_t i = 0; i < PROGRAM_COUNT; i++)

@@ -22,6 +22,9 @@ void renderer_destroy(scene_renderer *renderer);
 /** OpenGL's name for the graphics device. */
 const char *renderer_device_name(const scene_renderer *renderer);
 
+/** Whether `text`, which may be NULL, has a character that no font draws. */
+bool renderer_lacks_glyphs(scene_renderer *renderer, const char *text);
+
 /** Rebuilds the shaders whose files in `shader_dir` have changed, and returns whether any had.
  *  One that fails keeps its last good program, and its log is drawn over every scene until it is
  *  mended. Call it a few times a second. */

@@ -9,6 +9,9 @@
 
 #include <tonefall.h>
 
+/** Between the items of a subtitle, the last of which are dropped if it does not fit. */
+#define SUBTITLE_SEPARATOR "  \u00B7  "
+
 enum {
     SCENE_LAYERS = 2,  /**< The main take, and one to compare with it. */
     SCENE_NOTES = 144, /**< MIDI numbers from 0, which reach past 20 kHz. */

@@ -40,7 +40,11 @@ double ticks_next_hz(double hz, double least_ratio) {
                   {3, {1, 3, 10}},
                   {10, {1, 10}}};
     if (least_ratio < 1.1) {
-        double step = ticks_decimal_step(hz * (least_ratio - 1)).major;
+        /* The step must last to the next number that coarser steps share, or it leaves a gap. */
+        double block =
+            10 * pow(10, floor(log10(ticks_decimal_step(hz * (least_ratio - 1)).major * SLACK)));
+        double end = block * (floor(hz * SLACK / block) + 1);
+        double step = ticks_decimal_step(end * (least_ratio - 1)).major;
         return step * ceil(hz * least_ratio / SLACK / step);
     }
     double decade = pow(10, floor(log10(hz * SLACK)));

@@ -2,6 +2,7 @@
 
 #include "app/cli/values.h"
 #include "app/media/decoder.h"
+#include "render/color.h"
 #include "render/layout.h"
 
 #include <string.h>
@@ -57,10 +58,15 @@ caption_fields caption_settings(const render_scene *scene, const options *opts,
     add_number(&list, "filter-scale", params->filter_scale);
     add_option(&list, opts, OPTION_SHARPEN);
     add_number(&list, "a4", scene->naming.a4_hz);
+    add_option(&list, opts, OPTION_TRANSPOSE);
+    add_option(&list, opts, OPTION_NOTE_NAMES);
     add_option(&list, opts, OPTION_KEY);
     add_number(&list, "floor", scene->floor_db);
     add_number(&list, "ceiling", scene->ceiling_db);
-    add_option(&list, opts, OPTION_COLORMAP);
+    add(&list, "colormap",
+        color_scheme_of(scene).layered ? "blue and orange"
+                                       : options_word(OPTION_COLORMAP, (int)scene->colormap));
+    add_option(&list, opts, OPTION_THEME);
     add_option(&list, opts, OPTION_LAYOUT);
     add(&list, "waterfall", phrase_of("%dx%d+%d+%d", area.width, area.height, area.x, area.y).text);
     add_number(&list, "low-hz", scene->view.low_hz);
@@ -69,17 +75,25 @@ caption_fields caption_settings(const render_scene *scene, const options *opts,
 }
 
 static void append(phrase *line, const char *part) {
-    *line = phrase_of("%s  \u00B7  %s", line->text, part);
+    *line = phrase_of("%s%s%s", line->text, *line->text ? SUBTITLE_SEPARATOR : "", part);
 }
 
 phrase caption_subtitle(const render_scene *scene, const options *opts, const cqt_params *params) {
-    phrase line = phrase_of("%g kHz", params->sample_rate / 1000);
+    phrase line = {""};
+    /* First, as the last items give way in a small picture, and this one changes every name. */
+    if (scene->naming.transpose_semitones != 0) {
+        append(&line, phrase_of("notes transposed %+d", scene->naming.transpose_semitones).text);
+    }
+    append(&line, phrase_of("%g kHz", params->sample_rate / 1000).text);
     if (opts->channel.kind != CHANNEL_MIX) {
         phrase buffer;
         append(&line, phrase_of("channel %s", value_text(opts, OPTION_CHANNEL, &buffer)).text);
     }
     append(&line, phrase_of("%u bins per octave", params->bins_per_octave).text);
     append(&line, phrase_of("gamma %g Hz", params->gamma_hz).text);
+    if (params->filter_scale != 1) {
+        append(&line, phrase_of("filter scale %g", params->filter_scale).text);
+    }
     if (scene->sharpen) {
         append(&line, "sharpened");
     }

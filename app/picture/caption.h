@@ -5,7 +5,7 @@
 #include "app/cli/text.h"
 #include "render/scene.h"
 
-enum { CAPTION_MAX_FIELDS = 24 };
+enum { CAPTION_MAX_FIELDS = 28 };
 
 typedef struct {
     const char *key;

@@ -1,5 +1,6 @@
 #include "app/picture/clip.h"
 
+#include "app/cli/report.h"
 #include "app/picture/caption.h"
 
 #include <math.h>
@@ -157,6 +158,19 @@ static bool settle_levels(picture_clip *clip, picture_studio *studio,
     return show(clip, studio, clip->opts, error);
 }
 
+static void check_fonts(picture_studio *studio, const render_scene *scene) {
+    const char *second = scene->layers[1].name;
+    const char *const texts[] = {scene->title, second, second ? scene->layers[0].name : NULL};
+    for (size_t i = 0; !scene->bare && i < sizeof texts / sizeof *texts; i++) {
+        if (!studio->warned_of_fonts && renderer_lacks_glyphs(studio->renderer, texts[i])) {
+            studio->warned_of_fonts = true;
+            report_warning("no font has all the characters of '%s', so some show as boxes; install "
+                           "one that does, such as Noto",
+                           texts[i]);
+        }
+    }
+}
+
 bool clip_stage(picture_clip *clip, picture_studio *studio, const progress_meter *progress,
                 render_scene *scene, cqt_error *error) {
     if (!show(clip, studio, clip->opts, error)) {
@@ -167,5 +181,6 @@ bool clip_stage(picture_clip *clip, picture_studio *studio, const progress_meter
         return false;
     }
     frame_scene(clip, analysis_params(studio->analysis), scene);
+    check_fonts(studio, scene);
     return settle_levels(clip, studio, progress, scene, error);
 }

@@ -9,6 +9,7 @@ typedef struct {
     headless *gl;
     scene_renderer *renderer;
     analysis *analysis;
+    bool warned_of_fonts;
 } picture_studio;
 
 /** `device` need not name an OpenGL context. */

@@ -206,6 +206,14 @@ double canvas_text_width(shape_canvas *canvas, const char *text, text_style styl
     return line ? line->width : 0;
 }
 
+bool canvas_lacks_glyphs(shape_canvas *canvas, const char *text) {
+    const shaped_line *line = shape(canvas, text, (text_style){.size = 12}, INT_MAX);
+    for (size_t i = 0; line && i < line->count; i++)
+        if (line->glyphs[i].index == 0)
+            return true;
+    return false;
+}
+
 static void add_glyph(shape_canvas *canvas, const placed_glyph *placed, pixel_point pen,
                       text_style style) {
     double x = round((pen.x + placed->x) * GLYPH_PHASES) / GLYPH_PHASES;

@@ -51,6 +51,9 @@ typedef struct {
 
 double canvas_text_width(shape_canvas *canvas, const char *text, text_style style);
 
+/** Whether the text has a character that no font draws. */
+bool canvas_lacks_glyphs(shape_canvas *canvas, const char *text);
+
 /** One line, its capitals centred on the box's middle, and cut short if the box is too narrow.
  *  Returns its width. `text` may be NULL. */
 double canvas_text(shape_canvas *canvas, const char *text, pixel_rect box, text_style style);

@@ -119,10 +119,11 @@ static double level_position(const render_scene *scene, pixel_rect area, bool al
     return along_x ? area.x + share * area.width : rect_bottom(area) - share * area.height;
 }
 
+/** Always under half of the range, so that a scale has two marks. */
 static double level_step(const scene_painter *painter, pixel_rect area, bool along_x) {
     double range_db = painter->scene->ceiling_db - painter->scene->floor_db;
     double pixels = along_x ? area.width : area.height;
-    return ticks_decimal_step(range_db * clamp(px(painter, along_x ? 36 : 24) / pixels, 0.09, 0.4))
+    return ticks_decimal_step(range_db * clamp(px(painter, along_x ? 36 : 24) / pixels, 0.09, 0.19))
         .major;
 }
 

@@ -2,6 +2,8 @@
 #include "render/parts/parts.h"
 
 #include <math.h>
+#include <stdio.h>
+#include <string.h>
 
 static const double METER_FLOOR_DB = -60;
 
@@ -26,6 +28,18 @@ static void draw_legend(const scene_painter *painter, pixel_rect *row) {
     }
 }
 
+static void draw_subtitle(const scene_painter *painter, pixel_rect row, text_style style) {
+    char items[256];
+    snprintf(items, sizeof items, "%s", painter->scene->subtitle);
+    while (canvas_text_width(painter->canvas, items, style) > row.width) {
+        char *last = items;
+        for (char *next = items; (next = strstr(next, SUBTITLE_SEPARATOR)); next++)
+            last = next;
+        *last = '\0';
+    }
+    canvas_text(painter->canvas, items, row, style);
+}
+
 void draw_header(const scene_painter *painter) {
     const scene_layout *layout = painter->layout;
     pixel_rect row = layout->areas[AREA_HEADER];
@@ -45,10 +59,10 @@ void draw_header(const scene_painter *painter) {
     title.weight = WEIGHT_BOLD;
     if (row.width >= px(painter, 60) || !painter->scheme.layered)
         write_and_cut(painter, &row, painter->scene->title, row.width, title);
-    if (row.width >= px(painter, 80))
-        canvas_text(painter->canvas, painter->scene->subtitle, row,
-                    text_style_of(painter, low ? 10 : TEXT_NORMAL, painter->theme.dim_text,
-                                  painter->scheme.layered ? ALIGN_LEFT : ALIGN_RIGHT));
+    if (painter->scene->subtitle && !rect_is_empty(row))
+        draw_subtitle(painter, row,
+                      text_style_of(painter, low ? 10 : TEXT_NORMAL, painter->theme.dim_text,
+                                    painter->scheme.layered ? ALIGN_LEFT : ALIGN_RIGHT));
 }
 
 static double meter_position(pixel_rect track, double db) {

@@ -8,11 +8,19 @@
 enum { LEVELS = 256, LAYER_ROWS = CQT_PITCH_CLASSES + 1, ROWS = SCENE_LAYERS * LAYER_ROWS };
 enum { PALETTE_UNIT = 1 };
 
+/** Narrow stripes would pass for partials, so they are fainter. */
+static double shade_strength(const scene_painter *painter) {
+    const scene_layout *layout = painter->layout;
+    double semitones = 12 * log2(layout->view.high_hz / layout->view.low_hz);
+    return clamp(layout_rows(layout) / semitones / px(painter, 28), 0.35, 1);
+}
+
 static double key_shade(const scene_painter *painter, int note) {
     const render_scene *scene = painter->scene;
     if (!cqt_key_contains(scene->key, note, &scene->naming))
         return 0;
-    return written_class(painter, note) == scene->key.tonic ? 0.16 : 0.08;
+    return shade_strength(painter) *
+           (written_class(painter, note) == scene->key.tonic ? 0.16 : 0.08);
 }
 
 static void fill_row(rgba_color *row, const scene_painter *painter, size_t layer, int note) {
@@ -33,7 +41,8 @@ static bool is_current(const color_palette *palette, const scene_painter *painte
            palette->scheme.theme == painter->scheme.theme &&
            palette->scheme.layered == painter->scheme.layered &&
            palette->key.tonic == scene->key.tonic && palette->key.degrees == scene->key.degrees &&
-           palette->transpose_semitones == scene->naming.transpose_semitones;
+           palette->transpose_semitones == scene->naming.transpose_semitones &&
+           (!scene->key.degrees || palette->shade_strength == shade_strength(painter));
 }
 
 void palette_update(color_palette *palette, const scene_painter *painter) {
@@ -44,7 +53,8 @@ void palette_update(color_palette *palette, const scene_painter *painter) {
         fill_row(colors[row], painter, (size_t)row / LAYER_ROWS, row % LAYER_ROWS);
     palette_release(palette);
     *palette = (color_palette){texture_create(GL_RGBA8, LEVELS, ROWS), painter->scheme,
-                               painter->scene->key, painter->scene->naming.transpose_semitones};
+                               painter->scene->key, painter->scene->naming.transpose_semitones,
+                               shade_strength(painter)};
     glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, LEVELS, ROWS, GL_RGBA, GL_UNSIGNED_BYTE, colors);
 }
 

@@ -9,6 +9,7 @@ typedef struct {
     color_scheme scheme;
     cqt_key key;
     int transpose_semitones;
+    double shade_strength;
 } color_palette;
 
 /** Starts from all zeros. It does nothing while the scene's colours stay the same. */

@@ -157,8 +157,8 @@ def test_sharpening_makes_no_bright_lines_of_noise():
 
 
 def test_a_framed_picture_states_its_settings_and_keeps_its_levels():
-    picture = draw(tone(), "900x500", *GRAY[1:], "--title", "Éclat 音", "--gamma", 5)
-    assert {"Title": "Éclat 音", "gamma-hz": "5", "sample-rate": "44100", "colormap": "gray",
+    picture = draw(tone(), "900x500", *GRAY[1:], "--title", "Éclat Ж", "--gamma", 5)
+    assert {"Title": "Éclat Ж", "gamma-hz": "5", "sample-rate": "44100", "colormap": "gray",
             "floor": str(FLOOR_DB), "duration": "1"}.items() <= picture.text.items()
     column = waterfall(picture)[:, 401, 0]
     assert column.argmax() == pytest.approx(row_of(picture, 440), abs=1)
@@ -172,6 +172,27 @@ def test_title_and_theme_change_the_frame():
     assert (pixels(dark) != pixels(titled)).any() and (waterfall(dark) == waterfall(titled)).all()
     assert max(dark.getpixel((0, 0))) < 60
     assert min(draw(tone(), "640x360", "--theme", "light").getpixel((0, 0))) > 220
+
+
+def header(size, *options):
+    picture = draw(tone(), size, *options)
+    return pixels(picture)[:int(picture.text["waterfall"].split("+")[2]) - 6]
+
+
+def test_the_caption_tells_of_transposition_and_filter_scale():
+    assert draw(tone(), "320x200", "--transpose", "Bb").text["transpose"] == "2"
+    assert (header("400x300", "--transpose", "Bb") != header("400x300")).any()
+    assert (header("900x300", "--filter-scale", 2) != header("900x300")).any()
+
+
+def test_a_caption_that_is_too_long_drops_whole_items():
+    assert (header("440x300", "--gamma", 3.12345) == header("440x300", "--gamma", 4.12345)).all()
+
+
+def test_characters_that_no_font_has_draw_one_warning():
+    said = run("render", tone(), tone(220), "-o", "out/", "--size", "320x200",
+               "--title", "a\U00051234").stderr.splitlines()
+    assert len(said) == 1 and "no font" in said[0]
 
 
 def test_a_name_that_is_not_text_still_makes_a_valid_title():
@@ -188,6 +209,7 @@ def test_compare_overlays_files_of_different_rates_in_two_colours():
     assert colours[low, 50].max() > 150 and colours[high, 50].max() > 150
     assert np.abs(colours[low, 50] - colours[high, 50]).max() > 60
     assert colours[low, 180].max() < 40 and colours[high, 180].max() > 150
+    assert picture.text["colormap"] == "blue and orange"
     assert "gone.wav" in refusal("render", tone(), "-o", "x.png", "--compare", "gone.wav")
 
 
@@ -206,6 +228,8 @@ def test_a_key_shades_its_notes():
              for note in range(-7, 3)}
     inside = [shade.pop(note) for note in (-7, -5, -4, -2, 0, 1)]
     assert min(inside) > max(shade.values())
+    narrow = draw(silence, "640x700", "--key", "D minor")
+    assert 0 < np.ptp(waterfall(narrow)[:, 33]) < np.ptp(waterfall(picture)[:, 33]) / 2
 
 
 def test_automatic_tuning_and_levels_are_found_and_stated():

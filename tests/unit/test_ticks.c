@@ -34,6 +34,13 @@ static void frequencies_follow_the_usual_series(void **state) {
     assert_near(ticks_next_hz(440, 1.01), 445, 1e-9);
 }
 
+static void frequencies_leave_no_gap_where_their_step_grows(void **state) {
+    (void)state;
+    static const double EXPECTED[] = {26, 28, 30, 35, 40, 45};
+    for (size_t i = 1; i < sizeof EXPECTED / sizeof *EXPECTED; i++)
+        assert_near(ticks_next_hz(EXPECTED[i - 1], 1.06), EXPECTED[i], 1e-9);
+}
+
 static void frequencies_keep_their_distance(void **state) {
     (void)state;
     uint64_t seed = 2;
@@ -72,6 +79,7 @@ int main(void) {
         cmocka_unit_test(time_steps_are_round_on_a_clock),
         cmocka_unit_test(steps_are_never_too_close_nor_needlessly_far),
         cmocka_unit_test(frequencies_follow_the_usual_series),
+        cmocka_unit_test(frequencies_leave_no_gap_where_their_step_grows),
         cmocka_unit_test(frequencies_keep_their_distance),
         cmocka_unit_test(times_are_written_to_their_step),
         cmocka_unit_test(numbers_have_true_signs_and_no_negative_zero),
