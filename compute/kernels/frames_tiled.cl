@@ -53,16 +53,16 @@ kernel void frames(global const float *levels, global const float4 *kernels,
     }
 
     float4 re[4] = {0.0f, 0.0f, 0.0f, 0.0f}, im[4] = {0.0f, 0.0f, 0.0f, 0.0f};
-    /* Volatile keeps these, which few plans need, out of the registers. */
-    volatile float4 earlier[8];
+    float4 earlier[8];
     for (int from = 0; from < longest; from += TAP_BLOCK) {
         if (from && from % SUM_TAPS == 0) {
-#pragma unroll
-            for (int i = 0; i < 4; i++) {
-                earlier[i] = from == SUM_TAPS ? re[i] : earlier[i] + re[i];
-                earlier[4 + i] = from == SUM_TAPS ? im[i] : earlier[4 + i] + im[i];
-                re[i] = im[i] = 0.0f;
+            const float4 latest[8] = {re[0], re[1], re[2], re[3], im[0], im[1], im[2], im[3]};
+            /* Left as a loop, this keeps `earlier`, which few plans need, out of the registers. */
+#pragma unroll 1
+            for (int i = 0; i < 8; i++) {
+                earlier[i] = from == SUM_TAPS ? latest[i] : earlier[i] + latest[i];
             }
+            re[0] = re[1] = re[2] = re[3] = im[0] = im[1] = im[2] = im[3] = 0.0f;
         }
         barrier(CLK_LOCAL_MEM_FENCE);
         if (from < group.taps) {
