@@ -93,10 +93,6 @@ void report_set_verbose(bool verbose) {
     terminal.verbose = verbose;
 }
 
-bool report_is_verbose(void) {
-    return terminal.verbose;
-}
-
 /** How wide the terminal is, or 0 if standard error cannot show a bar. */
 static size_t terminal_columns(void) {
     const char *kind = getenv("TERM");

@@ -20,7 +20,6 @@ void report_warning(const char *format, ...) __attribute__((format(printf, 1, 2)
 /** Said only under --verbose. */
 void report_verbose(const char *format, ...) __attribute__((format(printf, 1, 2)));
 void report_set_verbose(bool verbose);
-bool report_is_verbose(void);
 
 /** Shows a bar if standard error is a terminal and the work has lasted long enough to need one.
  *  `fraction` is from 0 to 1, or negative when unknown. Cheap enough to call for every block. */

@@ -231,12 +231,13 @@ static bool prepare(batch *work, cqt_error *error) {
 
 static output *open_stats(const batch *work, cqt_error *error) {
     const options *opts = work->opts;
-    if (strcmp(opts->stats, opts->output) == 0) {
-        cqt_fail(error, CQT_ERROR_IO, "--stats and -o both name %s", opts->stats);
-        return NULL;
+    bool apart = output_apart(opts->stats, opts->output, error);
+    for (size_t i = 0; apart && work->paths && i < opts->file_count; i++) {
+        apart = output_apart(opts->stats, work->paths[i], error);
     }
-    return spares_inputs(work, opts->stats, error) ? output_open(opts->stats, OUTPUT_REPLACE, error)
-                                                   : NULL;
+    return apart && spares_inputs(work, opts->stats, error)
+               ? output_open(opts->stats, OUTPUT_REPLACE, error)
+               : NULL;
 }
 
 int batch_run(const options *opts, const batch_command *command) {

@@ -106,6 +106,20 @@ static int64_t expected_end(const export_run *run) {
     return FFMIN(whole, (run->wanted.last + 1) * run->opts.hop_samples);
 }
 
+/** Only a warning, as the length that a file states may be wrong. */
+static void warn_of_size(const export_run *run, const matrix_shape *shape) {
+    const double frames =
+        (double)expected_end(run) / (double)shape->hop_samples - (double)shape->first_frame;
+    const double bytes =
+        frames * (double)shape->bins * sizeof(float) * (shape->complex_values ? 2 : 1);
+    const double room = output_room_bytes(run->job->out);
+    if (bytes > room) {
+        report_warning("%s needs %.1f GB or more, but its disk has %.1f GB free; raise --hop, or "
+                       "use fewer bins",
+                       output_path(run->job->out), bytes * 1e-9, room * 1e-9);
+    }
+}
+
 static bool open_device(export_run *run, batch_worker *worker, cqt_error *error) {
     const int64_t ahead = expected_end(run) - run->wanted.first * run->opts.hop_samples;
     const size_t samples = ahead > 0 ? (size_t)ahead : (size_t)PIPE_SECONDS * run->sample_rate;
@@ -171,6 +185,7 @@ static bool begin_output(export_run *run, cqt_error *error) {
                                 .first_frame = run->wanted.first,
                                 .hop_samples = opts->hop_samples,
                                 .sample_rate = run->sample_rate};
+    warn_of_size(run, &shape);
     const cqt_output kind = opts->complex_values ? CQT_COMPLEX
                             : opts->sharpen      ? CQT_SHARPENED
                                                  : CQT_MAGNITUDE;

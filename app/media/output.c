@@ -1,10 +1,12 @@
 #include "app/media/output.h"
 
+#include "app/cli/report.h"
 #include "app/system/signals.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <math.h>
 #include <poll.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -12,6 +14,7 @@
 #include <string.h>
 #include <sys/random.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 enum { BUFFER_BYTES = 1 << 16, MAX_LINKS = 40, MAX_FRESH_NAMES = 100000 };
@@ -20,6 +23,7 @@ struct output {
     char path[PATH_MAX];
     char target[PATH_MAX];    /**< `path` with its symbolic links followed. */
     char temporary[PATH_MAX]; /**< The unfinished file's name, while it has one. */
+    char old[PATH_MAX];       /**< Where OUTPUT_KEEP_OLD has put the file that it replaced. */
     output_mode mode;
     int descriptor;
     bool in_place, named;
@@ -64,19 +68,19 @@ static int folder_length(const char *path) {
 }
 
 /** A link is written through, as a shell's redirection would, even one that dangles. */
-static bool follow_links(output *out) {
+static bool follow_links(char path[PATH_MAX]) {
     char link[PATH_MAX], next[PATH_MAX];
     for (int hops = 0; hops < MAX_LINKS; hops++) {
-        const ssize_t length = readlink(out->target, link, sizeof link - 1);
+        const ssize_t length = readlink(path, link, sizeof link - 1);
         if (length < 0) {
             return errno == EINVAL || errno == ENOENT;
         }
         link[length] = '\0';
-        const int kept = link[0] == '/' ? 0 : folder_length(out->target);
-        if (!make_path(next, "%.*s%s", kept, out->target, link)) {
+        const int kept = link[0] == '/' ? 0 : folder_length(path);
+        if (!make_path(next, "%.*s%s", kept, path, link)) {
             return false;
         }
-        memcpy(out->target, next, sizeof next);
+        memcpy(path, next, sizeof next);
     }
     errno = ELOOP;
     return false;
@@ -130,7 +134,8 @@ static bool attach(output *out) {
         out->descriptor = open(out->path, O_WRONLY | O_NOCTTY | O_CLOEXEC);
         return out->descriptor >= 0;
     }
-    if ((exists && access(out->path, W_OK) != 0) || !follow_links(out) || !open_unfinished(out)) {
+    if ((exists && access(out->path, W_OK) != 0) || !follow_links(out->target) ||
+        !open_unfinished(out)) {
         return false;
     }
     if (exists) {
@@ -158,6 +163,10 @@ output *output_open(const char *path, output_mode mode, cqt_error *error) {
 }
 
 void output_close(output *out) {
+    if (out && out->old[0] && out->failure != 0 &&
+        renameat2(AT_FDCWD, out->old, AT_FDCWD, out->target, RENAME_EXCHANGE) == 0) {
+        report_note("%s is as it was before; what could be written is in %s", out->path, out->old);
+    }
     if (out && out->descriptor >= 0) {
         close(out->descriptor);
     }
@@ -175,6 +184,30 @@ bool output_spares(const char *path, const char *input, cqt_error *error) {
         S_ISREG(read.st_mode) && written.st_dev == read.st_dev && written.st_ino == read.st_ino;
     return !same ||
            cqt_fail(error, CQT_ERROR_IO, "the output %s would replace the input %s", path, input);
+}
+
+/** Finds the folder that an output goes in, and returns its name there. */
+static const char *locate(const char *path, char target[PATH_MAX], struct stat *folder) {
+    char name[PATH_MAX];
+    const bool found = make_path(target, "%s", path) && follow_links(target) &&
+                       make_path(name, "%.*s.", folder_length(target), target) &&
+                       stat(name, folder) == 0;
+    return found ? target + folder_length(target) : NULL;
+}
+
+bool output_apart(const char *path, const char *other, cqt_error *error) {
+    if (!path || !other) {
+        return true;
+    }
+    char targets[2][PATH_MAX];
+    struct stat folders[2];
+    const char *names[] = {locate(path, targets[0], &folders[0]),
+                           locate(other, targets[1], &folders[1])};
+    const bool same = names[0] && names[1] && strcmp(names[0], names[1]) == 0 &&
+                      folders[0].st_dev == folders[1].st_dev &&
+                      folders[0].st_ino == folders[1].st_ino;
+    return !same || strcmp(targets[0], "/dev/null") == 0 ||
+           cqt_fail(error, CQT_ERROR_ARGUMENT, "%s is named for two outputs", path);
 }
 
 bool output_has_extension(const char *path, const char *extension) {
@@ -245,6 +278,12 @@ bool output_printf(output *out, cqt_error *error, const char *format, ...) {
     return written;
 }
 
+double output_room_bytes(const output *out) {
+    struct statvfs disk;
+    const bool known = !out->in_place && fstatvfs(out->descriptor, &disk) == 0 && disk.f_blocks > 0;
+    return known ? (double)disk.f_bavail * (double)disk.f_frsize : INFINITY;
+}
+
 bool output_is_terminal(const output *out) {
     return isatty(out->descriptor);
 }
@@ -262,6 +301,13 @@ int64_t output_read(output *out, int64_t offset, void *bytes, size_t size, cqt_e
     return check(out, got >= 0, error) ? got : -1;
 }
 
+/** Fails with EEXIST if `to` is taken. FAT has no links, and NFS no exclusive renaming; after a
+ *  link, `from` is left for the caller to replace or remove. */
+static bool move_without_replacing(const char *from, const char *to) {
+    return renameat2(AT_FDCWD, from, AT_FDCWD, to, RENAME_NOREPLACE) == 0 ||
+           (errno != EEXIST && link(from, to) == 0);
+}
+
 /** Gives the unfinished file a name, failing with EEXIST if that is taken. */
 static bool claim_name(output *out, const char *name) {
     if (!out->temporary[0]) {
@@ -269,24 +315,47 @@ static bool claim_name(output *out, const char *name) {
         return make_path(self, "/proc/self/fd/%d", out->descriptor) &&
                linkat(AT_FDCWD, self, AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0;
     }
-    /* FAT has no links, and NFS no exclusive renaming. */
-    return renameat2(AT_FDCWD, out->temporary, AT_FDCWD, name, RENAME_NOREPLACE) == 0 ||
-           (errno != EEXIST && link(out->temporary, name) == 0);
+    return move_without_replacing(out->temporary, name);
+}
+
+/** After a name was found taken: the target's name with this number before its ending. */
+static bool number_name(const output *out, int number, char name[PATH_MAX]) {
+    const char *dot = strrchr(out->target + folder_length(out->target), '.');
+    const int stem = (int)(dot ? (size_t)(dot - out->target) : strlen(out->target));
+    return errno == EEXIST && number <= MAX_FRESH_NAMES &&
+           make_path(name, "%.*s-%d%s", stem, out->target, number, out->target + stem);
 }
 
 static bool take_fresh_name(output *out) {
-    const char *dot = strrchr(out->target + folder_length(out->target), '.');
-    const int stem = (int)(dot ? (size_t)(dot - out->target) : strlen(out->target));
     for (int number = 2; !claim_name(out, out->path); number++) {
-        if (errno != EEXIST || number > MAX_FRESH_NAMES ||
-            !make_path(out->path, "%.*s-%d%s", stem, out->target, number, out->target + stem)) {
+        if (!number_name(out, number, out->path)) {
             return false;
         }
     }
     return true;
 }
 
+static bool set_old_aside(output *out) {
+    struct stat old;
+    if (stat(out->target, &old) != 0 || old.st_size == 0) {
+        return true;
+    }
+    char name[PATH_MAX];
+    errno = EEXIST;
+    for (int number = 2; number_name(out, number, name); number++) {
+        if (move_without_replacing(out->target, name)) {
+            memcpy(out->old, name, sizeof name);
+            report_note("the earlier %s is kept as %s", out->path, name);
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool take_name(output *out) {
+    if (out->mode == OUTPUT_KEEP_OLD && !set_old_aside(out)) {
+        return false;
+    }
     if (!out->temporary[0]) {
         if (claim_name(out, out->target)) {
             return true;

@@ -12,6 +12,8 @@ typedef struct output output;
 typedef enum {
     OUTPUT_REPLACE,
     OUTPUT_FRESH_NAME, /**< If a.png exists, becomes a-2.png, a-3.png and so on. */
+    /** Replaces a.wav, which lives on as a-2.wav. If writing then fails, they change places. */
+    OUTPUT_KEEP_OLD,
 } output_mode;
 
 /** Open before the work: this is where an unwritable path is refused. */
@@ -22,6 +24,9 @@ void output_close(output *out);
 
 /** Fails if `path` is the same file as `input`, by any name or link. Either may be "-". */
 bool output_spares(const char *path, const char *input, cqt_error *error);
+
+/** Fails if two outputs, either of which may be NULL, lead to one file, even one yet to be made. */
+bool output_apart(const char *path, const char *other, cqt_error *error);
 
 /** Whether `path` ends in a dot and `extension`, in any letter case. */
 bool output_has_extension(const char *path, const char *extension);
@@ -34,6 +39,9 @@ bool output_printf(output *out, cqt_error *error, const char *format, ...)
 
 /** Fails if any write has. */
 bool output_check(output *out, cqt_error *error);
+
+/** The space that its disk has left; infinite for a pipe, or where there is no telling. */
+double output_room_bytes(const output *out);
 
 bool output_is_terminal(const output *out);
 

@@ -1,26 +1,20 @@
 #include "app/viewer/outputs.h"
 
-#include <string.h>
-
-static bool open_one(output **out, const char *path, const options *opts, cqt_error *error) {
+static bool open_one(output **out, const char *path, output_mode mode, const options *opts,
+                     cqt_error *error) {
     return !path || ((opts->file_count == 0 || output_spares(path, opts->files[0], error)) &&
                      (!opts->compare || output_spares(path, opts->compare, error)) &&
-                     (*out = output_open(path, OUTPUT_REPLACE, error)));
-}
-
-static bool check_apart(const char *path, const char *other, cqt_error *error) {
-    return !path || !other || strcmp(path, other) != 0 ||
-           cqt_fail(error, CQT_ERROR_ARGUMENT, "%s is named for two outputs", path);
+                     (*out = output_open(path, mode, error)));
 }
 
 bool outputs_open(view_outputs *outputs, const options *opts, cqt_error *error) {
-    return check_apart(opts->record, opts->screenshot, error) &&
-           check_apart(opts->record, opts->stats, error) &&
-           check_apart(opts->screenshot, opts->stats, error) &&
+    return output_apart(opts->record, opts->screenshot, error) &&
+           output_apart(opts->record, opts->stats, error) &&
+           output_apart(opts->screenshot, opts->stats, error) &&
            (!opts->record || recorder_check_name(opts->record, error)) &&
-           open_one(&outputs->record, opts->record, opts, error) &&
-           open_one(&outputs->screenshot, opts->screenshot, opts, error) &&
-           open_one(&outputs->stats, opts->stats, opts, error);
+           open_one(&outputs->record, opts->record, OUTPUT_KEEP_OLD, opts, error) &&
+           open_one(&outputs->screenshot, opts->screenshot, OUTPUT_REPLACE, opts, error) &&
+           open_one(&outputs->stats, opts->stats, OUTPUT_REPLACE, opts, error);
 }
 
 bool outputs_keep_recording(view_outputs *outputs, take *heard, cqt_error *error) {

@@ -138,7 +138,7 @@ def test_statistics_and_times():
     (["--device", "no such device", "-o", "out.npy"], "no such device"),
     (["-o", "missing/out.npy"], "missing/out.npy"),
     (["-o", "out.npy", "--stats", "tone.wav"], "replace"),
-    (["-o", "out.npy", "--stats", "out.npy"], "--stats"),
+    (["-o", "out.npy", "--stats", "out.npy"], "two outputs"),
 ])
 def test_a_refusal_names_its_cause_and_leaves_nothing(arguments, cause):
     assert cause in refusal("export", "tone.wav", *arguments)
@@ -228,3 +228,9 @@ def test_a_top_that_does_not_fit_states_the_highest_that_does(option, too_high, 
     most = refusal(*command, too_high).split()[-1]
     run(*command, most)
     refusal(*command, int(float(most) * step))
+
+
+@pytest.mark.parametrize("output, stats", [("a.npy", "./a.npy"), ("out/", "out/../out/a.npy")])
+def test_two_outputs_never_share_a_file(output, stats):
+    write_wav("a.wav", sine(440, 0.1))
+    assert "two outputs" in refusal("export", "a.wav", "-o", output, "--stats", stats)
