@@ -20,6 +20,7 @@
 #include "app/cli/report.h"
 #include "app/commands/commands.h"
 #include "app/sound/chatter.h"
+#include "app/system/memory.h"
 #include "app/system/signals.h"
 
 #include <errno.h>
@@ -47,6 +48,7 @@ static int run(const arguments *parsed) {
             chatter_silence();
         }
         config_announce(opts);
+        memory_share_heaps();
         signals_install();
         return commands[opts->command](opts);
     }

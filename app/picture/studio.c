@@ -1,11 +1,15 @@
 #include "app/picture/studio.h"
 
 #include "app/cli/report.h"
+#include "app/system/memory.h"
 
 #include <stdlib.h>
 
 /** How long a stop may go unnoticed. */
 static const double REPORT_SECONDS = 0.1;
+
+/** Mesa, with the LLVM that it loads. */
+enum { LEAST_MEGABYTES = 560 };
 
 static void say_debug(const char *message) {
     report_verbose("OpenGL: %s", message);
@@ -14,7 +18,8 @@ static void say_debug(const char *message) {
 static bool equip(picture_studio *studio, const options *opts, cqt_device_options device,
                   cqt_error *error) {
     const renderer_options drawing = {opts->shader_dir, opts->verbose ? say_debug : NULL};
-    studio->gl = headless_open(opts->verbose, error);
+    studio->gl =
+        memory_allows_drawing(LEAST_MEGABYTES, error) ? headless_open(opts->verbose, error) : NULL;
     studio->renderer = studio->gl ? renderer_create(&drawing, error) : NULL;
     if (!studio->renderer) {
         return false;

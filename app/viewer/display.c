@@ -2,11 +2,15 @@
 
 #include "app/cli/report.h"
 #include "app/system/clock.h"
+#include "app/system/memory.h"
 
 #include <math.h>
 
 /** Latency is noted for every so much of the audio, so that each sample weighs the same. */
 static const double LATENCY_STEP_S = 0.001;
+
+/** Mesa and an OpenCL runtime, with the compilers that they load. */
+enum { LEAST_MEGABYTES = 700 };
 
 static void lend_context(void *win, bool current) {
     window_lend_spare_context(win, current);
@@ -39,7 +43,8 @@ bool display_open(view_display *display, const options *opts, const window_optio
                   cqt_error *error) {
     const renderer_options drawing = {opts->shader_dir, opts->verbose ? say_debug : NULL};
     display->accepted = *opts;
-    if (!(display->win = window_open(how, error)) ||
+    if (!memory_allows_drawing(LEAST_MEGABYTES, error) ||
+        !(display->win = window_open(how, error)) ||
         !(display->renderer = renderer_create(&drawing, error)) ||
         !start_analysis(display, opts, error)) {
         return false;

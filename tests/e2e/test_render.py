@@ -2,6 +2,7 @@
 import io
 import json
 import os
+import resource
 import shutil
 import signal
 import subprocess
@@ -12,7 +13,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from program import TONEFALL, refusal, run, sine, write_wav
+from program import TONEFALL, refusal, run, sine, unsanitized, write_wav
 
 RATE = 44100
 FLOOR_DB = -102
@@ -319,3 +320,14 @@ def test_a_signal_leaves_the_old_picture():
         process.communicate(timeout=60)
     assert process.returncode != 0
     assert sorted(os.listdir()) == ["440.wav", "out.png"] and Path("out.png").read_text() == "old"
+
+
+@unsanitized
+def test_a_memory_cap_is_refused_or_lived_within():
+    def capped(megabytes):
+        return lambda: resource.setrlimit(resource.RLIMIT_AS, (megabytes * 10**6,) * 2)
+
+    arguments = "render", write_wav("a.wav", sine(440, 1)), "-o", "a.png", "--size", "320x200"
+    assert "ulimit -v" in refusal(*arguments, preexec_fn=capped(500))
+    run(*arguments, "--threads", 1, preexec_fn=capped(900), env={"LP_NUM_THREADS": "2"})
+    assert Image.open("a.png").size == (320, 200)
