@@ -1,5 +1,6 @@
 """Running the built program, and making audio for it."""
 import os
+import resource
 import struct
 import subprocess
 from pathlib import Path
@@ -37,6 +38,11 @@ def output_of(*command, **options):
     result = subprocess.run(list(map(str, command)), capture_output=True, text=True, **options)
     assert result.returncode == 0, result.stdout + result.stderr
     return result.stdout
+
+
+def capped(megabytes):
+    """A preexec_fn that caps the program's address space."""
+    return lambda: resource.setrlimit(resource.RLIMIT_AS, (megabytes * 10**6,) * 2)
 
 
 def sine(hz, seconds, rate=44100, amplitude=0.5):

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from program import TONEFALL, refusal, run, sine, unsanitized, write_wav
+from program import TONEFALL, capped, refusal, run, sine, unsanitized, write_wav
 
 RATE, HOP = 8000, 100
 GRID = ["--fmin", 110, "--bins", 48, "--bins-per-octave", 12, "--hop", HOP]
@@ -234,3 +234,15 @@ def test_a_top_that_does_not_fit_states_the_highest_that_does(option, too_high, 
 def test_two_outputs_never_share_a_file(output, stats):
     write_wav("a.wav", sine(440, 0.1))
     assert "two outputs" in refusal("export", "a.wav", "-o", output, "--stats", stats)
+
+
+@unsanitized
+@pytest.mark.parametrize("settings, cause", [
+    (["--fmin", 0.1], "window"),
+    (["--bins-per-octave", 1200], "kernels"),
+    (["--fmin", 1, "--gamma", 9, "--bins-per-octave", 1200], "bins"),
+    (["--bins-per-octave", 1000], "memory"),
+])
+def test_settings_that_would_exhaust_memory_are_refused(settings, cause):
+    write_wav("a.wav", sine(440, 0.1))
+    assert cause in refusal("export", "a.wav", "-o", "a.npy", *settings, preexec_fn=capped(400))

@@ -2,7 +2,6 @@
 import io
 import json
 import os
-import resource
 import shutil
 import signal
 import subprocess
@@ -13,7 +12,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from program import TONEFALL, refusal, run, sine, unsanitized, write_wav
+from program import TONEFALL, capped, refusal, run, sine, unsanitized, write_wav
 
 RATE = 44100
 FLOOR_DB = -102
@@ -324,9 +323,6 @@ def test_a_signal_leaves_the_old_picture():
 
 @unsanitized
 def test_a_memory_cap_is_refused_or_lived_within():
-    def capped(megabytes):
-        return lambda: resource.setrlimit(resource.RLIMIT_AS, (megabytes * 10**6,) * 2)
-
     arguments = "render", write_wav("a.wav", sine(440, 1)), "-o", "a.png", "--size", "320x200"
     assert "ulimit -v" in refusal(*arguments, preexec_fn=capped(500))
     run(*arguments, "--threads", 1, preexec_fn=capped(900), env={"LP_NUM_THREADS": "2"})
