@@ -1,15 +1,24 @@
-/** Pitches become notes in two stages. The first labels each moment with the note, or rest, that
- *  fits best when every change has a price (Viterbi's algorithm, decided some way behind). The
- *  second joins equal labels, and parts them again where the sound is struck anew. */
+/** Pitches become notes in three stages. The first replaces wide vibrato by its centre. The second
+ *  labels each moment with the note, or rest, that fits best when every change has a price
+ *  (Viterbi's algorithm, decided some way behind). The third joins equal labels, and parts them
+ *  again where the sound is struck anew. */
 #include "compute/memory.h"
 
+#include <complex.h>
 #include <math.h>
 #include <stdlib.h>
 
-enum { REST = 128, LABELS = REST + 1, DELAY_CELLS = 96, CELLS_KEPT = 128 };
+enum { REST = 128, LABELS = REST + 1, VIBRATO_CELLS = 128, DELAY_CELLS = 96, CELLS_KEPT = 256 };
 
 /* Pitches closer together than this are thinned out. */
 #define SHORTEST_CELL_SECONDS 0.004
+
+/* Two cycles of vibrato, at 8 Hz and at 4 Hz. The longer must fit in VIBRATO_CELLS. */
+#define SHORTEST_VIBRATO_SECONDS 0.25
+#define LONGEST_VIBRATO_SECONDS 0.5
+#define SEMITONE_TRILL_VARIANCE 0.25
+#define VIBRATO_SINE_SHARE 0.95 /* Of the variance. */
+#define VIBRATO_KURTOSIS 1.4    /* A sine has 1.5, and a trill with no glides 1. */
 
 /* A second spent a semitone or more from the label costs 1. Half a cycle of vibrato a semitone
  * deep does not pay for two changes; a neighbouring note of 70 ms does. */
@@ -24,6 +33,8 @@ enum { REST = 128, LABELS = REST + 1, DELAY_CELLS = 96, CELLS_KEPT = 128 };
 
 typedef struct {
     cqt_pitch pitch;
+    double note;        /* Not finite in a rest. */
+    double centre;      /* The same, without wide vibrato. */
     int best;           /* The label that the best way to here ends in, */
     int64_t best_since; /* and the cell in which it took that label. */
 } cell;
@@ -34,10 +45,12 @@ struct cqt_segmenter {
 
     cell cells[CELLS_KEPT];
     int64_t count;
+
+    int64_t labelled;      /* Cells that the second stage has seen. */
     double regret[LABELS]; /* What the best way to each label costs beyond the best of all. */
     int64_t since[LABELS];
 
-    int64_t joined; /* Cells that the second stage has seen. */
+    int64_t joined; /* Cells that the third stage has seen. */
     int label;
     int64_t start;
     float loudest;
@@ -72,6 +85,44 @@ static const cell *cell_at(const cqt_segmenter *notes, int64_t index) {
     return &notes->cells[index % CELLS_KEPT];
 }
 
+/** The mean of the latest cells if they are two cycles of wide vibrato, or else NaN. Vibrato swings
+ *  like a sine, where a trill dwells on each of its notes. */
+static double vibrato_centre(const cqt_segmenter *notes, int64_t length) {
+    int64_t first = notes->count - length;
+    double weight = 1 / (double)length, mean = 0;
+    for (int64_t i = first; i < notes->count; i++)
+        mean += weight * cell_at(notes, i)->note;
+    if (!isfinite(mean))
+        return NAN;
+    double complex turn = cexp(4 * M_PI * I * weight), phase = 1, swing = 0;
+    double variance = 0, fourth_moment = 0;
+    for (int64_t i = first; i < notes->count; i++) {
+        double offset = cell_at(notes, i)->note - mean, squared = offset * offset;
+        variance += weight * squared;
+        fourth_moment += weight * squared * squared;
+        swing += weight * offset * phase;
+        phase *= turn;
+    }
+    bool wide = variance > SEMITONE_TRILL_VARIANCE;
+    bool regular = 2 * creal(swing * conj(swing)) > VIBRATO_SINE_SHARE * variance;
+    bool dwells = fourth_moment < VIBRATO_KURTOSIS * variance * variance;
+    return wide && regular && !dwells ? mean : NAN;
+}
+
+static void add_cell(cqt_segmenter *notes, cqt_pitch pitch) {
+    double note = cqt_hz_to_note(pitch.hz, notes->a4_hz);
+    notes->cells[notes->count++ % CELLS_KEPT] =
+        (cell){.pitch = pitch, .note = note, .centre = note};
+    /* With under four cells to a cycle, any shape looks like a sine. */
+    int64_t length = (int64_t)fmax(8, SHORTEST_VIBRATO_SECONDS / notes->cell_seconds);
+    int64_t longest = (int64_t)(LONGEST_VIBRATO_SECONDS / notes->cell_seconds);
+    for (; length <= longest && length <= notes->count; length += 1 + length / 24) {
+        double centre = vibrato_centre(notes, length);
+        for (int64_t i = notes->count - length; !isnan(centre) && i < notes->count; i++)
+            notes->cells[i % CELLS_KEPT].centre = centre;
+    }
+}
+
 static double misfit(int label, double note) {
     if (!isfinite(note))
         return label == REST ? 0 : UNPITCHED_COST;
@@ -79,15 +130,17 @@ static double misfit(int label, double note) {
     return label != REST && squared < 1 ? squared : 1;
 }
 
-static void add_cell(cqt_segmenter *notes, cqt_pitch pitch) {
-    double note = cqt_hz_to_note(pitch.hz, notes->a4_hz), least = INFINITY;
+static void label_cell(cqt_segmenter *notes) {
+    int64_t index = notes->labelled++;
+    cell *next = &notes->cells[index % CELLS_KEPT];
+    double least = INFINITY;
     int best = REST;
     for (int label = 0; label < LABELS; label++) {
         if (notes->regret[label] >= CHANGE_COST) {
             notes->regret[label] = CHANGE_COST;
-            notes->since[label] = notes->count;
+            notes->since[label] = index;
         }
-        notes->regret[label] += notes->cell_seconds * misfit(label, note);
+        notes->regret[label] += notes->cell_seconds * misfit(label, next->centre);
         if (notes->regret[label] <= least) {
             least = notes->regret[label];
             best = label;
@@ -95,11 +148,12 @@ static void add_cell(cqt_segmenter *notes, cqt_pitch pitch) {
     }
     for (int label = 0; label < LABELS; label++)
         notes->regret[label] -= least;
-    notes->cells[notes->count++ % CELLS_KEPT] = (cell){pitch, best, notes->since[best]};
+    next->best = best;
+    next->best_since = notes->since[best];
 }
 
 static int label_of(const cqt_segmenter *notes, int64_t index) {
-    const cell *last = cell_at(notes, notes->count - 1);
+    const cell *last = cell_at(notes, notes->labelled - 1);
     while (last->best_since > index)
         last = cell_at(notes, last->best_since - 1);
     return last->best;
@@ -153,12 +207,16 @@ bool cqt_segmenter_push(cqt_segmenter *segmenter, cqt_pitch pitch, cqt_note_even
     if (!segmenter || !event || segmenter->pushes++ % segmenter->pushes_per_cell)
         return false;
     add_cell(segmenter, pitch);
-    return segmenter->count - segmenter->joined > DELAY_CELLS && join_cell(segmenter, event);
+    if (segmenter->count > segmenter->labelled + VIBRATO_CELLS)
+        label_cell(segmenter);
+    return segmenter->labelled - segmenter->joined > DELAY_CELLS && join_cell(segmenter, event);
 }
 
 bool cqt_segmenter_finish(cqt_segmenter *segmenter, cqt_note_event *event) {
     if (!segmenter || !event)
         return false;
+    while (segmenter->labelled < segmenter->count)
+        label_cell(segmenter);
     while (segmenter->joined < segmenter->count)
         if (join_cell(segmenter, event))
             return true;

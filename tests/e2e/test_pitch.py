@@ -170,6 +170,24 @@ def test_midi_holds_the_notes(a4_hz):
     np.testing.assert_allclose(read_midi(Path("a.mid").read_bytes()), TUNE, atol=0.03)
 
 
+def midi_notes(samples):
+    run("pitch", write_wav("a.wav", samples), "-o", "a.mid")
+    return [note for note, _, _ in read_midi(Path("a.mid").read_bytes())]
+
+
+@pytest.mark.parametrize("semitones, hz", [(1, 5.5), (1.2, 4.5), (2, 7)])
+def test_midi_of_operatic_vibrato_is_the_melody(semitones, hz):
+    melody = [62, 64, 65, 69]
+    sway = semitones * np.sin(2 * np.pi * hz * np.arange(4 * RATE) / RATE)
+    assert midi_notes(harmonic_tone(note_hz(np.repeat(melody, RATE) + sway))) == melody
+
+
+@pytest.mark.parametrize("pair, seconds", [([45, 47], 0.065), ([69, 71], 0.09), ([69, 70], 0.09)])
+def test_midi_of_a_trill_as_quick_as_vibrato_keeps_its_notes(pair, seconds):
+    notes = np.repeat(pair * 8, round(seconds * RATE))
+    assert midi_notes(harmonic_tone(note_hz(notes))) == pair * 8
+
+
 def test_midi_of_an_excerpt_keeps_the_files_times():
     data = run("pitch", write_wav("a.wav", play(TUNE)), "--start", 1.6, "--format", "mid",
                text=False).stdout

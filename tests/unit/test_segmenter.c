@@ -50,6 +50,17 @@ static void vibrato_tremolo_and_a_scoop_stay_in_their_note(void **state) {
     check_notes(sing, 3, (const double[][3]){{60, 0.2, 1.2}, {62, 1.2, 2.2}, {62, 2.3, 3}}, 3);
 }
 
+static double sing_opera(double seconds, float *amplitude) {
+    *amplitude = 0.45F;
+    const double sway = sin(2 * M_PI * (4.5 + 0.4 * seconds) * seconds);
+    return (seconds < 1 ? 69 : seconds < 2 ? 70 : 67) + (1 + seconds / 5) * sway;
+}
+
+static void vibrato_wider_than_a_semitone_is_its_centre(void **state) {
+    (void)state;
+    check_notes(sing_opera, 3, (const double[][3]){{69, 0, 1}, {70, 1, 2}, {67, 2, 3}}, 3);
+}
+
 static double trill(double seconds, float *amplitude) {
     *amplitude = 0.45F;
     return 70 + (int)(seconds / 0.08) % 2;
@@ -74,6 +85,7 @@ static void a_note_struck_again_is_a_new_one(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(vibrato_tremolo_and_a_scoop_stay_in_their_note),
+        cmocka_unit_test(vibrato_wider_than_a_semitone_is_its_centre),
         cmocka_unit_test(a_quick_trill_keeps_its_notes),
         cmocka_unit_test(a_note_struck_again_is_a_new_one),
     };
