@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { A4_NOTE = 69, LOWEST_OCTAVE = -1, HIGHEST_OCTAVE = 10, LETTERS = 7 };
+enum { A4_NOTE = 69, LOWEST_OCTAVE = -1, HIGHEST_OCTAVE = 10, LETTERS = 7, B_FLAT_CLASS = 10 };
 
 #define SHARP_SIGN "\u266f"
 #define FLAT_SIGN "\u266d"
@@ -63,11 +63,15 @@ static int written_class(int note, const cqt_naming *naming) {
     return cqt_pitch_class(cqt_pitch_class(note) + cqt_pitch_class(transposition));
 }
 
+static int degree_in(cqt_key key, int pitch_class) {
+    return cqt_pitch_class(pitch_class - cqt_pitch_class(key.tonic));
+}
+
 cqt_name cqt_class_name(int note, const cqt_naming *naming, cqt_charset charset) {
     static const char *const letters[LETTERS] = {"C", "D", "E", "F", "G", "A", "B"};
     static const char *const syllables[LETTERS] = {"Do", "Re", "Mi", "Fa", "Sol", "La", "Si"};
     static const char *const german[2][CQT_PITCH_CLASSES] = {
-        {"C", "Cis", "D", "Dis", "E", "F", "Fis", "G", "Gis", "A", "B", "H"},
+        {"C", "Cis", "D", "Dis", "E", "F", "Fis", "G", "Gis", "A", "Ais", "H"},
         {"C", "Des", "D", "Es", "E", "F", "Ges", "G", "As", "A", "B", "H"}};
     static const uint8_t letter_of[2][CQT_PITCH_CLASSES] = {{0, 0, 1, 1, 2, 3, 3, 4, 4, 5, 5, 6},
                                                             {0, 1, 1, 2, 2, 3, 4, 4, 5, 5, 6, 6}};
@@ -75,16 +79,21 @@ cqt_name cqt_class_name(int note, const cqt_naming *naming, cqt_charset charset)
 
     cqt_naming style = naming ? *naming : (cqt_naming){0};
     int pitch_class = written_class(note, naming);
-    size_t letter = letter_of[style.flats][pitch_class];
+    bool flat = style.flats;
+    if (style.flats == style.key.flats && cqt_key_contains(style.key, note, naming))
+        flat = style.key.flat_degrees >> degree_in(style.key, pitch_class) & 1;
+    else if (style.names == CQT_NAMES_GERMAN && pitch_class == B_FLAT_CLASS)
+        flat = true; /* It is Ais only in a key that has it. */
+    size_t letter = letter_of[flat][pitch_class];
     bool natural = letter_classes[letter] == pitch_class;
 
     cqt_name name;
     if (style.names == CQT_NAMES_GERMAN)
-        snprintf(name.text, sizeof name.text, "%s", german[style.flats][pitch_class]);
+        snprintf(name.text, sizeof name.text, "%s", german[flat][pitch_class]);
     else
         snprintf(name.text, sizeof name.text, "%s%s",
                  (style.names == CQT_NAMES_SOLFEGE ? syllables : letters)[letter],
-                 natural ? "" : signs[charset == CQT_UTF8][style.flats]);
+                 natural ? "" : signs[charset == CQT_UTF8][flat]);
     return name;
 }
 
@@ -199,6 +208,14 @@ static int read_key_sign(const char **text) {
     return skip(text, "flat") ? -1 : 0;
 }
 
+/** How many fifths above the tonic a degree is written: from -5, a minor second, to 5, a major
+ *  seventh. The tritone is a raised fourth in a scale sharper than major, or else a lowered fifth.
+ */
+static int degree_fifths(const scale *mode, int degree) {
+    int lowest = mode->fifths > 0 ? -5 : -6;
+    return lowest + cqt_pitch_class(7 * degree - lowest);
+}
+
 bool cqt_key_parse(const char *text, cqt_key *key, cqt_error *error) {
     static const int letter_fifths[LETTERS] = {0, 2, 4, -1, 1, 3, 5};
     if (!text || !key)
@@ -211,14 +228,17 @@ bool cqt_key_parse(const char *text, cqt_key *key, cqt_error *error) {
         return cqt_fail(error, CQT_ERROR_ARGUMENT,
                         "'%s' is not a key such as \"D minor\", \"Bb major\" or \"G dorian\"",
                         text);
+    int tonic_fifths = letter_fifths[letter] + 7 * sign;
     *key = (cqt_key){.tonic = cqt_pitch_class(letter_classes[letter] + sign),
-                     .flats = letter_fifths[letter] + 7 * sign + found->fifths < 0};
-    for (unsigned degree = 0; degree < CQT_PITCH_CLASSES; degree++)
-        key->degrees |= (unsigned)(found->semitones[degree] == 'x') << degree;
+                     .flats = tonic_fifths + found->fifths < 0};
+    for (int degree = 0; degree < CQT_PITCH_CLASSES; degree++) {
+        unsigned bit = (unsigned)(found->semitones[degree] == 'x') << degree;
+        key->degrees |= bit;
+        key->flat_degrees |= tonic_fifths + degree_fifths(found, degree) < 0 ? bit : 0;
+    }
     return true;
 }
 
 bool cqt_key_contains(cqt_key key, int note, const cqt_naming *naming) {
-    int degree = cqt_pitch_class(written_class(note, naming) - cqt_pitch_class(key.tonic));
-    return key.degrees >> degree & 1;
+    return key.degrees >> degree_in(key, written_class(note, naming)) & 1;
 }

@@ -197,5 +197,8 @@ bool rules_apply(options *opts, cqt_error *error) {
         return false;
     }
     defaults_adapt(opts);
+    if (!options_given(opts, OPTION_FLATS)) {
+        opts->naming.key = opts->key;
+    }
     return true;
 }

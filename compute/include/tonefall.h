@@ -361,12 +361,21 @@ typedef enum {
 /** How many semitones above its sound an instrument's part is written. */
 enum { CQT_TRANSPOSE_B_FLAT = 2, CQT_TRANSPOSE_F = 7, CQT_TRANSPOSE_E_FLAT = 9 };
 
+/** All zeros is no key, which contains no note. */
+typedef struct {
+    int tonic;        /**< A pitch class. */
+    unsigned degrees; /**< Bit n is set if the scale has the note n semitones above its tonic. */
+    bool flats;       /**< Whether the key is written with flats. */
+    unsigned flat_degrees; /**< Those of its degrees that, on a black key, are flats. */
+} cqt_key;
+
 /** All zeros is concert pitch at 440 Hz, in letters with sharps. */
 typedef struct {
     double a4_hz;
     int transpose_semitones; /**< Changes names only, never a note's number or frequency. */
     bool flats;
     cqt_names names;
+    cqt_key key; /**< Spells its own notes, such as C# in D harmonic minor, while `flats` agrees. */
 } cqt_naming;
 
 typedef enum {
@@ -385,13 +394,6 @@ cqt_name cqt_class_name(int note, const cqt_naming *naming, cqt_charset charset)
 /** Reads a letter in either case, perhaps a sharp or flat in either charset, and an octave from
  *  -1 to 10: A0, F#2, bb3. */
 bool cqt_note_parse(const char *text, int *note, cqt_error *error);
-
-/** All zeros is no key, which contains no note. */
-typedef struct {
-    int tonic;        /**< A pitch class. */
-    unsigned degrees; /**< Bit n is set if the scale has the note n semitones above its tonic. */
-    bool flats;       /**< Whether the key is written with flats. */
-} cqt_key;
 
 /** Reads a tonic and a scale, in any case: "D minor", "Bb", "F#m", "E flat major", "G dorian".
  *  The scales are major, minor, harmonic minor, melodic minor, the church modes, major

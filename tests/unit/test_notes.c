@@ -3,6 +3,8 @@
 
 #include <limits.h>
 #include <math.h>
+#include <stdio.h>
+#include <string.h>
 
 static void frequencies_follow_the_tuning(void **state) {
     (void)state;
@@ -106,6 +108,36 @@ static void keys_hold_their_scales(void **state) {
     }
 }
 
+static void check_spelling(const char *text, cqt_naming naming, const char *expected) {
+    assert_true(cqt_key_parse(text, &naming.key, NULL));
+    naming.flats = naming.key.flats;
+    char spelt[128] = "";
+    for (int step = 0; step < CQT_PITCH_CLASSES; step++) {
+        const int note = naming.key.tonic - naming.transpose_semitones + step;
+        if (cqt_key_contains(naming.key, note, &naming)) {
+            const size_t length = strlen(spelt);
+            snprintf(spelt + length, sizeof spelt - length, " %s",
+                     cqt_class_name(note, &naming, CQT_ASCII).text);
+        }
+    }
+    assert_string_equal(spelt + 1, expected);
+}
+
+static void keys_spell_their_own_notes(void **state) {
+    (void)state;
+    const cqt_naming letters = {0};
+    check_spelling("D harmonic minor", letters, "D E F G A Bb C#");
+    check_spelling("G melodic minor", letters, "G A Bb C D E F#");
+    check_spelling("A blues", letters, "A C D Eb E G");
+    check_spelling("C lydian", letters, "C D E F# G A B");
+    check_spelling("C locrian", letters, "C Db Eb F Gb Ab Bb");
+    check_spelling("F# major", letters, "F# G# A# B C# D# F");
+    check_spelling("Gb major", letters, "Gb Ab Bb B Db Eb F");
+    check_spelling("G harmonic minor", (cqt_naming){.transpose_semitones = 2}, "G A Bb C D Eb F#");
+    check_spelling("B harmonic minor", (cqt_naming){.names = CQT_NAMES_GERMAN},
+                   "H Cis D E Fis G Ais");
+}
+
 static void any_text_is_read_or_refused(void **state) {
     (void)state;
     const char *const samples[] = {"A0", "F♯2", "bb-1", "D minor", "E flat major pentatonic", NULL};
@@ -138,6 +170,7 @@ int main(void) {
         cmocka_unit_test(notes_are_named_in_every_system),
         cmocka_unit_test(names_are_read_back),
         cmocka_unit_test(keys_hold_their_scales),
+        cmocka_unit_test(keys_spell_their_own_notes),
         cmocka_unit_test(any_text_is_read_or_refused),
         cmocka_unit_test(chroma_adds_octaves_as_power),
     };
