@@ -149,7 +149,7 @@ static void draw_parts(const scene_renderer *renderer, const scene_painter *pain
     draw_banner(painter);
     draw_tooltip(painter);
     draw_help(painter);
-    draw_toast(painter);
+    draw_readout(painter, draw_toast(painter));
     draw_shader_log(painter, renderer_shader_log(renderer));
 }
 

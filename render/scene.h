@@ -47,6 +47,7 @@ typedef struct {
     size_t trace_count;
     const scene_interval *gaps; /**< Where input was lost. */
     size_t gap_count;
+    double kept_from_s; /**< What came before this has been dropped from the take. */
 } scene_layer;
 
 /** The curve beside the waterfall: the greatest levels in the `span_s` before `time_s`. */
@@ -172,6 +173,7 @@ typedef struct {
     scene_tuner tuner;
     scene_chroma chroma;
     float key_lights[SCENE_NOTES]; /**< From 0 to 1, by sounding note. */
+    int second_note; /**< Lit over keys and chroma in the second layer's colour, unless 0. */
 
     bool has_playhead;
     double playhead_s;

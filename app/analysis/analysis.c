@@ -7,10 +7,12 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { MAX_GAPS_SHOWN = 64 };
+enum { MAX_GAPS_SHOWN = 1024 };
 
 /** A later estimate of the tuning repaints everything, so it must differ by this much. */
 static const double RETUNE_CENTS = 1;
+/** Further than this from its reference, a voice has another part, and is tuned on its own. */
+static const double SAME_PART_CENTS = 150;
 
 struct analysis {
     device_opener opener;
@@ -190,25 +192,41 @@ static void keep_readouts(analysis *an) {
     }
 }
 
+/** Those of the whole take, as the overview shows them too. */
 static void show_gaps(analysis *an, size_t index, render_scene *scene) {
     scene_layer *layer = &scene->layers[index];
-    const double rate = layer->sample_rate;
-    const sample_range visible = {llround(scene->view.start_s * rate),
-                                  llround((scene->view.start_s + scene->view.span_s) * rate)};
+    take *audio = an->settings.layers[index].audio;
+    const sample_range kept = take_measure(audio).kept;
     sample_range gaps[MAX_GAPS_SHOWN];
-    layer->gap_count = take_gaps(an->settings.layers[index].audio, visible, gaps, MAX_GAPS_SHOWN);
+    layer->kept_from_s = in_seconds(kept, layer->sample_rate).start_s;
+    layer->gap_count = take_gaps(audio, kept, gaps, MAX_GAPS_SHOWN);
     for (size_t i = 0; i < layer->gap_count; i++) {
-        an->gaps[index][i] = in_seconds(gaps[i], rate);
+        gaps[i].first = gaps[i].first > kept.first ? gaps[i].first : kept.first;
+        an->gaps[index][i] = in_seconds(gaps[i], layer->sample_rate);
     }
     layer->gaps = an->gaps[index];
+}
+
+/** With two takes the tuner follows the second, and the first is its reference. */
+static void show_pitches(const analysis *an, render_scene *scene) {
+    const readings *values = &an->readouts.values;
+    const cqt_pitch main = scene->tuner.shown ? values->pitches[0] : (cqt_pitch){0};
+    notes_light(&values->sounding, main, scene);
+    scene->tuner.hz = main.hz;
+    if (scene->tuner.shown && an->settings.layers[1].audio) {
+        const float hz = values->pitches[1].hz;
+        const bool same_part =
+            hz > 0 && main.hz > 0 && fabs(cqt_folded_cents(hz, main.hz)) <= SAME_PART_CENTS;
+        scene->tuner.hz = hz;
+        scene->tuner.reference_hz = same_part ? main.hz : 0;
+        scene->second_note = cqt_nearest_note(hz, scene->naming.a4_hz).number;
+    }
 }
 
 static void show_readouts(analysis *an, render_scene *scene) {
     const readings *values = &an->readouts.values;
     apply_levels(an, scene);
-    scene->tuner.hz = values->tuner_hz;
-    scene->tuner.reference_hz = values->reference_hz;
-    notes_light(&values->sounding, scene);
+    show_pitches(an, scene);
     scene->pointer.has_level = values->has_pointer_level;
     scene->pointer.level_db = values->pointer_db;
     for (size_t i = 0; i < SCENE_LAYERS; i++) {

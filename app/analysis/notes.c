@@ -10,6 +10,13 @@ static const float FAINT_DB = 20;
 static const float PROMINENCE = 2.5F;
 /** An overtone counts as this share of its fundamental at most. */
 static const float OVERTONE_GAIN = 0.2F;
+/** A pitch heard with this confidence is one voice, */
+static const float CLEAR_CONFIDENCE = 0.8F;
+/** unless its fundamental is under this share of the strongest peak: a chord repeats itself too,
+ *  at a root that nobody plays. */
+static const float LEAST_FUNDAMENTAL = 0.05F;
+/** How far the skirts of a partial reach, at an onset. */
+static const double SKIRT_SEMITONES = 1.5;
 
 /** The weakest magnitude on the way down from a peak, in the direction of `step`. */
 static float valley(const float *magnitudes, ptrdiff_t bins, ptrdiff_t bin, ptrdiff_t step) {
@@ -40,20 +47,36 @@ static float own_magnitude(const float peaks[SCENE_NOTES], int note) {
 sounding_notes notes_find(const float *magnitudes, const cqt_params *params, double a4_hz) {
     const double lowest = cqt_hz_to_note(params->fmin_hz, a4_hz);
     const ptrdiff_t bins = (ptrdiff_t)params->bins;
-    float peaks[SCENE_NOTES] = {0};
+    sounding_notes sounding = {{0}};
     for (ptrdiff_t bin = 0; bin < bins; bin++) {
         const long note = lround(lowest + 12.0 * (double)bin / params->bins_per_octave);
         if (note >= 0 && note < SCENE_NOTES && is_prominent(magnitudes, bins, bin)) {
-            peaks[note] = fmaxf(peaks[note], magnitudes[bin]);
+            sounding.peaks[note] = fmaxf(sounding.peaks[note], magnitudes[bin]);
         }
     }
-    sounding_notes sounding;
-    for (int note = 0; note < SCENE_NOTES; note++) {
-        sounding.notes[note] = own_magnitude(peaks, note);
-    }
-    cqt_chroma(sounding.notes, SCENE_NOTES, cqt_note_to_hz(0, a4_hz), CQT_PITCH_CLASSES, a4_hz,
-               sounding.classes);
     return sounding;
+}
+
+static float greatest(const float *magnitudes, size_t count) {
+    float strongest = 0;
+    for (size_t i = 0; i < count; i++) {
+        strongest = fmaxf(strongest, magnitudes[i]);
+    }
+    return strongest;
+}
+
+/** Gives the note of `hz` the strongest of its partials, and darkens all on or beside them. */
+static void gather_partials(const float peaks[SCENE_NOTES], double hz, double a4_hz,
+                            float notes[SCENE_NOTES]) {
+    float strongest = 0;
+    for (int note = 0; note < SCENE_NOTES; note++) {
+        const double ratio = cqt_note_to_hz(note, a4_hz) / hz;
+        if (fabs(12 * log2(ratio / fmax(1, round(ratio)))) < SKIRT_SEMITONES) {
+            strongest = fmaxf(strongest, peaks[note]);
+            notes[note] = 0;
+        }
+    }
+    notes[cqt_nearest_note(hz, a4_hz).number] = strongest;
 }
 
 static float unit(float value) {
@@ -61,22 +84,31 @@ static float unit(float value) {
 }
 
 static void light(const float *magnitudes, size_t count, float floor_db, float *lights) {
-    float strongest = 0;
-    for (size_t i = 0; i < count; i++) {
-        strongest = fmaxf(strongest, magnitudes[i]);
-    }
+    const float strongest = greatest(magnitudes, count);
     const float dark_db = fmaxf(floor_db + FAINT_DB, 20 * log10f(strongest) - LIT_RANGE_DB);
     for (size_t i = 0; i < count; i++) {
         lights[i] = unit((20 * log10f(magnitudes[i]) - dark_db) / LIT_RANGE_DB);
     }
 }
 
-void notes_light(const sounding_notes *sounding, render_scene *scene) {
-    light(sounding->notes, SCENE_NOTES, scene->floor_db, scene->key_lights);
-    light(sounding->classes, CQT_PITCH_CLASSES, scene->floor_db, scene->chroma.levels);
+void notes_light(const sounding_notes *sounding, cqt_pitch heard, render_scene *scene) {
+    const double a4_hz = scene->naming.a4_hz;
+    const float *peaks = sounding->peaks;
+    float notes[SCENE_NOTES], classes[CQT_PITCH_CLASSES];
+    for (int note = 0; note < SCENE_NOTES; note++) {
+        notes[note] = own_magnitude(peaks, note);
+    }
+    const int melody = cqt_nearest_note(heard.hz, a4_hz).number;
+    const bool pitched = melody > 0 && melody + 1 < SCENE_NOTES;
+    if (pitched && heard.confidence >= CLEAR_CONFIDENCE &&
+        greatest(&peaks[melody - 1], 3) > LEAST_FUNDAMENTAL * greatest(peaks, SCENE_NOTES)) {
+        gather_partials(peaks, heard.hz, a4_hz, notes);
+    }
+    cqt_chroma(notes, SCENE_NOTES, cqt_note_to_hz(0, a4_hz), CQT_PITCH_CLASSES, a4_hz, classes);
+    light(notes, SCENE_NOTES, scene->floor_db, scene->key_lights);
+    light(classes, CQT_PITCH_CLASSES, scene->floor_db, scene->chroma.levels);
     /* The tuner knows a melody from an overtone, and hears a fundamental that is missing. */
-    const int heard = cqt_nearest_note(scene->tuner.hz, scene->naming.a4_hz).number;
-    if (scene->tuner.shown && heard > 0 && heard < SCENE_NOTES) {
-        scene->key_lights[heard] = scene->chroma.levels[cqt_pitch_class(heard)] = 1;
+    if (pitched) {
+        scene->key_lights[melody] = scene->chroma.levels[cqt_pitch_class(melody)] = 1;
     }
 }

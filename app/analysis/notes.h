@@ -3,15 +3,14 @@
 
 #include "render/scene.h"
 
-/** Magnitudes by sounding note, with likely overtones played down, and by pitch class. */
 typedef struct {
-    float notes[SCENE_NOTES];
-    float classes[CQT_PITCH_CLASSES];
+    float peaks[SCENE_NOTES]; /**< Magnitudes by sounding note, overtones and all. */
 } sounding_notes;
 
 /** `magnitudes` has one for each bin of `params`. */
 sounding_notes notes_find(const float *magnitudes, const cqt_params *params, double a4_hz);
 
-/** Sets the scene's key lights and chroma, against its floor and the strongest note. The note
- *  that its tuner shows is fully lit. */
-void notes_light(const sounding_notes *sounding, render_scene *scene);
+/** Sets the scene's key lights and chroma, against its floor and the strongest note, with likely
+ *  overtones played down. The note of `heard`, which may be all zeros, is fully lit, and if it is
+ *  clear its overtones are dark. */
+void notes_light(const sounding_notes *sounding, cqt_pitch heard, render_scene *scene);

@@ -89,8 +89,7 @@ static bool read_pointer(readouts *meters, cqt_error *error) {
     return layer_probe(layer, meters->cpu, &grid, &meters->values.pointer_db, error);
 }
 
-static bool read_tuner_layer(readouts *meters, size_t index, double time_s, float *hz,
-                             cqt_error *error) {
+static bool read_tuner_layer(readouts *meters, size_t index, double time_s, cqt_error *error) {
     analysis_layer *layer = &meters->layers[index];
     const int64_t sample = llround(fmin(time_s * layer_rate(layer), (double)layer->samples));
     if (sample == meters->tuner_samples[index]) {
@@ -104,24 +103,19 @@ static bool read_tuner_layer(readouts *meters, size_t index, double time_s, floa
     }
     meters->tuner_samples[index] = sample;
     meters->changed = true;
-    *hz = reading.hz;
+    meters->values.pitches[index] = reading;
     return true;
 }
 
-/** With two takes the tuner follows the second, and the first is its reference. */
 static bool read_tuner(readouts *meters, cqt_error *error) {
     const readout_query *query = &meters->query;
-    readings *values = &meters->values;
     const double time_s =
         query->second_time_s > 0 ? query->second_time_s : query->scene.spectrum.time_s;
     if (!query->scene.tuner.shown) {
         return true;
     }
-    if (!is_shown(&meters->layers[1])) {
-        return read_tuner_layer(meters, 0, time_s, &values->tuner_hz, error);
-    }
-    return read_tuner_layer(meters, 0, time_s, &values->reference_hz, error) &&
-           read_tuner_layer(meters, 1, time_s, &values->tuner_hz, error);
+    return read_tuner_layer(meters, 0, time_s, error) &&
+           (!is_shown(&meters->layers[1]) || read_tuner_layer(meters, 1, time_s, error));
 }
 
 static bool aim_trace(readouts *meters, analysis_layer *layer, cqt_error *error) {

@@ -16,7 +16,7 @@ typedef struct {
 
 typedef struct {
     sounding_notes sounding;
-    float tuner_hz, reference_hz;
+    cqt_pitch pitches[SCENE_LAYERS]; /**< What the tuner hears in each take. */
     bool has_pointer_level;
     float pointer_db;
     level_range levels;

@@ -54,13 +54,18 @@ static void draw_note(const scene_painter *painter, ring_geometry ring, int note
     canvas_line(painter->canvas, centre, centre, 2 * ring.disc,
                 color_mix(theme->raised,
                           color_of_note(painter->scheme, written_class(painter, note)), level));
+    /* Smaller, so that the first layer shows round it when both have the note. */
+    bool is_second = scene->second_note > 0 && cqt_pitch_class(scene->second_note) == note;
+    if (is_second)
+        canvas_line(painter->canvas, centre, centre, 1.55 * ring.disc, theme->layers[1]);
     if (cqt_key_contains(scene->key, note, &scene->naming))
         canvas_ring(painter->canvas, centre, ring.disc, painter->layout->scale, theme->dim_text);
 
     cqt_name name = cqt_class_name(note, &scene->naming, CQT_UTF8);
     text_style style = {0.8 * ring.disc,
-                        level > 0.6 ? theme->black_key
-                                    : color_mix(theme->dim_text, theme->text, 3 * level),
+                        is_second || level > 0.6
+                            ? theme->black_key
+                            : color_mix(theme->dim_text, theme->text, 3 * level),
                         WEIGHT_BOLD, ALIGN_CENTRE, false};
     style = shrunk_to_fit(painter, style, name.text, 1.8 * ring.disc);
     canvas_label(painter->canvas, name.text, centre, style);

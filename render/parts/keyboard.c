@@ -34,6 +34,10 @@ static pixel_rect key_rect(const keyboard_geometry *keyboard, int note) {
                    note_position(painter, white_edge(keyboard, note, 1)));
 }
 
+static bool is_second_note(const keyboard_geometry *keyboard, int note) {
+    return note > 0 && note == keyboard->painter->scene->second_note;
+}
+
 static double key_light(const keyboard_geometry *keyboard, int note) {
     double light = note >= 0 && note < SCENE_NOTES ? keyboard->painter->scene->key_lights[note] : 0;
     return note == keyboard->hovered_note ? fmax(light, 0.4) : light;
@@ -41,6 +45,8 @@ static double key_light(const keyboard_geometry *keyboard, int note) {
 
 static rgba_color key_color(const keyboard_geometry *keyboard, int note) {
     const scene_painter *painter = keyboard->painter;
+    if (is_second_note(keyboard, note))
+        return painter->theme.layers[1];
     return color_mix(is_black(keyboard, note) ? painter->theme.black_key : painter->theme.white_key,
                      color_of_note(painter->scheme, written_class(painter, note)),
                      sqrt(key_light(keyboard, note)));
@@ -56,7 +62,8 @@ static void draw_keys(const keyboard_geometry *keyboard, note_range notes) {
     const scene_painter *painter = keyboard->painter;
     canvas_fill(painter->canvas, keyboard->keys, painter->theme.white_key);
     for (int note = notes.low; note <= notes.high; note++)
-        if (!is_black(keyboard, note) && key_light(keyboard, note) > 0)
+        if (!is_black(keyboard, note) &&
+            (key_light(keyboard, note) > 0 || is_second_note(keyboard, note)))
             canvas_box(painter->canvas, key_rect(keyboard, note), 0, key_color(keyboard, note));
 
     /* Where keys are only a few pixels wide, their edges fade rather than turn all grey. */

@@ -27,21 +27,29 @@ static void draw_instant(const scene_painter *painter, time_track track, double 
                0, color);
 }
 
-static void draw_gap(const scene_painter *painter, time_track track, scene_interval gap) {
-    pixel_rect band = interval_rect(painter, track, gap);
-    canvas_box(painter->canvas, band, 0, color_faded(painter->plot.danger, 0.16));
-    draw_instant(painter, track, gap.start_s, 1, color_faded(painter->plot.danger, 0.8));
-    draw_instant(painter, track, gap.end_s, 1, color_faded(painter->plot.danger, 0.8));
-    if (band.width >= px(painter, 64) && band.height >= px(painter, 16))
-        canvas_text(painter->canvas, "input lost", band,
-                    text_style_of(painter, TEXT_SMALL, painter->plot.danger, ALIGN_CENTRE));
+/** A stretch for which there is no audio, with the reason if there is room. */
+static void draw_absence(const scene_painter *painter, time_track track, scene_interval time,
+                         const char *reason, rgba_color color) {
+    pixel_rect band = interval_rect(painter, track, time);
+    if (rect_is_empty(band) || time.end_s <= time.start_s)
+        return;
+    canvas_box(painter->canvas, band, 0, color_faded(color_mix(painter->floor, color, 0.25), 0.7));
+    draw_instant(painter, track, time.start_s, 1, color_faded(color, 0.8));
+    draw_instant(painter, track, time.end_s, 1, color_faded(color, 0.8));
+    text_style style = text_style_of(painter, TEXT_SMALL, color, ALIGN_CENTRE);
+    if (band.width >= canvas_text_width(painter->canvas, reason, style) + px(painter, 10) &&
+        band.height >= px(painter, 16))
+        canvas_text(painter->canvas, reason, band, style);
 }
 
 static void draw_intervals(const scene_painter *painter, time_track track) {
     const render_scene *scene = painter->scene;
-    for (size_t layer = 0; layer < SCENE_LAYERS; layer++)
-        for (size_t i = 0; i < scene->layers[layer].gap_count; i++)
-            draw_gap(painter, track, scene->layers[layer].gaps[i]);
+    for (const scene_layer *layer = scene->layers; layer < scene->layers + SCENE_LAYERS; layer++) {
+        draw_absence(painter, track, (scene_interval){0, layer->kept_from_s}, "no longer kept",
+                     painter->plot.dim_text);
+        for (size_t i = 0; i < layer->gap_count; i++)
+            draw_absence(painter, track, layer->gaps[i], "input lost", painter->plot.danger);
+    }
     if (scene->selection.end_s > scene->selection.start_s) {
         canvas_box(painter->canvas, interval_rect(painter, track, scene->selection), 0,
                    color_faded(painter->plot.accent, 0.15));

@@ -56,8 +56,8 @@ static void draw_lines(const scene_painter *painter, const wrapped_text *wrapped
 }
 
 /** A card just large enough for its text, at the top or the bottom of the waterfall. */
-static void draw_message(const scene_painter *painter, const char *text, rect_side side,
-                         rgba_color edge) {
+static pixel_rect draw_message(const scene_painter *painter, const char *text, rect_side side,
+                               rgba_color edge) {
     int padding_x = px(painter, 14), padding_y = px(painter, 8), margin = px(painter, 10);
     pixel_rect room = rect_inset(painter->layout->areas[AREA_WATERFALL], margin, margin);
     room = rect_centred(room, px(painter, 860), room.height);
@@ -65,19 +65,21 @@ static void draw_message(const scene_painter *painter, const char *text, rect_si
     wrapped_text wrapped;
     wrap(painter, text, style, rect_inset(room, padding_x, padding_y), &wrapped);
     if (wrapped.width <= 0)
-        return;
+        return (pixel_rect){0};
     int height = wrapped.count * px(painter, LINE_POINTS) + 2 * padding_y;
     pixel_rect card =
         rect_centred(rect_cut(&room, side, height), wrapped.width + 2 * padding_x, height);
     draw_card(painter, card, edge);
     draw_lines(painter, &wrapped, rect_inset(card, padding_x, padding_y), style);
+    return card;
 }
 
-void draw_toast(const scene_painter *painter) {
+pixel_rect draw_toast(const scene_painter *painter) {
     const scene_toast *toast = &painter->scene->toast;
-    if (toast->text && !painter->scene->bare)
-        draw_message(painter, toast->text, SIDE_BOTTOM,
-                     toast->is_error ? painter->theme.danger : painter->theme.rule);
+    if (!toast->text || painter->scene->bare)
+        return (pixel_rect){0};
+    return draw_message(painter, toast->text, SIDE_BOTTOM,
+                        toast->is_error ? painter->theme.danger : painter->theme.rule);
 }
 
 void draw_shader_log(const scene_painter *painter, const char *log) {

@@ -14,6 +14,7 @@ void draw_marks(const scene_painter *painter);
 
 /* pointer.c: cross-hair, harmonic ruler and readout. */
 void draw_pointer(const scene_painter *painter);
+void draw_readout(const scene_painter *painter, pixel_rect avoided);
 
 /* bars.c */
 void draw_header(const scene_painter *painter);
@@ -29,7 +30,7 @@ void draw_chroma(const scene_painter *painter);
 
 /* messages.c */
 void draw_banner(const scene_painter *painter);
-void draw_toast(const scene_painter *painter);
+pixel_rect draw_toast(const scene_painter *painter); /**< Returns what it covers. */
 void draw_shader_log(const scene_painter *painter, const char *log);
 
 /* help.c */

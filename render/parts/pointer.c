@@ -59,9 +59,11 @@ typedef struct {
     number_label level, hz, time;
 } readout_text;
 
-static readout_text read_pointer(const scene_painter *painter, area_kind over, double hz) {
+static readout_text read_pointer(const scene_painter *painter, area_kind over) {
     const render_scene *scene = painter->scene;
     const scene_pointer *pointer = &scene->pointer;
+    double hz = layout_hz_at(painter->layout, pointer->x, pointer->y);
+    double time_s = layout_time_at(painter->layout, pointer->x, pointer->y);
     cqt_note note = cqt_nearest_note(hz, scene->naming.a4_hz);
     readout_text text = {.hz = label_hz(hz)};
     snprintf(text.note, sizeof text.note, "%s  %s",
@@ -71,49 +73,78 @@ static readout_text read_pointer(const scene_painter *painter, area_kind over, d
         text.level = pointer->level_db > CQT_SILENCE_DB + 1
                          ? label_number(pointer->level_db, 1, false, " dB")
                          : (number_label){"–"};
-    if (over == AREA_WATERFALL)
-        text.time = label_time(layout_time_at(painter->layout, pointer->x, pointer->y),
-                               scene->view.span_s / layout_columns(painter->layout) * 2,
+    if (over == AREA_WATERFALL && time_s >= 0)
+        text.time = label_time(time_s, scene->view.span_s / layout_columns(painter->layout) * 2,
                                scene->view.start_s + scene->view.span_s > 60);
     return text;
 }
 
-static void draw_readout(const scene_painter *painter, const readout_text *text) {
+/** The first with room for the card: the plot under the pointer, the waterfall, the picture. */
+static pixel_rect readout_room(const scene_painter *painter, area_kind over, pixel_rect card) {
+    const area_kind plots[] = {over, AREA_WATERFALL};
+    int margin = px(painter, 4);
+    for (size_t i = 0; i < sizeof plots / sizeof *plots; i++) {
+        pixel_rect room = rect_inset(painter->layout->areas[plots[i]], margin, margin);
+        if (room.width >= card.width && room.height >= card.height)
+            return room;
+    }
+    return rect_inset((pixel_rect){0, 0, painter->scene->width, painter->scene->height}, margin,
+                      margin);
+}
+
+static pixel_rect place_readout(const scene_painter *painter, area_kind over, pixel_rect avoided) {
     const scene_pointer *pointer = &painter->scene->pointer;
-    pixel_rect picture = {0, 0, painter->scene->width, painter->scene->height};
-    pixel_rect waterfall = painter->layout->areas[AREA_WATERFALL];
-    int away = px(painter, 22);
+    int away = px(painter, 22), flip = 2 * away + px(painter, pointer->harmonics ? 16 : 1);
     pixel_rect card = {(int)pointer->x + away, (int)pointer->y + away, px(painter, 176),
                        px(painter, 48)};
-    if (rect_right(card) > rect_right(waterfall))
-        card.x -= card.width + 2 * away + px(painter, pointer->harmonics ? 16 : 1);
-    if (rect_bottom(card) > rect_bottom(waterfall))
-        card.y -= card.height + 2 * away + px(painter, pointer->harmonics ? 16 : 1);
-    card = keep_inside(card, picture);
+    pixel_rect room = readout_room(painter, over, card);
+    if (rect_right(card) > rect_right(room))
+        card.x -= card.width + flip;
+    if (rect_bottom(card) > rect_bottom(room) ||
+        !rect_is_empty(rect_intersection(keep_inside(card, room), avoided)))
+        card.y -= card.height + flip;
+    if (!rect_is_empty(rect_intersection(keep_inside(card, room), avoided)))
+        card.y = avoided.y - card.height - px(painter, 4);
+    return keep_inside(card, room);
+}
+
+/** The waterfall or the spectrum, if the pointer reads one. */
+static area_kind pointed_plot(const scene_painter *painter) {
+    const render_scene *scene = painter->scene;
+    area_kind over = pointer_hit(painter).area;
+    bool hidden =
+        scene->bare || rect_contains(painter->layout->banner, scene->pointer.x, scene->pointer.y);
+    return !hidden && (over == AREA_WATERFALL || over == AREA_SPECTRUM) ? over : AREA_NONE;
+}
+
+void draw_readout(const scene_painter *painter, pixel_rect avoided) {
+    area_kind over = pointed_plot(painter);
+    if (over == AREA_NONE)
+        return;
+    readout_text text = read_pointer(painter, over);
+    pixel_rect card = place_readout(painter, over, avoided);
     draw_card(painter, card, painter->theme.rule);
 
     pixel_rect lower = rect_inset(card, px(painter, 10), px(painter, 6));
     pixel_rect upper = rect_cut(&lower, SIDE_TOP, lower.height / 2);
     text_style style = text_style_of(painter, 13, painter->theme.text, ALIGN_RIGHT);
-    canvas_text(painter->canvas, text->level.text, upper, style);
+    canvas_text(painter->canvas, text.level.text, upper, style);
     style.alignment = ALIGN_LEFT;
     style.weight = WEIGHT_BOLD;
-    canvas_text(painter->canvas, text->note, upper, style);
+    canvas_text(painter->canvas, text.note, upper, style);
     style = text_style_of(painter, TEXT_NORMAL, painter->theme.dim_text, ALIGN_LEFT);
-    canvas_text(painter->canvas, text->hz.text, lower, style);
+    canvas_text(painter->canvas, text.hz.text, lower, style);
     style.alignment = ALIGN_RIGHT;
-    canvas_text(painter->canvas, text->time.text, lower, style);
+    canvas_text(painter->canvas, text.time.text, lower, style);
 }
 
 void draw_pointer(const scene_painter *painter) {
     const scene_pointer *pointer = &painter->scene->pointer;
-    area_kind over = pointer_hit(painter).area;
-    if (painter->scene->bare || (over != AREA_WATERFALL && over != AREA_SPECTRUM))
+    area_kind over = pointed_plot(painter);
+    if (over == AREA_NONE)
         return;
     double hz = layout_hz_at(painter->layout, pointer->x, pointer->y);
     draw_cross_hair(painter, over);
     for (int number = 1; pointer->harmonics && number <= MOST_HARMONICS; number++)
         draw_harmonic(painter, painter->layout->areas[over], number, hz);
-    readout_text text = read_pointer(painter, over, hz);
-    draw_readout(painter, &text);
 }

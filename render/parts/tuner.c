@@ -3,7 +3,6 @@
 #include "render/ticks.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 enum { SCALE_CENTS = 50, IN_TUNE_CENTS = 5, NEAR_CENTS = 20 };
@@ -55,8 +54,7 @@ static void draw_needle(const scene_painter *painter, pixel_rect scale, double c
 typedef struct {
     cqt_name name;
     double cents;
-    char distance[64];
-    number_label hz;
+    number_label distance, hz;
 } tuner_reading;
 
 static tuner_reading read_tuner(const render_scene *scene) {
@@ -67,17 +65,12 @@ static tuner_reading read_tuner(const render_scene *scene) {
     tuner_reading reading = {.name = cqt_note_name(note.number, &scene->naming, CQT_UTF8),
                              .cents = note.cents,
                              .hz = label_hz(tuner->hz)};
-    cqt_name reference = {""};
+    const char *unit = labs(lround(note.cents)) == 1 ? " cent" : " cents";
     if (tuner->reference_hz > 0) {
         reading.cents = cqt_folded_cents(tuner->hz, tuner->reference_hz);
-        reference = cqt_note_name(cqt_nearest_note(tuner->reference_hz, scene->naming.a4_hz).number,
-                                  &scene->naming, CQT_UTF8);
+        unit = "¢ vs reference";
     }
-    const char *unit = *reference.text                    ? "¢ from "
-                       : labs(lround(reading.cents)) == 1 ? " cent"
-                                                          : " cents";
-    snprintf(reading.distance, sizeof reading.distance, "%s%s",
-             label_number(reading.cents, 0, true, unit).text, reference.text);
+    reading.distance = label_number(reading.cents, 0, true, unit);
     return reading;
 }
 
@@ -103,8 +96,8 @@ void draw_tuner(const scene_painter *painter) {
                           verdict_color(theme, reading.cents), ALIGN_CENTRE);
     style.weight = WEIGHT_BOLD;
     style.tabular = true;
-    style = shrunk_to_fit(painter, style, reading.distance, area.width);
-    canvas_text(painter->canvas, reading.distance, rect_cut(&area, SIDE_TOP, line), style);
+    style = shrunk_to_fit(painter, style, reading.distance.text, area.width);
+    canvas_text(painter->canvas, reading.distance.text, rect_cut(&area, SIDE_TOP, line), style);
     style = text_style_of(painter, roomy ? 13 : TEXT_SMALL, theme->dim_text, ALIGN_CENTRE);
     style.tabular = true;
     canvas_text(painter->canvas, reading.hz.text, rect_cut(&area, SIDE_TOP, line), style);

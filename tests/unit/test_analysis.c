@@ -162,9 +162,34 @@ static void the_tuner_measures_a_second_take_against_the_first(void **state) {
     write_tone(test->takes[0], 330, 1, 1);
     write_tone(test->takes[1], 223, 0, 1);
     test->request.second_time_s = 0.8;
-    const scene_tuner tuner = settle(test).tuner;
-    assert_near(tuner.hz, 223, 0.2);
-    assert_near(tuner.reference_hz, 440, 0.2);
+    render_scene scene = settle(test);
+    assert_near(scene.tuner.hz, 223, 0.2);
+    assert_near(scene.tuner.reference_hz, 440, 0.2);
+    assert_int_equal(scene.second_note, A4 - 12);
+    assert_near(scene.key_lights[A4 - 12], 0, 0.01);
+
+    write_tone(test->takes[1], 223, 1, 1);
+    test->request.second_time_s = 1.8;
+    scene = settle(test);
+    assert_near(scene.tuner.hz, 223, 0.2);
+    assert_near(scene.tuner.reference_hz, 0, 0);
+}
+
+static void lost_and_dropped_audio_is_marked_beyond_the_view(void **state) {
+    rig *test = *state;
+    static const float second[RATE];
+    take_destroy(test->takes[0]);
+    take *audio = test->takes[0] = take_create((audio_format){RATE, 1}, 3, NULL);
+    for (int i = 0; i < 3; i++) {
+        assert_true(take_append_gap(audio, 2 * (int64_t)RATE, NULL));
+        assert_true(take_append(audio, second, RATE, NULL));
+    }
+    assert_true(take_append_gap(audio, RATE, NULL));
+    const scene_layer layer = settle(test).layers[0];
+    assert_near(layer.kept_from_s, 7, 1e-9);
+    assert_int_equal(layer.gap_count, 2);
+    assert_near(layer.gaps[0].start_s, 7, 1e-9);
+    assert_near(layer.gaps[1].start_s, 9, 1e-9);
 }
 
 static void an_automatic_tuning_is_applied_once(void **state) {
@@ -212,19 +237,39 @@ static void overtones_light_their_keys_less_than_notes(void **state) {
     const float magnitudes[96] = {[0] = 0.1F, [14] = 0.1F, [24] = 0.3F, [56] = 0.2F};
     const sounding_notes sounding = notes_find(magnitudes, &params, 440);
     render_scene scene = {.floor_db = -80};
-    notes_light(&sounding, &scene);
+    notes_light(&sounding, (cqt_pitch){0}, &scene);
     assert_near(scene.key_lights[A4], 1, 0.01);
     assert_near(scene.key_lights[A4 + 7], 1, 0.01);
     assert_near(scene.key_lights[A4 + 12], 0.3, 0.1);
     assert_near(scene.chroma.levels[cqt_pitch_class(A4 + 28)], 0.3, 0.1);
 
     scene.floor_db = -38;
-    notes_light(&sounding, &scene);
+    notes_light(&sounding, (cqt_pitch){0}, &scene);
     assert_near(scene.key_lights[A4], 0, 0.01);
 
-    scene.tuner = (scene_tuner){.shown = true, .hz = 880};
-    notes_light(&sounding, &scene);
+    notes_light(&sounding, (cqt_pitch){.hz = 880}, &scene);
     assert_near(scene.key_lights[A4 + 12], 1, 0.01);
+}
+
+static void a_clear_pitch_lights_one_key_but_spares_a_chord(void **state) {
+    (void)state;
+    const sounding_notes trumpet = {{[A4] = 0.025F,
+                                     [A4 + 12] = 0.1F,
+                                     [A4 + 13] = 0.013F,
+                                     [A4 + 16] = 0.006F,
+                                     [A4 + 19] = 0.08F,
+                                     [A4 + 24] = 0.07F,
+                                     [A4 + 28] = 0.04F}};
+    render_scene scene = {.floor_db = -80};
+    notes_light(&trumpet, (cqt_pitch){.hz = 440, .confidence = 0.9F}, &scene);
+    for (int note = 0; note < SCENE_NOTES; note++) {
+        assert_near(scene.key_lights[note], note == A4, 0.01);
+        assert_near(scene.chroma.levels[cqt_pitch_class(note)], (note - A4) % 12 == 0, 0.01);
+    }
+
+    const sounding_notes triad = {{[A4] = 0.1F, [A4 + 4] = 0.1F, [A4 + 7] = 0.1F}};
+    notes_light(&triad, (cqt_pitch){.hz = 110, .confidence = 0.9F}, &scene);
+    assert_near(scene.key_lights[A4 + 4], 1, 0.01);
 }
 
 static void only_what_is_still_true_is_struck_off_the_backlog(void **state) {
@@ -253,10 +298,12 @@ int main(void) {
         RIGGED(overwritten_audio_is_painted_and_tracked_again),
         RIGGED(readouts_follow_the_sound_and_then_rest),
         RIGGED(the_tuner_measures_a_second_take_against_the_first),
+        RIGGED(lost_and_dropped_audio_is_marked_beyond_the_view),
         RIGGED(an_automatic_tuning_is_applied_once),
         RIGGED(refused_settings_change_nothing),
         RIGGED(takes_and_settings_can_change_in_mid_work),
         cmocka_unit_test(overtones_light_their_keys_less_than_notes),
+        cmocka_unit_test(a_clear_pitch_lights_one_key_but_spares_a_chord),
         cmocka_unit_test(only_what_is_still_true_is_struck_off_the_backlog),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -188,6 +188,29 @@ static void any_title_is_drawn_and_stays_in_the_header(void **state) {
     }
 }
 
+static void the_readout_keeps_off_the_keys_and_the_toast(void **state) {
+    render_rig *rig = *state;
+    render_scene scene = full_scene(640, 360, 1, LAYOUT_ACROSS);
+    scene.spectrum.peak_hold = false;
+    scene.pointer.harmonics = false;
+    scene_layout layout = layout_scene(&scene);
+    pixel_rect plot = layout.areas[AREA_WATERFALL], keys = layout.areas[AREA_KEYBOARD];
+    pixel_rect toast = {plot.x + plot.width / 2 - 40, rect_bottom(plot) - 40, 80, 26};
+    scene.pointer.shown = false;
+    draw_afresh(rig, &scene, rig->picture);
+    scene.pointer.shown = true;
+    for (int x = plot.x; x < rect_right(plot); x += 45) {
+        for (int y = rect_bottom(plot) - 1; y > plot.y; y -= 35) {
+            scene.pointer.x = x;
+            scene.pointer.y = y;
+            capture(rig, &scene, NULL, rig->other);
+            assert_true(count_changes(rig, plot, 0) > 5000);
+            assert_true(count_changes(rig, keys, 0) <= keys.width);
+            assert_int_equal(count_changes(rig, toast, 0), 0);
+        }
+    }
+}
+
 static void text_outlasts_a_full_atlas(void **state) {
     render_rig *rig = *state;
     render_scene scene = full_scene(900, 600, 1, LAYOUT_ACROSS);
@@ -254,6 +277,7 @@ int main(void) {
         cmocka_unit_test(a_zoomed_view_is_drawn_from_old_tiles_at_once),
         cmocka_unit_test(peaks_are_held_and_then_fall),
         cmocka_unit_test(any_title_is_drawn_and_stays_in_the_header),
+        cmocka_unit_test(the_readout_keeps_off_the_keys_and_the_toast),
         cmocka_unit_test(text_outlasts_a_full_atlas),
         cmocka_unit_test(any_scene_draws_opaque_and_without_error),
         cmocka_unit_test(every_pixel_is_drawn_over),
