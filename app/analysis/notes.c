@@ -12,7 +12,7 @@ static const float PROMINENCE = 2.5F;
 static const float OVERTONE_GAIN = 0.2F;
 /** A pitch heard with this confidence is one voice, */
 static const float CLEAR_CONFIDENCE = 0.8F;
-/** unless its fundamental is under this share of the strongest peak: a chord repeats itself too,
+/** unless its fundamental is under this share of the strongest level: a chord repeats itself too,
  *  at a root that nobody plays. */
 static const float LEAST_FUNDAMENTAL = 0.05F;
 /** How far the skirts of a partial reach, at an onset. */
@@ -47,10 +47,14 @@ static float own_magnitude(const float peaks[SCENE_NOTES], int note) {
 sounding_notes notes_find(const float *magnitudes, const cqt_params *params, double a4_hz) {
     const double lowest = cqt_hz_to_note(params->fmin_hz, a4_hz);
     const ptrdiff_t bins = (ptrdiff_t)params->bins;
-    sounding_notes sounding = {{0}};
+    sounding_notes sounding = {0};
     for (ptrdiff_t bin = 0; bin < bins; bin++) {
         const long note = lround(lowest + 12.0 * (double)bin / params->bins_per_octave);
-        if (note >= 0 && note < SCENE_NOTES && is_prominent(magnitudes, bins, bin)) {
+        if (note < 0 || note >= SCENE_NOTES) {
+            continue;
+        }
+        sounding.levels[note] = fmaxf(sounding.levels[note], magnitudes[bin]);
+        if (is_prominent(magnitudes, bins, bin)) {
             sounding.peaks[note] = fmaxf(sounding.peaks[note], magnitudes[bin]);
         }
     }
@@ -66,13 +70,13 @@ static float greatest(const float *magnitudes, size_t count) {
 }
 
 /** Gives the note of `hz` the strongest of its partials, and darkens all on or beside them. */
-static void gather_partials(const float peaks[SCENE_NOTES], double hz, double a4_hz,
+static void gather_partials(const float levels[SCENE_NOTES], double hz, double a4_hz,
                             float notes[SCENE_NOTES]) {
     float strongest = 0;
     for (int note = 0; note < SCENE_NOTES; note++) {
         const double ratio = cqt_note_to_hz(note, a4_hz) / hz;
         if (fabs(12 * log2(ratio / fmax(1, round(ratio)))) < SKIRT_SEMITONES) {
-            strongest = fmaxf(strongest, peaks[note]);
+            strongest = fmaxf(strongest, levels[note]);
             notes[note] = 0;
         }
     }
@@ -93,16 +97,16 @@ static void light(const float *magnitudes, size_t count, float floor_db, float *
 
 void notes_light(const sounding_notes *sounding, cqt_pitch heard, render_scene *scene) {
     const double a4_hz = scene->naming.a4_hz;
-    const float *peaks = sounding->peaks;
+    const float *levels = sounding->levels;
     float notes[SCENE_NOTES], classes[CQT_PITCH_CLASSES];
     for (int note = 0; note < SCENE_NOTES; note++) {
-        notes[note] = own_magnitude(peaks, note);
+        notes[note] = own_magnitude(sounding->peaks, note);
     }
     const int melody = cqt_nearest_note(heard.hz, a4_hz).number;
-    const bool pitched = melody > 0 && melody + 1 < SCENE_NOTES;
+    const bool pitched = melody > 0 && melody < SCENE_NOTES;
     if (pitched && heard.confidence >= CLEAR_CONFIDENCE &&
-        greatest(&peaks[melody - 1], 3) > LEAST_FUNDAMENTAL * greatest(peaks, SCENE_NOTES)) {
-        gather_partials(peaks, heard.hz, a4_hz, notes);
+        levels[melody] > LEAST_FUNDAMENTAL * greatest(levels, SCENE_NOTES)) {
+        gather_partials(levels, heard.hz, a4_hz, notes);
     }
     cqt_chroma(notes, SCENE_NOTES, cqt_note_to_hz(0, a4_hz), CQT_PITCH_CLASSES, a4_hz, classes);
     light(notes, SCENE_NOTES, scene->floor_db, scene->key_lights);

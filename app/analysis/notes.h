@@ -3,8 +3,10 @@
 
 #include "render/scene.h"
 
+/** Magnitudes by sounding note, overtones and all. */
 typedef struct {
-    float peaks[SCENE_NOTES]; /**< Magnitudes by sounding note, overtones and all. */
+    float levels[SCENE_NOTES];
+    float peaks[SCENE_NOTES]; /**< Only those that stand out, which at an onset few do. */
 } sounding_notes;
 
 /** `magnitudes` has one for each bin of `params`. */

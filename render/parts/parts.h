@@ -12,7 +12,7 @@ void draw_keyboard(const scene_painter *painter);
 /* marks.c: gaps, selection, pitch traces and playhead, and the view's place in the overview. */
 void draw_marks(const scene_painter *painter);
 
-/* pointer.c: cross-hair, harmonic ruler and readout. */
+/* pointer.c: cross-hair and harmonic ruler, and the readout that goes over all else. */
 void draw_pointer(const scene_painter *painter);
 void draw_readout(const scene_painter *painter, pixel_rect avoided);
 

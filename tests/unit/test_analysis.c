@@ -253,13 +253,11 @@ static void overtones_light_their_keys_less_than_notes(void **state) {
 
 static void a_clear_pitch_lights_one_key_but_spares_a_chord(void **state) {
     (void)state;
-    const sounding_notes trumpet = {{[A4] = 0.025F,
-                                     [A4 + 12] = 0.1F,
-                                     [A4 + 13] = 0.013F,
-                                     [A4 + 16] = 0.006F,
-                                     [A4 + 19] = 0.08F,
-                                     [A4 + 24] = 0.07F,
-                                     [A4 + 28] = 0.04F}};
+    const cqt_params params = {.fmin_hz = 440, .bins = 96, .bins_per_octave = 24};
+    /* The fundamental is still too broad to be a peak. */
+    const float onset[96] = {0.025F,        0.02F,         0.021F,       [24] = 0.1F,
+                             [26] = 0.013F, [32] = 0.006F, [38] = 0.08F, [56] = 0.04F};
+    const sounding_notes trumpet = notes_find(onset, &params, 440);
     render_scene scene = {.floor_db = -80};
     notes_light(&trumpet, (cqt_pitch){.hz = 440, .confidence = 0.9F}, &scene);
     for (int note = 0; note < SCENE_NOTES; note++) {
@@ -267,7 +265,8 @@ static void a_clear_pitch_lights_one_key_but_spares_a_chord(void **state) {
         assert_near(scene.chroma.levels[cqt_pitch_class(note)], (note - A4) % 12 == 0, 0.01);
     }
 
-    const sounding_notes triad = {{[A4] = 0.1F, [A4 + 4] = 0.1F, [A4 + 7] = 0.1F}};
+    const float chord[96] = {[0] = 0.1F, [8] = 0.1F, [14] = 0.1F};
+    const sounding_notes triad = notes_find(chord, &params, 440);
     notes_light(&triad, (cqt_pitch){.hz = 110, .confidence = 0.9F}, &scene);
     assert_near(scene.key_lights[A4 + 4], 1, 0.01);
 }
