@@ -40,10 +40,12 @@ static void write_option(FILE *line, const option_spec *spec, const char *value)
     }
 }
 
-/** Whether the option changes what a still picture shows. A preset's values are spelt out. */
+/** Whether the option changes what a still picture shows. A preset's values are spelt out. The
+ * tuner and the chroma ring read a present moment, which a still lacks. */
 static bool shapes_picture(option_id option) {
     return option >= OPTION_CHANNEL && option <= OPTION_UI_SCALE && option != OPTION_PRESET &&
-           option != OPTION_SPAN && option_serves(&option_table[option], COMMAND_RENDER);
+           option != OPTION_SPAN && option != OPTION_TUNER && option != OPTION_CHROMA &&
+           option_serves(&option_table[option], COMMAND_RENDER);
 }
 
 /** What render would take for `option` if the command left it out. */

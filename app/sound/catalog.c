@@ -66,6 +66,14 @@ static bool is_stop(const sound_device_list *list, const sound_device *device,
            (!has_server || device->id[0] || device->is_default[direction]);
 }
 
+int catalog_count_inputs(const sound_device_list *list, channel_choice channel) {
+    int count = 0;
+    for (size_t i = 0; i < list->count; i++) {
+        count += is_stop(list, &list->devices[i], SOUND_INPUT, channel);
+    }
+    return count;
+}
+
 /** The next device worth switching to, going round; `from` may be NULL. */
 static const sound_device *step(const sound_device_list *list, const sound_device *from,
                                 sound_direction direction, channel_choice channel) {

@@ -16,10 +16,12 @@ static void ignore_jack(const char *message) {
     (void)message;
 }
 
-/** PortAudio's traces, and what Mesa and fontconfig say when the home folder is read-only. */
+/** PortAudio's traces, and what Mesa, fontconfig and libpulse say when the home folder is
+ * read-only. */
 static bool is_chatter(const char *bytes, size_t count) {
     static const char *const marks[] = {"' failed in '", " for shader cache ",
-                                        "No writable cache directories"};
+                                        "No writable cache directories",
+                                        "Failed to create secure directory"};
     bool found = false;
     for (size_t i = 0; i < sizeof marks / sizeof *marks; i++) {
         found = found || memmem(bytes, count, marks[i], strlen(marks[i]));

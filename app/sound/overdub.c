@@ -32,7 +32,8 @@ struct overdub {
     pthread_t thread;
     atomic_bool quitting;
     _Atomic double head_seconds;
-    punch_in run; /* The thread's own. */
+    _Atomic double armed_seconds; /* By the clock. What sounded before then is not laid. */
+    punch_in run;                 /* The thread's own. */
 };
 
 static bool has_strayed(punch_in *run, double position_seconds, double speed) {
@@ -44,8 +45,9 @@ static bool has_strayed(punch_in *run, double position_seconds, double speed) {
 static bool lay_piece(overdub *dub, take *microphone, int64_t first, cqt_error *error) {
     const audio_format format = take_format(microphone);
     const unsigned rate = take_format(dub->laid).sample_rate;
+    const double sounded = capture_sounded_seconds(dub->input, first);
     const double position =
-        player_heard_at(dub->output, capture_sounded_seconds(dub->input, first));
+        sounded >= atomic_load(&dub->armed_seconds) ? player_heard_at(dub->output, sounded) : NAN;
     const double speed = player_read_status(dub->output).speed;
     punch_in *run = &dub->run;
     if (isnan(position) || has_strayed(run, position, speed)) {
@@ -127,6 +129,10 @@ void overdub_destroy(overdub *dub) {
 
 take *overdub_take(overdub *dub) {
     return dub->laid;
+}
+
+void overdub_arm(overdub *dub, bool armed) {
+    atomic_store(&dub->armed_seconds, armed ? clock_seconds() : INFINITY);
 }
 
 double overdub_head_seconds(overdub *dub) {

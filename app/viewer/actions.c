@@ -9,6 +9,9 @@
 static const double PAN_FRACTION = 0.125, PAGE_FRACTION = 0.9;
 static const double ZOOM_FACTOR = 1.5;
 
+/** A playhead this near the end of the singing is where the singer stopped. */
+static const double LAST_SUNG_S = 0.5;
+
 static bool is_live(const view_state *state) {
     return state->facts.kind == SOURCE_LIVE;
 }
@@ -23,17 +26,24 @@ view_effects action_pause(view_state *state, int step) {
         return 0;
     }
     /* Whoever has placed the playhead in a live take is listening back, and means to go on. */
-    return state->has_playhead ? playback_play(state) : playback_go_live(state);
+    return state->has_playhead ? playback_review(state, false) | playback_play(state)
+                               : playback_go_live(state);
 }
 
 view_effects action_listen(view_state *state, int step) {
     (void)step;
     const bool in_view = state->has_playhead && navigate_shows(state, state->facts.playhead_s);
-    const bool resumes = in_view && !state->facts.playing;
+    const view_facts *facts = &state->facts;
+    const bool sung_out = facts->sings && facts->playhead_s > facts->sung_s - LAST_SUNG_S;
+    const bool resumes = in_view && !facts->playing && !sung_out;
     const double from_s =
         view_has_selection(state) ? state->selection.start_s : state->view.start_s;
+    if (facts->sings && !resumes && from_s >= facts->sung_s) {
+        view_say(state, "Nothing has been sung here");
+        return 0;
+    }
     const view_effects effects = resumes ? 0 : playback_seek(state, from_s);
-    return effects | playback_play(state);
+    return effects | playback_review(state, facts->sings) | playback_play(state);
 }
 
 view_effects action_now(view_state *state, int step) {

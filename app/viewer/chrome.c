@@ -1,5 +1,6 @@
 #include "app/viewer/chrome.h"
 
+#include "app/cli/values.h"
 #include "render/ticks.h"
 
 #include <libavutil/avstring.h>
@@ -24,6 +25,47 @@ static void add_part(chrome_text *text, const char *part) {
     }
 }
 
+static phrase transposition(int semitones) {
+    switch (semitones) {
+    case 0:
+        return (phrase){""};
+    case CQT_TRANSPOSE_B_FLAT:
+        return (phrase){"in B♭"};
+    case CQT_TRANSPOSE_E_FLAT:
+        return (phrase){"in E♭"};
+    case CQT_TRANSPOSE_F:
+        return (phrase){"in F"};
+    default:
+        return phrase_of("transposed %+d", semitones);
+    }
+}
+
+/** The settings that change what is read, and that the picture itself does not betray. */
+static void write_settings(chrome_text *text, const options *settings) {
+    add_part(text, transposition(settings->naming.transpose_semitones).text);
+    if (settings->channel.kind != CHANNEL_MIX) {
+        phrase buffer;
+        add_part(text,
+                 phrase_of("%s%s", settings->channel.kind == CHANNEL_NUMBERED ? "channel " : "",
+                           value_text(settings, OPTION_CHANNEL, &buffer))
+                     .text);
+    }
+}
+
+static double progress(const chrome_status *status) {
+    return status->loaded * status->painted;
+}
+
+static void write_progress(chrome_text *text, const chrome_status *status) {
+    if (status->compiling) {
+        add_part(text, "Compiling OpenCL kernels");
+    } else if (progress(status) < 1) {
+        add_part(text, phrase_of("%s %.0f%%", status->loaded < 1 ? "Loading" : "Drawing",
+                                 floor(100 * progress(status)))
+                           .text);
+    }
+}
+
 /** The urgent parts come first, because a narrow window cuts the line short. */
 static void write_status(chrome_text *text, const view_state *state, const chrome_status *status) {
     const view_facts *facts = &state->facts;
@@ -40,15 +82,17 @@ static void write_status(chrome_text *text, const view_state *state, const chrom
     if (facts->kind == SOURCE_LIVE && !state->following) {
         add_part(text, "Frozen, still listening");
     }
+    if (facts->sings && facts->playing) {
+        add_part(text, state->reviewing ? "Playing your singing" : "● Singing");
+    }
+    write_progress(text, status);
+    write_settings(text, &state->settings);
     const bool device = status->has_input && facts->kind == SOURCE_LIVE && !status->input.demo;
     add_part(text, phrase_of("%s%s", device ? "Input: " : "", status->name.text).text);
     if (facts->kind == SOURCE_FILE) {
         add_part(text, phrase_of("%s / %s", clock_time(facts->playhead_s).text,
                                  clock_time(facts->time.end_s).text)
                            .text);
-    }
-    if (status->loaded < 1) {
-        add_part(text, phrase_of("Loading %.0f%%", floor(100 * status->loaded)).text);
     }
     add_part(text, status->a4_hz > 0 ? phrase_of("A4 = %.1f Hz", status->a4_hz).text : "");
     add_part(text, phrase_of("%g kHz", facts->format.sample_rate / 1000.0).text);
@@ -100,6 +144,7 @@ static void name_pause_button(scene_control *control, const view_state *state) {
     control->icon = goes ? ICON_PAUSE : ICON_PLAY;
     control->label = state->following      ? "Freeze"
                      : goes                ? "Pause"
+                     : state->facts.sings  ? "Sing"
                      : state->has_playhead ? "Play"
                                            : "Resume";
     control->label_characters = sizeof "Resume" - 1;
@@ -114,8 +159,8 @@ static bool adapt_button(scene_control *control, view_chrome *chrome, const view
         control->active = state->following;
         return state->facts.kind == SOURCE_LIVE;
     } else if (strcmp(name, "listen") == 0) {
-        control->active = state->facts.playing;
-        return state->facts.kind == SOURCE_LIVE;
+        control->active = state->facts.playing && state->reviewing == state->facts.sings;
+        return state->facts.kind == SOURCE_LIVE || state->facts.sings;
     } else if (strcmp(name, "loop") == 0) {
         control->active = view_has_selection(state);
     } else if (strcmp(name, "speed") == 0) {
@@ -204,17 +249,16 @@ void chrome_add(render_scene *scene, view_chrome *chrome, const view_state *stat
     scene->layers[1].name = status->second_name;
     scene->status_left = text->left;
     scene->status_right = text->right.text;
-    scene->progress =
-        (float)(status->loaded < 1 || view_is_moving(state) ? status->loaded : status->painted);
+    scene->progress = (float)progress(status);
     scene->toast =
         (scene_toast){text->toast.text[0] ? text->toast.text : NULL, text->toast.is_error};
     if (text->banner[0]) {
         scene->banner = (scene_banner){"Nothing to listen to", text->banner, "Try the demo",
                                        (int)keymap_index("demo")};
     }
-    /* A picture at rest is not redrawn for the meter, which would then show a stale level. */
-    const float level_db = view_is_moving(state)
-                               ? fmaxf(20 * log10f(status->input.peak), CQT_SILENCE_DB)
-                               : CQT_SILENCE_DB;
-    scene->meter = (scene_meter){status->has_input, text->clipped, level_db, level_db};
+    /* A picture at rest is not redrawn for the meter, which is hidden rather than stale, except to
+     * tell of clipping. */
+    const bool metered = status->has_input && (view_is_moving(state) || text->clipped);
+    const float level_db = fmaxf(20 * log10f(status->input.peak), CQT_SILENCE_DB);
+    scene->meter = (scene_meter){metered, text->clipped, level_db, level_db};
 }

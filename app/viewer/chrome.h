@@ -16,8 +16,10 @@ typedef struct {
     const char *compute_device; /**< NULL while it opens. */
     bool shared;
     double frames_per_second;
-    double a4_hz;           /**< 0 unless it is worth a mention. */
-    double loaded, painted; /**< From 0 to 1. */
+    double a4_hz;   /**< 0 unless it is worth a mention. */
+    double loaded;  /**< From 0 to 1. */
+    double painted; /**< How much of that, from 0 to 1. A short delay does not count. */
+    bool compiling;
 } chrome_status;
 
 /** Everything that can change on screen while the view rests. */

@@ -12,6 +12,9 @@ static const double LATENCY_STEP_S = 0.001;
 /** Mesa and an OpenCL runtime, with the compilers that they load. */
 enum { LEAST_MEGABYTES = 700 };
 
+/** Painting that catches up within this time is not worth a mention. */
+static const double BRIEF_PAINTING_S = 0.5;
+
 static void lend_context(void *win, bool current) {
     window_lend_spare_context(win, current);
 }
@@ -110,7 +113,16 @@ void display_describe(view_display *display, chrome_status *status) {
     status->shared = tile_cache_interop(analysis_tiles(display->an)) == INTEROP_SHARE;
     status->frames_per_second = display->pacing.frames_per_second;
     status->a4_hz = work.tuned || a4_hz != CQT_STANDARD_A4_HZ ? a4_hz : 0;
-    status->painted = work.busy ? work.progress : 1;
+
+    const double now_s = clock_seconds();
+    if (work.progress >= 1) {
+        display->caught_up_s = now_s;
+    }
+    const bool behind = now_s - display->caught_up_s > BRIEF_PAINTING_S;
+    status->painted = behind || status->loaded < 1 ? work.progress : 1;
+    /* Jobs are short, so only a build keeps the first one back for so long. */
+    status->compiling = behind && work.progress == 0 && work.device &&
+                        cqt_device_backend(work.device) == CQT_BACKEND_OPENCL;
 }
 
 /** How much of a live take to analyse: up to the moment that the view was placed by. A frozen view

@@ -14,6 +14,7 @@ typedef struct {
     analysis *an;
     options accepted; /**< The last settings that the analysis took. */
     bool has_shown_audio;
+    double caught_up_s; /**< The clock when there was last nothing to paint. */
     frame_pacing pacing;
     run_stats stats;
 
@@ -39,7 +40,8 @@ void display_release_takes(view_display *display);
 /** Fills in the range of pitch and the levels. */
 void display_observe(view_display *display, view_facts *facts);
 
-/** Fills in the compute device, the frame rate, the tuning and the progress of painting. */
+/** Fills in the compute device, the frame rate, the tuning and the progress of painting. `loaded`
+ * must be there already. */
 void display_describe(view_display *display, chrome_status *status);
 
 /** Draws a frame, shows it, and gives its layout to `state`. */

@@ -3,15 +3,28 @@
 #include "app/cli/report.h"
 #include "app/viewer/notice.h"
 
+#include <libavutil/avstring.h>
+#include <math.h>
 #include <stdlib.h>
+#include <string.h>
+
+/** The singing is a take that is never finished, so the player must be told where it ends. */
+static play_range range_to_play(const view_state *state) {
+    const double end_s = state->reviewing ? state->facts.sung_s : INFINITY;
+    if (view_has_selection(state) && state->selection.start_s < end_s) {
+        return (play_range){state->selection.start_s, fmin(state->selection.end_s, end_s), true};
+    }
+    return (play_range){0, fmin(state->stop_s, end_s), false};
+}
 
 static void drive_player(viewer *v, view_effects effects) {
     const view_state *state = &v->state;
     player *speaker = v->sources.output;
+    if (effects & EFFECT_REVIEW) {
+        sources_review(&v->sources, state->reviewing);
+    }
     if (effects & EFFECT_RANGE) {
-        const play_range loop = {state->selection.start_s, state->selection.end_s, true};
-        player_set_range(speaker,
-                         view_has_selection(state) ? loop : (play_range){0, state->stop_s, false});
+        player_set_range(speaker, range_to_play(state));
     }
     if (effects & EFFECT_SEEK) {
         player_seek(speaker, state->facts.playhead_s);
@@ -38,6 +51,9 @@ static void switch_to(viewer *v, const char *path) {
         notice_failure(&v->state, &error);
         return;
     }
+    av_strlcpy(v->left_path,
+               !file && sources_show_named_file(&v->sources) ? v->sources.file_path : "",
+               sizeof v->left_path);
     display_release_takes(&v->display);
     if (!sources_show_file(&v->sources, file, path, &error)) {
         notice_failure(&v->state, &error);
@@ -49,8 +65,30 @@ static void switch_to(viewer *v, const char *path) {
     v->begun = false;
 }
 
-/** From a file, the first step is back to the input that was left, unless it is heard already. */
+static bool records_microphone(const viewer *v) {
+    capture *input = v->sources.input;
+    return input && !capture_read_status(input).demo &&
+           (v->sources.dub || (v->outputs.recorder && v->outputs.recorded == capture_take(input)));
+}
+
+static void return_to_file(viewer *v) {
+    char path[sizeof v->left_path];
+    av_strlcpy(path, v->left_path, sizeof path);
+    v->left_path[0] = '\0';
+    switch_to(v, path);
+}
+
+/** From a file, the first step is back to the input that was left, unless it is heard already.
+ * After the last input, or the demo, comes that file again. */
 static void change_input(viewer *v, bool demo) {
+    if (demo && records_microphone(v)) {
+        view_say(&v->state, "No demo while the microphone is being recorded");
+        return;
+    }
+    if (!demo && v->left_path[0] && v->inputs_to_go-- <= 0) {
+        return_to_file(v);
+        return;
+    }
     const bool leaves_file = v->sources.file && (demo || !v->sources.dub);
     const bool changes = demo || !leaves_file || !v->sources.input;
     if (leaves_file) {
@@ -60,12 +98,26 @@ static void change_input(viewer *v, bool demo) {
     if (changes && !sources_change_input(&v->sources, demo, &error)) {
         notice_failure(&v->state, &error);
     }
+    if (demo || leaves_file) {
+        v->inputs_to_go = demo ? 0 : sources_count_other_inputs(&v->sources);
+    }
+    if (demo && v->left_path[0]) {
+        view_say(&v->state, "I returns to the file");
+    }
+}
+
+/** The file that holds all of the take that is shown, or NULL. */
+static const char *whole_recording(const viewer *v) {
+    const bool intact = v->outputs.recorder || v->outcome == CQT_OK;
+    return v->shown && v->outputs.recorded == v->shown && intact &&
+                   strcmp(v->opts->record, "-") != 0
+               ? v->opts->record
+               : NULL;
 }
 
 static void copy_render_command(viewer *v) {
-    const char *recording = v->outputs.recorded == v->shown ? v->opts->record : NULL;
     v->state.settings.size = window_pixels(v->display.win);
-    char *command = saving_render_command(&v->saving, &v->state, &v->sources, recording);
+    char *command = saving_render_command(&v->saving, &v->state, &v->sources, whole_recording(v));
     if (command) {
         window_set_clipboard(v->display.win, command);
         report_note("copied: %s", command); /* An X11 clipboard ends with its program. */

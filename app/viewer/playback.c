@@ -47,6 +47,12 @@ view_effects playback_pause(view_state *state) {
     return EFFECT_PAUSE;
 }
 
+view_effects playback_review(view_state *state, bool reviewing) {
+    const bool changes = state->reviewing != reviewing;
+    state->reviewing = reviewing;
+    return changes ? EFFECT_REVIEW | EFFECT_RANGE | EFFECT_SEEK : 0;
+}
+
 void playback_freeze(view_state *state) {
     state->following = state->following && !view_has_audio(state);
 }

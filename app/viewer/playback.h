@@ -7,6 +7,9 @@
 view_effects playback_play(view_state *state);
 view_effects playback_pause(view_state *state);
 
+/** Chooses between hearing the singing and singing over the file, for the playback to follow. */
+view_effects playback_review(view_state *state, bool reviewing);
+
 /** Stops a live view. Capture goes on. */
 void playback_freeze(view_state *state);
 

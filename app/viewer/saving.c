@@ -10,6 +10,7 @@
 #include <math.h>
 #include <string.h>
 #include <time.h>
+#include <unistd.h>
 
 /** Leaves room in a file's name for what is added to it. */
 enum { STEM_BYTES = 200 };
@@ -17,19 +18,15 @@ enum { STEM_BYTES = 200 };
 /** After a signal to stop, a save has this long to finish. */
 static const double GRACE_S = 1, POLL_S = 0.01;
 
-static bool shows_named_file(const view_sources *sources) {
-    return sources->file && strcmp(sources->file_path, "-") != 0;
-}
-
-/** "song-tonefall.png" for a file, "tonefall-20240131-201500.png" for anything else. */
-static phrase new_name(view_saving *saving, const view_sources *sources, const char *extension) {
-    if (shows_named_file(sources)) {
+/** "song-tonefall" for a file, "tonefall-20240131-201500" for anything else. */
+static phrase stem(view_saving *saving, const view_sources *sources) {
+    if (sources_show_named_file(sources)) {
         const char *name = av_basename(sources->file_path), *dot = strrchr(name, '.');
         size_t length = dot && dot != name ? (size_t)(dot - name) : strlen(name);
         while (length > STEM_BYTES || (length > 0 && (name[length] & 0xc0) == 0x80)) {
             length--; /* Never in the middle of a UTF-8 character. */
         }
-        return phrase_of("%.*s-tonefall.%s", (int)length, name, extension);
+        return phrase_of("%.*s-tonefall", (int)length, name);
     }
     if (!saving->live_stem.text[0]) {
         struct tm now;
@@ -37,7 +34,20 @@ static phrase new_name(view_saving *saving, const view_sources *sources, const c
         strftime(saving->live_stem.text, sizeof saving->live_stem.text, "tonefall-%Y%m%d-%H%M%S",
                  &now);
     }
-    return phrase_of("%s.%s", saving->live_stem.text, extension);
+    return saving->live_stem;
+}
+
+static output *open_fresh(phrase name, const char *extension, cqt_error *error) {
+    return output_open(phrase_of("%s.%s", name.text, extension).text, OUTPUT_FRESH_NAME, error);
+}
+
+/** The name that open_fresh would come to now. */
+static phrase free_name(phrase name, const char *extension) {
+    phrase path = phrase_of("%s.%s", name.text, extension);
+    for (int number = 2; access(path.text, F_OK) == 0; number++) {
+        path = phrase_of("%s-%d.%s", name.text, number, extension);
+    }
+    return path;
 }
 
 static sample_range range_to_save(const view_state *state, take *audio) {
@@ -52,18 +62,17 @@ static sample_range range_to_save(const view_state *state, take *audio) {
 
 void saving_sound(view_saving *saving, view_state *state, const view_sources *sources,
                   const char *extension) {
-    take *audio = sources_main(sources);
+    take *audio = sources->dub ? overdub_take(sources->dub) : sources_main(sources);
     const sample_range range = audio ? range_to_save(state, audio) : (sample_range){0};
     if (saving->sound) {
         view_say(state, "Still saving");
     } else if (range.end <= range.first) {
         view_say(state, "There is no sound to save");
-    } else if (!view_has_selection(state) && sources_progress(sources) < 1) {
+    } else if (!view_has_selection(state) && !sources->dub && sources_progress(sources) < 1) {
         view_say(state, "The file is still loading");
     } else {
         cqt_error error;
-        output *out =
-            output_open(new_name(saving, sources, extension).text, OUTPUT_FRESH_NAME, &error);
+        output *out = open_fresh(stem(saving, sources), extension, &error);
         saving->sound = out ? recorder_save(audio, range, out, &error) : NULL;
         const double rate = take_format(audio).sample_rate;
         saving->pending =
@@ -82,7 +91,7 @@ void saving_picture(view_saving *saving, view_state *state, const view_sources *
     clean.pointer.shown &=
         !layout_hit_test(&state->layout, clean.pointer.x, clean.pointer.y).on_control;
     cqt_error error;
-    output *out = output_open(new_name(saving, sources, "png").text, OUTPUT_FRESH_NAME, &error);
+    output *out = open_fresh(stem(saving, sources), "png", &error);
     saving->picture = out ? snapshot_start(display, &clean, out, &error) : NULL;
     if (!saving->picture) {
         notice_failure(state, &error);
@@ -116,18 +125,26 @@ static options settings_for_view(const view_state *state, double file_start_s) {
     return opts;
 }
 
+static bool covers_view(const saved_take *saved, const view_state *state) {
+    const scene_interval heard = state->facts.time;
+    const double sample_s = 1.0 / state->facts.format.sample_rate;
+    return saved->time.start_s <= fmax(state->view.start_s, heard.start_s) + sample_s &&
+           saved->time.end_s >= fmin(navigate_end_s(state), heard.end_s) - sample_s;
+}
+
 char *saving_render_command(view_saving *saving, view_state *state, const view_sources *sources,
                             const char *recording) {
     if (!view_has_audio(state)) {
         view_say(state, "There is no sound to draw");
         return NULL;
     }
-    const phrase unsaved = new_name(saving, sources, "wav"),
-                 picture = new_name(saving, sources, "png");
-    const char *path = shows_named_file(sources) ? sources->file_path : recording;
+    const phrase name = stem(saving, sources), unsaved = free_name(name, "wav");
+    /* Not a name that saving the picture may take before the command is run. */
+    const phrase picture = free_name(phrase_of("%s-render", name.text), "png");
+    const char *path = sources_show_named_file(sources) ? sources->file_path : recording;
     double file_start_s = 0;
-    const bool saved = saving->whole.audio == sources_main(sources) &&
-                       saving->whole.time.end_s > state->view.start_s;
+    const bool saved =
+        saving->whole.audio == sources_main(sources) && covers_view(&saving->whole, state);
     if (!path) {
         path = saved ? saving->whole.path.text : unsaved.text;
         file_start_s = saved ? saving->whole.time.start_s : state->facts.time.start_s;
@@ -140,7 +157,8 @@ char *saving_render_command(view_saving *saving, view_state *state, const view_s
     if (!command) {
         view_say(state, "Out of memory");
     } else if (path == unsaved.text) {
-        view_say(state, "Copied the render command; it needs the take saved first");
+        view_say(state, "Copied the render command, but save the take first: %sW",
+                 view_has_selection(state) ? "Esc, then " : "");
     } else {
         view_say(state, "Copied the render command");
     }

@@ -21,7 +21,8 @@ typedef struct {
     phrase live_stem; /**< Names all that is saved from live takes. */
 } view_saving;
 
-/** Saves the selection, or else all of the take. `extension` is "wav" or "flac". */
+/** Saves the selection, or else all, of the singing if there is any, or else of the main take.
+ * `extension` is "wav" or "flac". */
 void saving_sound(view_saving *saving, view_state *state, const view_sources *sources,
                   const char *extension);
 

@@ -2,6 +2,7 @@
 
 #include "app/media/decoder.h"
 #include "app/picture/caption.h"
+#include "app/sound/catalog.h"
 #include "app/system/clock.h"
 #include "app/system/signals.h"
 
@@ -95,6 +96,9 @@ bool sources_open_sound(view_sources *sources, cqt_error *error) {
 }
 
 void sources_close(view_sources *sources) {
+    if (sources->dub) { /* The player may be reading its take. */
+        player_set_take(sources->output, NULL);
+    }
     overdub_destroy(sources->dub);
     player_destroy(sources->output);
     capture_destroy(sources->input);
@@ -107,6 +111,10 @@ void sources_close(view_sources *sources) {
 
 bool sources_show_input(const view_sources *sources) {
     return sources->input && !sources->file;
+}
+
+bool sources_show_named_file(const view_sources *sources) {
+    return sources->file && strcmp(sources->file_path, "-") != 0;
 }
 
 static loader *shown_loader(const view_sources *sources) {
@@ -191,6 +199,11 @@ take *sources_observe(view_sources *sources, view_facts *facts) {
     facts->format = take_format(audio);
     facts->playing = playback.playing;
     facts->playhead_s = playback.playhead_seconds;
+    if (sources->dub) {
+        facts->sings = true;
+        facts->sung_s =
+            (double)take_measure(overdub_take(sources->dub)).kept.end / facts->format.sample_rate;
+    }
     if (sources->file) {
         facts->time = (scene_interval){0, files_length_s(sources)};
     } else {
@@ -233,15 +246,30 @@ bool sources_check_start(const view_sources *sources, cqt_error *error) {
 }
 
 bool sources_show_file(view_sources *sources, loader *file, const char *path, cqt_error *error) {
+    player_set_take(sources->output, NULL);
     overdub_destroy(sources->dub);
     sources->dub = NULL;
-    player_set_take(sources->output, NULL);
     loader_destroy(sources->file);
     sources->file = file;
     sources->length_s = sources->start_s = 0;
     sources->load_failure_told = false;
     return remember_path(sources, path, error) &&
            (!file || !sources->opts->with_mic || start_overdub(sources, error));
+}
+
+void sources_review(view_sources *sources, bool reviewing) {
+    if (sources->dub) {
+        overdub_arm(sources->dub, !reviewing);
+        player_set_take(sources->output,
+                        reviewing ? overdub_take(sources->dub) : sources_main(sources));
+    }
+}
+
+int sources_count_other_inputs(const view_sources *sources) {
+    sound_device_list list;
+    sound_system_devices(sources->sound, 0, &list, NULL);
+    const bool demo = sources->input && capture_read_status(sources->input).demo;
+    return catalog_count_inputs(&list, sources->opts->channel) - !demo;
 }
 
 bool sources_change_input(view_sources *sources, bool demo, cqt_error *error) {

@@ -41,6 +41,9 @@ take *sources_heard(const view_sources *sources);
 /** Whether the main take is the live input's. */
 bool sources_show_input(const view_sources *sources);
 
+/** Whether the main take is a file that can be opened again. */
+bool sources_show_named_file(const view_sources *sources);
+
 /** The file's name without its folder, or the input's. */
 phrase sources_name(const view_sources *sources);
 
@@ -65,6 +68,12 @@ loader *sources_load(const char *path, cqt_error *error);
 /** Shows this file, which it takes over, or with NULL the live input. Nothing else may still be
  *  using the takes that were shown. */
 bool sources_show_file(view_sources *sources, loader *file, const char *path, cqt_error *error);
+
+/** Gives the player the singing, and lays no more of it; or the file again, to be sung over. */
+void sources_review(view_sources *sources, bool reviewing);
+
+/** How many inputs there are besides the one in use. */
+int sources_count_other_inputs(const view_sources *sources);
 
 /** Starts the live input or, if it is running, changes it to the demo or the next device. */
 bool sources_change_input(view_sources *sources, bool demo, cqt_error *error);

@@ -31,7 +31,7 @@ view_effects view_begin(view_state *state, const view_facts *facts, scene_interv
         whole_excerpt ? excerpt.end_s - excerpt.start_s : state->settings.span_seconds;
     state->following = live;
     state->grown_s = facts->clock_s;
-    state->pitch_zoomed = false;
+    state->pitch_zoomed = state->reviewing = false;
     state->has_playhead = !live;
     state->selection = (scene_interval){0};
     state->stop_s = excerpt.end_s;

@@ -21,6 +21,8 @@ typedef struct {
     double floor_db, ceiling_db; /**< As drawn, so automatic if the settings say so. */
     bool playing;
     double playhead_s;
+    bool sings;    /**< The microphone is laid over the file. */
+    double sung_s; /**< Where the singing ends. */
 } view_facts;
 
 /** What the main loop must do after an event. The state holds the details. */
@@ -40,6 +42,7 @@ typedef enum {
     EFFECT_SAVE_FLAC = 1 << 12,
     EFFECT_SAVE_PICTURE = 1 << 13,
     EFFECT_COPY_COMMAND = 1 << 14,
+    EFFECT_REVIEW = 1 << 15, /**< `reviewing` has changed. */
 } view_effect;
 
 /** Any of view_effect, or 0. */
@@ -85,6 +88,7 @@ typedef struct {
     scene_interval selection;
     double stop_s; /**< Where playback pauses; may be INFINITY. */
     double speed;
+    bool reviewing; /**< What plays is the singing, so none is being laid. */
 
     bool has_pointer;
     double pointer_x, pointer_y;

@@ -9,6 +9,7 @@
 #include "app/viewer/effects.h"
 #include "app/viewer/input.h"
 #include "app/viewer/notice.h"
+#include "app/viewer/watchdog.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -155,7 +156,8 @@ static bool draw(viewer *v, const chrome_status *status, bool last, cqt_error *e
     const double wait_s = v->state.following ? LIVE_WAIT_S : WAIT_S;
     const analysis_request request = {.wait_s = last ? LAST_FRAME_WAIT_S : wait_s,
                                       .complete = last,
-                                      .second_time_s = v->sources.dub && v->state.facts.playing
+                                      .second_time_s = v->sources.dub && v->state.facts.playing &&
+                                                               !v->state.reviewing
                                                            ? overdub_head_seconds(v->sources.dub)
                                                            : 0};
     v->stale = false;
@@ -194,13 +196,22 @@ static bool step(viewer *v, cqt_error *error) {
     return true;
 }
 
-static bool start(viewer *v, cqt_error *error) {
+/** A device that was named is built here, before there is anything to lose. */
+static bool open_display(viewer *v, cqt_error *error) {
     const options *opts = v->opts;
     const window_options how = {opts->size, options_given(opts, OPTION_SIZE), opts->verbose,
                                 handle_event, v};
+    watchdog dog = {.leave = v->leave, .outcome = CQT_ERROR_DEVICE};
+    watchdog_start(&dog);
+    const bool opened = display_open(&v->display, opts, &how, error);
+    watchdog_stop(&dog);
+    return opened;
+}
+
+static bool start(viewer *v, cqt_error *error) {
+    const options *opts = v->opts;
     if (!outputs_open(&v->outputs, opts, error) || !sources_open_files(&v->sources, opts, error) ||
-        !display_open(&v->display, opts, &how, error) || !sources_open_sound(&v->sources, error) ||
-        !observe(v, error)) {
+        !open_display(v, error) || !sources_open_sound(&v->sources, error) || !observe(v, error)) {
         return false;
     }
     retitle(v);
@@ -211,7 +222,8 @@ static bool start(viewer *v, cqt_error *error) {
 }
 
 static bool save_screenshot(viewer *v, cqt_error *error) {
-    const chrome_status status = describe(v);
+    chrome_status status = describe(v);
+    status.painted = 1; /* This frame waits for it. */
     return !v->opts->screenshot || (draw(v, &status, true, error) &&
                                     outputs_save_screenshot(&v->outputs, &v->display, error));
 }
@@ -274,18 +286,22 @@ static void run(viewer *v) {
     finish(v, well);
 }
 
-cqt_status viewer_run(const options *opts) {
+cqt_status viewer_run(const options *opts, viewer_exit *leave) {
     viewer *v = calloc(1, sizeof *v);
     if (!v) {
         report_note("out of memory");
         return CQT_ERROR_MEMORY;
     }
     v->opts = opts;
+    v->leave = leave;
     v->state = view_create(opts);
     run(v);
     const cqt_status outcome = v->outcome;
-    display_close(&v->display);
     outputs_close(&v->outputs);
+    watchdog dog = {.leave = leave, .outcome = outcome, .quitting = true};
+    watchdog_start(&dog);
+    display_close(&v->display);
+    watchdog_stop(&dog);
     sources_close(&v->sources);
     free(v);
     return outcome;

@@ -30,13 +30,17 @@ def test_lists_opencl_platforms_and_devices(stopped_sound):
     assert device["memory_bytes"] > device["local_memory_bytes"] > 0
 
 
-def test_a_bare_machine_is_no_error_and_makes_no_chatter(stopped_sound, tmp_path):
+def test_a_bare_machine_is_no_error_and_makes_no_chatter(stopped_sound, tmp_path, monkeypatch):
     bare = {"OCL_ICD_VENDORS": str(tmp_path)}
     result = run("devices", "--json", env=bare)
     assert json.loads(result.stdout) == {"audio": {"inputs": [], "outputs": []},
                                          "opencl": {"platforms": []}}
     assert result.stderr == ""
     assert "ALSA lib" in run("devices", "--verbose", env=bare).stderr
+    monkeypatch.delenv("PULSE_SERVER")
+    homeless = {"HOME": "/proc/none", "PULSE_RUNTIME_PATH": "/proc/none"}
+    assert run("devices", env={**bare, **homeless}).stderr == ""
+    assert "secure directory" in run("devices", "--verbose", env={**bare, **homeless}).stderr
 
 
 @pytest.mark.parametrize("text, status", [(None, 0), ("", 0), ("pcm.void { type null }", 0),

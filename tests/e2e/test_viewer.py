@@ -12,7 +12,8 @@ import pytest
 from PIL import Image
 
 from desk import RATE, wait_for
-from program import ROOT, refusal, run, sine, write_wav
+from listening import strongest_hz
+from program import BUILD, ROOT, TONEFALL, refusal, run, sine, unsanitized, write_wav
 from xdnd import drop
 
 WIDTH, HEIGHT = 400, 240
@@ -103,6 +104,82 @@ def test_freezing_rewinding_and_saving_a_live_take(screen, sound):
     window.quit()
     saved = decode(next(Path().glob("tonefall-*.wav")))
     assert len(saved) > RATE / 2 and np.array_equal(saved, decode("all.wav")[:len(saved)])
+
+
+def test_singing_is_played_back_unharmed_and_saved(screen, sound):
+    sound.loop(sine(660, 1, RATE))
+    tape = sound.tape()
+    window = screen.open(write_wav("song.wav", sine(220, 60, RATE), RATE), "--with-mic", *SMALL)
+    tape.wait_for_sound()
+    tape.next(1.5)
+    window.key("space")
+    tape.wait_for_silence()
+    window.key("w")
+    window.wait_for_message("saved")
+    sung = decode("song-tonefall.wav")
+    assert strongest_hz(sung) == pytest.approx(660, abs=2)
+
+    window.key("e", "Home", "Return")
+    wait_for(lambda: abs(strongest_hz(tape.next(0.1)[:, 0]) - 660) < 5, "the singing")
+    tape.wait_for_silence()
+    window.key("w")
+    window.wait_for_message("saved", 2)
+    assert np.array_equal(decode("song-tonefall-2.wav"), sung)
+    window.key("space")
+    wait_for(lambda: abs(strongest_hz(tape.next(0.1)[:, 0]) - 220) < 5, "the file again")
+    tape.next(0.5)
+    window.key("w")
+    window.wait_for_message("saved", 3)
+    assert len(decode("song-tonefall-3.wav")) > len(sung)
+    window.key("Return")
+    window.quit()
+
+
+def test_the_demo_stays_out_of_a_recording(screen, sound):
+    window = screen.open(*SMALL, "--record", "take.wav")
+    wait_for(Path("take.wav").exists, "the recording")
+    window.key("e")
+    size = Path("take.wav").stat().st_size
+    wait_for(lambda: Path("take.wav").stat().st_size > size + 400_000, "capture to go on")
+    window.quit()
+    assert not decode("take.wav").any()
+
+
+def test_the_inputs_lead_back_to_the_file(screen, sound):
+    window = screen.open(write_wav("a.wav", sine(440, 1)), *SMALL)
+    for keys in ["e"], ["i"] * 4:  # The demo, the default input and two monitors.
+        window.key(*keys)
+        wait_for(lambda: window.title() != "a.wav - Tonefall", "an input")
+        window.key("i")
+        wait_for(lambda: window.title() == "a.wav - Tonefall", "the file")
+    window.quit()
+
+
+def test_the_render_command_names_no_file_that_is_wrong(screen):
+    window = screen.open("--demo", *SMALL)
+    wait_for(lambda: times(window)[1] > 0.2, "the demo to start")
+    window.key("space", "w", "F12")
+    window.wait_for_message("saved", 2)
+    first = copied_command(window)
+    assert Path(first[2]).exists() and not Path(first[-1]).exists()
+    run(*first[1:])
+    window.key("n")
+    wait_for(lambda: not Path(copied_command(window)[2]).exists(), "the view to outgrow the file")
+    assert not Path(copied_command(window)[-1]).exists()
+    window.quit()
+
+
+@unsanitized
+def test_quitting_does_not_wait_for_a_kernel_build(screen, tmp_path):
+    env = {**os.environ, "LD_PRELOAD": str(BUILD / "tests" / "libfaulty_gpu.so"),
+           "FAULT": "endless", "XDG_CACHE_HOME": str(tmp_path)}
+    window = screen.open("--demo", "--size", "640x360", "--record", "take.wav", env=env)
+    wait_for(Path("take.wav").exists, "the recording")
+    window.quit()
+    assert decode("take.wav").any()
+    named = subprocess.run(["timeout", "--preserve-status", "-k", "60", "1", TONEFALL, "--demo",
+                            "--backend", "opencl"], env=env)
+    assert named.returncode == 128 + signal.SIGTERM
 
 
 def test_without_a_microphone_it_offers_the_demo(screen):

@@ -1,6 +1,6 @@
 /** Preloaded into the program, this makes the real OpenCL runtime's device pass for a GPU with the
- *  fault that FAULT names: "wrong" values, a failed "build", or "late", which fails once the file
- *  in FAULT_FILE exists. */
+ *  fault that FAULT names: "wrong" values, a failed "build", a build that is "endless", or "late",
+ * which fails once the file in FAULT_FILE exists. */
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 
@@ -35,6 +35,9 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info what, size_t size, vo
 cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char **texts,
                                      const size_t *lengths, cl_int *status) {
     FIND_REAL(clCreateProgramWithSource);
+    while (has_fault("endless")) {
+        pause();
+    }
     const char *broken[] = {texts[0], "\n#line 7 \"broken.cl\"\nkernel void f() { colour = 1; }"};
     return has_fault("build") ? real(context, 2, broken, NULL, status)
                               : real(context, count, texts, lengths, status);

@@ -213,12 +213,16 @@ static void assert_recipe_holds(const char *line) {
     viewed->parsed.opts.output = "-it's.png";
     char *command = options_render_command(&viewed->parsed.opts);
     attempt *drawn = try_line(command + strlen("tonefall"), "colormap = print");
-    assert_true(drawn->accepted);
+    if (!drawn->accepted) {
+        fail_msg("%s: %s", command, drawn->error.message);
+    }
+    assert_false(drawn->parsed.opts.tuner || drawn->parsed.opts.chroma);
     assert_string_equal(drawn->parsed.opts.output, "./-it's.png");
     assert_string_equal(drawn->parsed.opts.files[0], viewed->parsed.opts.files[0]);
     for (option_id option = OPTION_CHANNEL; option <= OPTION_UI_SCALE; option++) {
         phrase buffers[2];
-        if (option_serves(&option_table[option], COMMAND_RENDER) && option != OPTION_PRESET) {
+        if (option_serves(&option_table[option], COMMAND_RENDER) && option != OPTION_PRESET &&
+            option != OPTION_TUNER && option != OPTION_CHROMA) {
             assert_string_equal(shown(&drawn->parsed.opts, option, &buffers[0]),
                                 shown(&viewed->parsed.opts, option, &buffers[1]));
         }
@@ -231,7 +235,7 @@ static void assert_recipe_holds(const char *line) {
 static void the_render_command_gives_the_same_view(void **state) {
     (void)state;
     assert_recipe_holds("a.wav");
-    assert_recipe_holds("-");
+    assert_recipe_holds("- --tuner --chroma");
     assert_recipe_holds("a.wav --with-mic --preset bass --a4 auto --channel 2 --transpose Eb");
     assert_recipe_holds("a.wav --bare --sharpen --key 'D minor' --sharps --fmin F#2 --title ''");
     assert_recipe_holds("a.wav --bare --start 59:01.25 --duration 0.002 --auto-level --floor -70");

@@ -347,7 +347,8 @@ static void the_status_line_tells_of_trouble_first(void **unused) {
         .input = {.device.sentence = "the input was lost", .samples_dropped = 22050},
         .compute_device = "CPU",
         .frames_per_second = 59.7,
-        .loaded = 1};
+        .loaded = 1,
+        .painted = 1};
     chrome_text text;
     chrome_write_text(&text, &state, &status);
     assert_string_equal(text.left, "0.50 s lost  ·  Input: Mic  ·  44.1 kHz");
@@ -358,6 +359,58 @@ static void the_status_line_tells_of_trouble_first(void **unused) {
     assert_string_equal(
         text.banner,
         "The input was lost. Connect a microphone, or drop a sound file on this window.");
+}
+
+static void assert_status(const view_state *state, chrome_status status, const char *start) {
+    chrome_text text;
+    chrome_write_text(&text, state, &status);
+    assert_string_equal(text.left, phrase_of("%s  ·  0:00 / 0:05  ·  44.1 kHz", start).text);
+}
+
+static void the_status_line_keeps_progress_and_unseen_settings(void **unused) {
+    (void)unused;
+    view_state state = rig_open(SOURCE_FILE, 5);
+    assert_status(&state, (chrome_status){.loaded = 0.5, .painted = 0.5}, "Loading 25%");
+    assert_status(&state, (chrome_status){.loaded = 1, .painted = 0.5}, "Drawing 50%");
+    assert_status(&state, (chrome_status){.compiling = true}, "Compiling OpenCL kernels");
+    const chrome_status done = {.loaded = 1, .painted = 1};
+    rig_key(&state, "Z");
+    rig_key(&state, "M");
+    assert_status(&state, done, "in B♭  ·  left");
+    state.settings.naming.transpose_semitones = -3;
+    state.settings.channel = (channel_choice){CHANNEL_NUMBERED, 3};
+    assert_status(&state, done, "transposed -3  ·  channel 3");
+}
+
+static void the_meter_is_hidden_at_rest_unless_it_clips(void **unused) {
+    (void)unused;
+    view_state state = rig_open(SOURCE_LIVE, 5);
+    chrome_status status = {.has_input = true};
+    render_scene scene = {0};
+    view_chrome chrome;
+    chrome_add(&scene, &chrome, &state, &status);
+    assert_true(scene.meter.shown);
+    rig_key(&state, "Space");
+    chrome_add(&scene, &chrome, &state, &status);
+    assert_false(scene.meter.shown);
+    status.input.clipping = true;
+    chrome_add(&scene, &chrome, &state, &status);
+    assert_true(scene.meter.shown);
+}
+
+static void enter_plays_the_singing_and_space_sings_again(void **unused) {
+    (void)unused;
+    view_state state = rig_open(SOURCE_FILE, 60);
+    state.facts.sings = true;
+    rig_wait(&state, 3);
+    rig_key(&state, "Space");
+    assert_int_equal(rig_key(&state, "Enter"), 0);
+    state.facts.sung_s = 3;
+    assert_true(rig_key(&state, "Enter") & EFFECT_REVIEW);
+    assert_true(state.reviewing && state.facts.playing && state.facts.playhead_s == 0);
+    assert_int_equal(rig_key(&state, "Space"), EFFECT_PAUSE);
+    assert_true(rig_key(&state, "Space") & EFFECT_REVIEW);
+    assert_true(!state.reviewing && state.facts.playing);
 }
 
 int main(void) {
@@ -381,6 +434,9 @@ int main(void) {
         cmocka_unit_test(keys_with_effects_ask_for_them),
         cmocka_unit_test(help_turns_its_pages_and_escape_undoes_one_thing_at_a_time),
         cmocka_unit_test(the_status_line_tells_of_trouble_first),
+        cmocka_unit_test(the_status_line_keeps_progress_and_unseen_settings),
+        cmocka_unit_test(the_meter_is_hidden_at_rest_unless_it_clips),
+        cmocka_unit_test(enter_plays_the_singing_and_space_sings_again),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

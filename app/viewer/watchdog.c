@@ -1,0 +1,31 @@
+#include "app/viewer/watchdog.h"
+
+#include "app/system/signals.h"
+
+static const double PATIENCE_S = 0.8, POLL_S = 0.1;
+
+static void *watch(void *context) {
+    watchdog *dog = context;
+    while (!dog->quitting && !signals_stop_requested()) {
+        if (bell_wait(&dog->done, POLL_S)) {
+            return NULL;
+        }
+    }
+    if (!bell_wait(&dog->done, PATIENCE_S)) {
+        dog->leave(dog->outcome);
+    }
+    return NULL;
+}
+
+void watchdog_start(watchdog *dog) {
+    bell_init(&dog->done);
+    dog->running = pthread_create(&dog->thread, NULL, watch, dog) == 0;
+}
+
+void watchdog_stop(watchdog *dog) {
+    bell_ring(&dog->done);
+    if (dog->running) {
+        pthread_join(dog->thread, NULL);
+    }
+    bell_destroy(&dog->done);
+}
