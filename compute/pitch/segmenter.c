@@ -29,6 +29,9 @@ enum { REST = 128, LABELS = REST + 1, VIBRATO_CELLS = 128, DELAY_CELLS = 96, CEL
 #define STRIKE_SECONDS 0.05 /* Tremolo swells more slowly. */
 #define STRIKE_RISE 3
 #define SOFT_STRIKE_RISE 1.5F
+#define NOTCH_SECONDS 0.025
+#define NOTCH_DEPTH 1.85F
+#define NOTCH_LOWEST_HZ 32 /* Below it, the level dips between the pulses of a steady tone. */
 #define BREAK_CONFIDENCE 0.15F
 
 typedef struct {
@@ -159,6 +162,19 @@ static int label_of(const cqt_segmenter *notes, int64_t index) {
     return last->best;
 }
 
+/** Whether the sound is much louder both just before this cell and just after, as when a tongue
+ *  touches the reed. So brief a dip is measured far shallower than it is. */
+static bool is_notch(const cqt_segmenter *notes, int64_t index) {
+    int64_t reach = llround(NOTCH_SECONDS / notes->cell_seconds);
+    if (index < reach || index + reach >= notes->count)
+        return false;
+    cqt_pitch before = cell_at(notes, index - reach)->pitch;
+    cqt_pitch after = cell_at(notes, index + reach)->pitch;
+    float rim = fminf(before.amplitude, after.amplitude);
+    return before.hz > NOTCH_LOWEST_HZ &&
+           rim > NOTCH_DEPTH * cell_at(notes, index)->pitch.amplitude;
+}
+
 /** Whether the sound has dipped, and leaps up from this cell on. Vibrato's swells can be as quick
  *  as a soft stroke, but they do not break the waveform. */
 static bool is_struck(const cqt_segmenter *notes, int64_t index) {
@@ -176,7 +192,8 @@ static bool is_struck(const cqt_segmenter *notes, int64_t index) {
         smoothest = fmaxf(smoothest, later.confidence);
     }
     bool broken = smoothest - roughest > BREAK_CONFIDENCE;
-    return highest > (broken ? SOFT_STRIKE_RISE : STRIKE_RISE) * dip.amplitude;
+    return is_notch(notes, index) ||
+           highest > (broken ? SOFT_STRIKE_RISE : STRIKE_RISE) * dip.amplitude;
 }
 
 /** Ends the present note at cell `index`. One that is too short to count leads into the next. */

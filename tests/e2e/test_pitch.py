@@ -191,6 +191,20 @@ def test_midi_of_a_trill_as_quick_as_vibrato_keeps_its_notes(pair, seconds):
     assert midi_notes(harmonic_tone(note_hz(notes))) == pair * 8
 
 
+@pytest.mark.parametrize("note", [48, 67, 84])
+@pytest.mark.parametrize("dip", [0, 0.1])
+def test_midi_parts_lightly_tongued_notes(note, dip):
+    from_tongue = abs((np.arange(2 * RATE) / RATE + 0.125) % 0.25 - 0.125)
+    level = np.interp(from_tongue, [0.01, 0.018], [dip, 1])
+    assert midi_notes(level * harmonic_tone(np.full(2 * RATE, note_hz(note)))) == [note] * 8
+
+
+@pytest.mark.parametrize("hz", [5, 9])
+def test_midi_keeps_deep_tremolo_in_one_note(hz):
+    level = (2 + np.sin(2 * np.pi * hz * np.arange(2 * RATE) / RATE)) / 3
+    assert midi_notes(level * harmonic_tone(np.full(2 * RATE, note_hz(60)))) == [60]
+
+
 def test_midi_of_an_excerpt_keeps_the_files_times():
     data = run("pitch", write_wav("a.wav", play(TUNE)), "--start", 1.6, "--format", "mid",
                text=False).stdout
