@@ -119,7 +119,10 @@ static void add_cell(cqt_segmenter *notes, cqt_pitch pitch) {
     /* With under four cells to a cycle, any shape looks like a sine. */
     int64_t length = (int64_t)fmax(8, SHORTEST_VIBRATO_SECONDS / notes->cell_seconds);
     int64_t longest = (int64_t)(LONGEST_VIBRATO_SECONDS / notes->cell_seconds);
-    for (; length <= longest && length <= notes->count; length += 1 + length / 24) {
+    for (int64_t stride; length <= longest && length <= notes->count; length += stride) {
+        stride = 1 + length / 24; /* Windows that differ by less, in length or place, fit alike. */
+        if (notes->count % stride)
+            continue;
         double centre = vibrato_centre(notes, length);
         for (int64_t i = notes->count - length; !isnan(centre) && i < notes->count; i++)
             notes->cells[i % CELLS_KEPT].centre = centre;
