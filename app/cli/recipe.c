@@ -41,7 +41,7 @@ static void write_option(FILE *line, const option_spec *spec, const char *value)
 }
 
 /** Whether the option changes what a still picture shows. A preset's values are spelt out. The
- * tuner and the chroma ring read a present moment, which a still lacks. */
+ *  tuner and the chroma ring read a present moment, which a still lacks. */
 static bool shapes_picture(option_id option) {
     return option >= OPTION_CHANNEL && option <= OPTION_UI_SCALE && option != OPTION_PRESET &&
            option != OPTION_SPAN && option != OPTION_TUNER && option != OPTION_CHROMA &&
@@ -75,7 +75,11 @@ char *options_render_command(const options *opts) {
         phrase buffers[2];
         const char *value = value_text(opts, option, &buffers[0]);
         const char *otherwise = value_text(&assumed, option, &buffers[1]);
-        if (shapes_picture(option) && value && !(otherwise && strcmp(value, otherwise) == 0)) {
+        /* Left out, this one would let the key spell each note in its own way. */
+        const bool overrides_key =
+            option == OPTION_FLATS && opts->key_name && options_given(opts, option);
+        if (shapes_picture(option) && value &&
+            (overrides_key || !otherwise || strcmp(value, otherwise) != 0)) {
             write_option(line, &option_table[option], value);
         }
     }

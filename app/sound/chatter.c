@@ -17,7 +17,7 @@ static void ignore_jack(const char *message) {
 }
 
 /** PortAudio's traces, and what Mesa, fontconfig and libpulse say when the home folder is
- * read-only. */
+ *  read-only. */
 static bool is_chatter(const char *bytes, size_t count) {
     static const char *const marks[] = {"' failed in '", " for shader cache ",
                                         "No writable cache directories",

@@ -19,8 +19,7 @@ void overdub_destroy(overdub *dub);
 /** It has two channels, is never finished, and is written with take_overwrite. */
 take *overdub_take(overdub *dub);
 
-/** While it is not armed nothing is laid, so that the take itself can be played. It starts armed.
- */
+/** It starts armed. Otherwise nothing is laid, so that the take itself can be played. */
 void overdub_arm(overdub *dub, bool armed);
 
 /** Where the newest audio was laid, which is the place for a tuner to read. */

@@ -41,7 +41,7 @@ void display_release_takes(view_display *display);
 void display_observe(view_display *display, view_facts *facts);
 
 /** Fills in the compute device, the frame rate, the tuning and the progress of painting. `loaded`
- * must be there already. */
+ *  must be there already. */
 void display_describe(view_display *display, chrome_status *status);
 
 /** Draws a frame, shows it, and gives its layout to `state`. */

@@ -79,7 +79,7 @@ static void return_to_file(viewer *v) {
 }
 
 /** From a file, the first step is back to the input that was left, unless it is heard already.
- * After the last input, or the demo, comes that file again. */
+ *  After the last input, or the demo, comes that file again. */
 static void change_input(viewer *v, bool demo) {
     if (demo && records_microphone(v)) {
         view_say(&v->state, "No demo while the microphone is being recorded");

@@ -22,7 +22,7 @@ typedef struct {
 } view_saving;
 
 /** Saves the selection, or else all, of the singing if there is any, or else of the main take.
- * `extension` is "wav" or "flac". */
+ *  `extension` is "wav" or "flac". */
 void saving_sound(view_saving *saving, view_state *state, const view_sources *sources,
                   const char *extension);
 

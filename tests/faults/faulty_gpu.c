@@ -1,6 +1,6 @@
 /** Preloaded into the program, this makes the real OpenCL runtime's device pass for a GPU with the
  *  fault that FAULT names: "wrong" values, a failed "build", a build that is "endless", or "late",
- * which fails once the file in FAULT_FILE exists. */
+ *  which fails once the file in FAULT_FILE exists. */
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 

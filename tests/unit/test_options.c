@@ -216,6 +216,8 @@ static void assert_recipe_holds(const char *line) {
     if (!drawn->accepted) {
         fail_msg("%s: %s", command, drawn->error.message);
     }
+    assert_int_equal(options_given(&drawn->parsed.opts, OPTION_FLATS),
+                     options_given(&viewed->parsed.opts, OPTION_FLATS));
     assert_false(drawn->parsed.opts.tuner || drawn->parsed.opts.chroma);
     assert_string_equal(drawn->parsed.opts.output, "./-it's.png");
     assert_string_equal(drawn->parsed.opts.files[0], viewed->parsed.opts.files[0]);
@@ -235,6 +237,7 @@ static void assert_recipe_holds(const char *line) {
 static void the_render_command_gives_the_same_view(void **state) {
     (void)state;
     assert_recipe_holds("a.wav");
+    assert_recipe_holds("a.wav --key 'D minor' --flats");
     assert_recipe_holds("- --tuner --chroma");
     assert_recipe_holds("a.wav --with-mic --preset bass --a4 auto --channel 2 --transpose Eb");
     assert_recipe_holds("a.wav --bare --sharpen --key 'D minor' --sharps --fmin F#2 --title ''");
