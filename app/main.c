@@ -2,13 +2,14 @@
  *
  *   app/main.c       reads the options and runs one command
  *   app/commands/    one file for each command, and the batch that three of them share
+ *   app/bench/       what bench and selftest run on every device
  *   app/viewer/      the window: its state, its table of commands, its events
  *   app/picture/     PNG and video, drawn with no display
  *   app/analysis/    takes and settings in; tiles, pitch trace and scene out
+ *   app/cli/         the one table of options, its parsers and help
  *   app/sound/       microphone and speaker, through PortAudio
  *   app/media/       decoding, the take, and files that appear whole or not at all
- *   app/cli/         the one table of options, its parsers and help; messages
- *   app/system/      clock, signals, the user's folders
+ *   app/system/      messages, clock, signals, memory, the user's folders
  *   render/          a scene in, pixels out, through OpenGL and shaders/
  *   compute/         libtonefall: the transform, on the CPU or through OpenCL; notes and pitch
  *
@@ -17,10 +18,10 @@
  */
 #include "app/cli/arguments.h"
 #include "app/cli/help.h"
-#include "app/cli/report.h"
 #include "app/commands/commands.h"
 #include "app/sound/chatter.h"
 #include "app/system/memory.h"
+#include "app/system/report.h"
 #include "app/system/signals.h"
 
 #include <errno.h>

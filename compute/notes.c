@@ -26,8 +26,9 @@ double cqt_note_to_hz(double note, double a4_hz) {
 
 cqt_note cqt_nearest_note(double hz, double a4_hz) {
     double note = cqt_hz_to_note(hz, a4_hz);
-    if (!isfinite(note))
+    if (!isfinite(note)) {
         return (cqt_note){0};
+    }
     return (cqt_note){.number = (int)round(note), .cents = 100 * (note - round(note))};
 }
 
@@ -48,12 +49,14 @@ void cqt_chroma(const float *magnitudes, size_t bins, double fmin_hz, double bin
     for (size_t bin = 0; magnitudes && bin < bins;) {
         long note = lrint(first + step * (double)bin);
         double strongest = 0;
-        for (; bin < bins && lrint(first + step * (double)bin) == note; bin++)
+        for (; bin < bins && lrint(first + step * (double)bin) == note; bin++) {
             strongest = magnitudes[bin] > strongest ? magnitudes[bin] : strongest;
+        }
         power[cqt_pitch_class((int)(note % CQT_PITCH_CLASSES))] += strongest * strongest;
     }
-    for (size_t i = 0; chroma && i < CQT_PITCH_CLASSES; i++)
+    for (size_t i = 0; chroma && i < CQT_PITCH_CLASSES; i++) {
         chroma[i] = (float)sqrt(power[i]);
+    }
 }
 
 /* ---- Names ------------------------------------------------------------------------------- */
@@ -80,20 +83,22 @@ cqt_name cqt_class_name(int note, const cqt_naming *naming, cqt_charset charset)
     cqt_naming style = naming ? *naming : (cqt_naming){0};
     int pitch_class = written_class(note, naming);
     bool flat = style.flats;
-    if (style.flats == style.key.flats && cqt_key_contains(style.key, note, naming))
+    if (style.flats == style.key.flats && cqt_key_contains(style.key, note, naming)) {
         flat = style.key.flat_degrees >> degree_in(style.key, pitch_class) & 1;
-    else if (style.names == CQT_NAMES_GERMAN && pitch_class == B_FLAT_CLASS)
+    } else if (style.names == CQT_NAMES_GERMAN && pitch_class == B_FLAT_CLASS) {
         flat = true; /* It is Ais only in a key that has it. */
+    }
     size_t letter = letter_of[flat][pitch_class];
     bool natural = letter_classes[letter] == pitch_class;
 
     cqt_name name;
-    if (style.names == CQT_NAMES_GERMAN)
+    if (style.names == CQT_NAMES_GERMAN) {
         snprintf(name.text, sizeof name.text, "%s", german[flat][pitch_class]);
-    else
+    } else {
         snprintf(name.text, sizeof name.text, "%s%s",
                  (style.names == CQT_NAMES_SOLFEGE ? syllables : letters)[letter],
                  natural ? "" : signs[charset == CQT_UTF8][flat]);
+    }
     return name;
 }
 
@@ -110,9 +115,11 @@ cqt_name cqt_note_name(int note, const cqt_naming *naming, cqt_charset charset) 
 /** Steps over `word` if the text starts with it, in either case and whatever the locale. */
 static bool skip(const char **text, const char *word) {
     const char *at = *text;
-    for (; *word; at++, word++)
-        if ((*at >= 'A' && *at <= 'Z' ? *at - 'A' + 'a' : *at) != *word)
+    for (; *word; at++, word++) {
+        if ((*at >= 'A' && *at <= 'Z' ? *at - 'A' + 'a' : *at) != *word) {
             return false;
+        }
+    }
     *text = at;
     return true;
 }
@@ -124,22 +131,26 @@ static void skip_separators(const char **text) {
 /** The letter's place from C, or -1. */
 static int read_letter(const char **text) {
     static const char *const letters[LETTERS] = {"c", "d", "e", "f", "g", "a", "b"};
-    for (int letter = 0; letter < LETTERS; letter++)
-        if (skip(text, letters[letter]))
+    for (int letter = 0; letter < LETTERS; letter++) {
+        if (skip(text, letters[letter])) {
             return letter;
+        }
+    }
     return -1;
 }
 
 /** Semitones: 1 for a sharp, -1 for a flat, 0 for neither. */
 static int read_sign(const char **text) {
-    if (skip(text, "#") || skip(text, SHARP_SIGN))
+    if (skip(text, "#") || skip(text, SHARP_SIGN)) {
         return 1;
+    }
     return skip(text, "b") || skip(text, FLAT_SIGN) ? -1 : 0;
 }
 
 bool cqt_note_parse(const char *text, int *note, cqt_error *error) {
-    if (!text || !note)
+    if (!text || !note) {
         return cqt_fail(error, CQT_ERROR_ARGUMENT, "no note to read");
+    }
     const char *rest = text;
     int letter = read_letter(&rest);
     int sign = read_sign(&rest);
@@ -191,8 +202,9 @@ static const scale *find_scale(const char *text) {
         skip_separators(&rest);
         matches = matches && skip(&rest, scales[i].second_word);
         skip_separators(&rest);
-        if (matches && !*rest)
+        if (matches && !*rest) {
             return &scales[i];
+        }
     }
     return NULL;
 }
@@ -200,11 +212,13 @@ static const scale *find_scale(const char *text) {
 /** As read_sign, but also in words. */
 static int read_key_sign(const char **text) {
     int sign = read_sign(text);
-    if (sign)
+    if (sign) {
         return sign;
+    }
     skip_separators(text);
-    if (skip(text, "sharp"))
+    if (skip(text, "sharp")) {
         return 1;
+    }
     return skip(text, "flat") ? -1 : 0;
 }
 
@@ -218,16 +232,18 @@ static int degree_fifths(const scale *mode, int degree) {
 
 bool cqt_key_parse(const char *text, cqt_key *key, cqt_error *error) {
     static const int letter_fifths[LETTERS] = {0, 2, 4, -1, 1, 3, 5};
-    if (!text || !key)
+    if (!text || !key) {
         return cqt_fail(error, CQT_ERROR_ARGUMENT, "no key to read");
+    }
     const char *rest = text + strspn(text, " \t");
     int letter = read_letter(&rest);
     int sign = read_key_sign(&rest);
     const scale *found = find_scale(rest);
-    if (letter < 0 || !found)
+    if (letter < 0 || !found) {
         return cqt_fail(error, CQT_ERROR_ARGUMENT,
                         "'%s' is not a key such as \"D minor\", \"Bb major\" or \"G dorian\"",
                         text);
+    }
     int tonic_fifths = letter_fifths[letter] + 7 * sign;
     *key = (cqt_key){.tonic = cqt_pitch_class(letter_classes[letter] + sign),
                      .flats = tonic_fifths + found->fifths < 0};

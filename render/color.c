@@ -47,7 +47,7 @@ rgba_color color_faded(rgba_color color, double opacity) {
 }
 
 color_theme color_theme_of(theme_kind kind) {
-    if (kind == THEME_LIGHT)
+    if (kind == THEME_LIGHT) {
         return (color_theme){.background = opaque(0xffffff),
                              .raised = opaque(0xf0f1f5),
                              .rule = opaque(0xd3d6de),
@@ -61,6 +61,7 @@ color_theme color_theme_of(theme_kind kind) {
                              .black_key = opaque(0x2a2c36),
                              .key_edge = opaque(0xb4b7c2),
                              .layers = {opaque(0x1683e0), opaque(0xf2700f)}};
+    }
     return (color_theme){.background = opaque(0x101118),
                          .raised = opaque(0x1f212c),
                          .rule = opaque(0x2d303e),
@@ -90,8 +91,9 @@ static rgba_color ramp(const uint32_t *stops, size_t count, double level) {
 static rgba_color through_hue(rgba_color hue, bool light_floor, double level) {
     const double full = 0.8;
     rgba_color black = opaque(0x000000), white = opaque(0xffffff);
-    if (level < full)
+    if (level < full) {
         return color_mix(light_floor ? white : black, hue, pow(fmax(level, 0) / full, 1.7));
+    }
     return color_mix(hue, light_floor ? black : white, 0.5 * (level - full) / (1 - full));
 }
 
@@ -100,9 +102,10 @@ static rgba_color pitch_hue(int pitch_class) {
 }
 
 rgba_color color_of_level(color_scheme scheme, size_t layer, int pitch_class, double level) {
-    if (scheme.layered)
+    if (scheme.layered) {
         return through_hue(color_theme_of(scheme.theme).layers[layer], color_floor_is_light(scheme),
                            level);
+    }
     switch (scheme.colormap) {
     case COLORMAP_VIRIDIS:
         return ramp(VIRIDIS, COUNT(VIRIDIS), level);
@@ -124,11 +127,14 @@ bool color_floor_is_light(color_scheme scheme) {
 }
 
 rgba_color color_of_note(color_scheme scheme, int pitch_class) {
-    if (scheme.layered)
+    if (scheme.layered) {
         return color_theme_of(scheme.theme).layers[0];
-    if (scheme.colormap == COLORMAP_PITCH)
+    }
+    if (scheme.colormap == COLORMAP_PITCH) {
         return pitch_hue(pitch_class);
-    if (scheme.colormap == COLORMAP_GRAY)
+    }
+    if (scheme.colormap == COLORMAP_GRAY) {
         return color_theme_of(scheme.theme).accent;
+    }
     return color_of_level(scheme, 0, pitch_class, scheme.colormap == COLORMAP_PRINT ? 0.5 : 0.68);
 }

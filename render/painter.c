@@ -14,8 +14,9 @@ text_style text_style_of(const scene_painter *painter, double points, rgba_color
 text_style shrunk_to_fit(const scene_painter *painter, text_style style, const char *text,
                          double width) {
     double needed = canvas_text_width(painter->canvas, text, style);
-    if (needed > width)
+    if (needed > width) {
         style.size *= fmax(width - 1, 1) / needed;
+    }
     return style;
 }
 
@@ -40,9 +41,10 @@ void draw_card(const scene_painter *painter, pixel_rect rect, rgba_color edge) {
 }
 
 void draw_outline(const scene_painter *painter, pixel_rect rect) {
-    if (!rect_is_empty(rect))
+    if (!rect_is_empty(rect)) {
         canvas_frame(painter->canvas, rect_inset(rect, -px(painter, 1), -px(painter, 1)),
                      px(painter, 1), painter->theme.rule);
+    }
 }
 
 pixel_rect keep_inside(pixel_rect rect, pixel_rect within) {
@@ -53,8 +55,9 @@ pixel_rect keep_inside(pixel_rect rect, pixel_rect within) {
 
 layout_hit pointer_hit(const scene_painter *painter) {
     const scene_pointer *pointer = &painter->scene->pointer;
-    if (!pointer->shown || !rect_is_empty(painter->layout->help))
+    if (!pointer->shown || !rect_is_empty(painter->layout->help)) {
         return (layout_hit){0};
+    }
     return layout_hit_test(painter->layout, pointer->x, pointer->y);
 }
 

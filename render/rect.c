@@ -34,29 +34,34 @@ pixel_rect rect_cut(pixel_rect *rect, rect_side side, int thickness) {
     if (side == SIDE_LEFT || side == SIDE_RIGHT) {
         strip.width = min_int(thickness, rect->width);
         rect->width -= strip.width;
-        if (side == SIDE_LEFT)
+        if (side == SIDE_LEFT) {
             rect->x += strip.width;
-        else
+        } else {
             strip.x += rect->width;
+        }
     } else {
         strip.height = min_int(thickness, rect->height);
         rect->height -= strip.height;
-        if (side == SIDE_TOP)
+        if (side == SIDE_TOP) {
             rect->y += strip.height;
-        else
+        } else {
             strip.y += rect->height;
+        }
     }
     return strip;
 }
 
 pixel_rect rect_beside(pixel_rect outer, pixel_rect hole, rect_side side) {
     hole = rect_intersection(hole, outer);
-    if (rect_is_empty(hole))
+    if (rect_is_empty(hole)) {
         return side == SIDE_TOP ? outer : (pixel_rect){0};
-    if (side == SIDE_TOP)
+    }
+    if (side == SIDE_TOP) {
         return rect_cut(&outer, side, hole.y - outer.y);
-    if (side == SIDE_BOTTOM)
+    }
+    if (side == SIDE_BOTTOM) {
         return rect_cut(&outer, side, rect_bottom(outer) - rect_bottom(hole));
+    }
     pixel_rect row = {outer.x, hole.y, outer.width, hole.height};
     return rect_cut(&row, side,
                     side == SIDE_LEFT ? hole.x - row.x : rect_right(row) - rect_right(hole));

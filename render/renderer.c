@@ -44,43 +44,51 @@ struct scene_renderer {
 
 static bool start(scene_renderer *renderer, cqt_error *error) {
     renderer->device_name = (const char *)glGetString(GL_RENDERER);
-    if (renderer->options.debug)
+    if (renderer->options.debug) {
         context_debug(&renderer->options);
+    }
     glDisable(GL_DITHER);
-    for (size_t i = 0; i < PROGRAM_COUNT; i++)
+    for (size_t i = 0; i < PROGRAM_COUNT; i++) {
         if (!program_load(&renderer->programs[i], PROGRAM_NAMES[i], renderer->options.shader_dir,
-                          error))
+                          error)) {
             return false;
+        }
+    }
     renderer->canvas = canvas_create(error);
     return renderer->canvas && context_check(error);
 }
 
 scene_renderer *renderer_create(const renderer_options *options, cqt_error *error) {
-    if (!context_load(error))
+    if (!context_load(error)) {
         return NULL;
+    }
     scene_renderer *renderer = calloc(1, sizeof *renderer);
     if (!renderer) {
         cqt_fail(error, CQT_ERROR_MEMORY, "out of memory for the renderer");
         return NULL;
     }
     renderer->options = *options;
-    if (start(renderer, error))
+    if (start(renderer, error)) {
         return renderer;
+    }
     renderer_destroy(renderer);
     return NULL;
 }
 
 void renderer_destroy(scene_renderer *renderer) {
-    if (!renderer)
+    if (!renderer) {
         return;
+    }
     glDeleteFramebuffers(1, &renderer->offscreen.framebuffer);
     glDeleteTextures(1, &renderer->offscreen.texture);
-    for (size_t layer = 0; layer < SCENE_LAYERS; layer++)
+    for (size_t layer = 0; layer < SCENE_LAYERS; layer++) {
         spectrum_release(&renderer->curves[layer]);
+    }
     palette_release(&renderer->palette);
     canvas_destroy(renderer->canvas);
-    for (size_t i = 0; i < PROGRAM_COUNT; i++)
+    for (size_t i = 0; i < PROGRAM_COUNT; i++) {
         program_release(&renderer->programs[i]);
+    }
     context_debug(NULL);
     free(renderer);
 }
@@ -95,8 +103,9 @@ bool renderer_lacks_glyphs(scene_renderer *renderer, const char *text) {
 
 bool renderer_reload_shaders(scene_renderer *renderer) {
     bool changed = false;
-    for (size_t i = 0; i < PROGRAM_COUNT; i++)
+    for (size_t i = 0; i < PROGRAM_COUNT; i++) {
         changed |= program_reload(&renderer->programs[i]);
+    }
     if (changed) {
         renderer->edited = true;
         renderer->edit_failure.code = CQT_OK;
@@ -105,19 +114,23 @@ bool renderer_reload_shaders(scene_renderer *renderer) {
 }
 
 const char *renderer_shader_log(const scene_renderer *renderer) {
-    for (size_t i = 0; i < PROGRAM_COUNT; i++)
-        if (renderer->programs[i].failure.code != CQT_OK)
+    for (size_t i = 0; i < PROGRAM_COUNT; i++) {
+        if (renderer->programs[i].failure.code != CQT_OK) {
             return renderer->programs[i].failure.message;
+        }
+    }
     return renderer->edit_failure.code == CQT_OK ? NULL : renderer->edit_failure.message;
 }
 
 /** Leaves the holes alone: at 4K, to fill a pixel twice costs a small GPU half of its frame. */
 static void fill_around(const scene_painter *painter, pixel_rect rect, const pixel_rect *holes,
                         size_t count) {
-    if (count == 0)
+    if (count == 0) {
         target_fill(painter->target, rect, painter->theme.background);
-    for (rect_side side = 0; count > 0 && !rect_is_empty(rect) && side < SIDE_COUNT; side++)
+    }
+    for (rect_side side = 0; count > 0 && !rect_is_empty(rect) && side < SIDE_COUNT; side++) {
         fill_around(painter, rect_beside(rect, holes[0], side), holes + 1, count - 1);
+    }
 }
 
 static void draw_plots(const scene_renderer *renderer, const scene_painter *painter,
@@ -128,11 +141,13 @@ static void draw_plots(const scene_renderer *renderer, const scene_painter *pain
                                   layout_keys(painter->layout)};
     fill_around(painter, painter->target->piece, covered, sizeof covered / sizeof *covered);
     draw_waterfalls(painter, tiles, &renderer->palette, programs[PROGRAM_WATERFALL].id);
-    for (size_t layer = 0; layer < SCENE_LAYERS; layer++)
+    for (size_t layer = 0; layer < SCENE_LAYERS; layer++) {
         spectrum_draw_fill(&renderer->curves[layer], painter, &renderer->palette, layer,
                            programs[PROGRAM_SPECTRUM].id);
-    for (size_t layer = 0; layer < SCENE_LAYERS; layer++)
+    }
+    for (size_t layer = 0; layer < SCENE_LAYERS; layer++) {
         spectrum_draw_lines(&renderer->curves[layer], painter, layer, programs[PROGRAM_CURVE].id);
+    }
 }
 
 /** From the back to the front. */
@@ -169,9 +184,10 @@ static bool draw(scene_renderer *renderer, tile_cache *tiles, const render_scene
 
     canvas_begin(renderer->canvas, target, renderer->programs[PROGRAM_CANVAS].id);
     palette_update(&renderer->palette, &painter);
-    for (size_t layer = 0; layer < SCENE_LAYERS; layer++)
+    for (size_t layer = 0; layer < SCENE_LAYERS; layer++) {
         spectrum_update(&renderer->curves[layer], &painter, tiles, layer,
                         renderer->programs[PROGRAM_PEAKS].id);
+    }
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
     target_begin(target);
     draw_plots(renderer, &painter, tiles);
@@ -179,8 +195,9 @@ static bool draw(scene_renderer *renderer, tile_cache *tiles, const render_scene
     bool drawn = canvas_end(renderer->canvas, error);
     tile_cache_trim(tiles);
     cqt_error cause;
-    if (renderer->edited && !context_check(&cause))
+    if (renderer->edited && !context_check(&cause)) {
         cqt_fail(&renderer->edit_failure, cause.code, "with the edited shaders, %s", cause.message);
+    }
     return drawn && context_check(error);
 }
 
@@ -191,10 +208,12 @@ bool renderer_draw(scene_renderer *renderer, tile_cache *tiles, const render_sce
 }
 
 static bool make_room(offscreen_buffer *buffer, pixel_rect piece, cqt_error *error) {
-    if (piece.width <= buffer->width && piece.height <= buffer->height)
+    if (piece.width <= buffer->width && piece.height <= buffer->height) {
         return true;
-    if (!buffer->framebuffer)
+    }
+    if (!buffer->framebuffer) {
         glGenFramebuffers(1, &buffer->framebuffer);
+    }
     glDeleteTextures(1, &buffer->texture);
     buffer->texture = texture_create(GL_RGBA8, piece.width, piece.height);
     glBindFramebuffer(GL_FRAMEBUFFER, buffer->framebuffer);
@@ -211,8 +230,9 @@ bool renderer_capture(scene_renderer *renderer, tile_cache *tiles, const render_
                       cqt_error *error) {
     draw_target target = {piece ? *piece : (pixel_rect){0, 0, scene->width, scene->height}, true};
     if (!make_room(&renderer->offscreen, target.piece, error) ||
-        !draw(renderer, tiles, scene, &target, renderer->offscreen.framebuffer, error))
+        !draw(renderer, tiles, scene, &target, renderer->offscreen.framebuffer, error)) {
         return false;
+    }
     glPixelStorei(GL_PACK_ROW_LENGTH, (GLint)(stride_bytes / 4));
     glReadPixels(0, 0, target.piece.width, target.piece.height, GL_RGBA, GL_UNSIGNED_BYTE, rgba);
     glPixelStorei(GL_PACK_ROW_LENGTH, 0);

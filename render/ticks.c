@@ -10,10 +10,12 @@ static const double SLACK = 1 + 1e-9;
 
 tick_step ticks_decimal_step(double least) {
     double power = pow(10, floor(log10(least)));
-    if (least <= power * SLACK)
+    if (least <= power * SLACK) {
         return (tick_step){power, 5};
-    if (least <= 2 * power * SLACK)
+    }
+    if (least <= 2 * power * SLACK) {
         return (tick_step){2 * power, 4};
+    }
     return (tick_step){(least <= 5 * power * SLACK ? 5 : 10) * power, 5};
 }
 
@@ -22,11 +24,14 @@ tick_step ticks_time_step(double least_s) {
     static const tick_step CLOCK[] = {{15, 3},          {30, 6},          {MINUTE, 6},
                                       {2 * MINUTE, 4},  {5 * MINUTE, 5},  {10 * MINUTE, 5},
                                       {15 * MINUTE, 3}, {30 * MINUTE, 6}, {HOUR, 6}};
-    if (least_s <= 10)
+    if (least_s <= 10) {
         return ticks_decimal_step(least_s);
-    for (size_t i = 0; i < sizeof CLOCK / sizeof *CLOCK; i++)
-        if (least_s <= CLOCK[i].major)
+    }
+    for (size_t i = 0; i < sizeof CLOCK / sizeof *CLOCK; i++) {
+        if (least_s <= CLOCK[i].major) {
             return CLOCK[i];
+        }
+    }
     tick_step hours = ticks_decimal_step(least_s / HOUR);
     return (tick_step){hours.major * HOUR, hours.divisions};
 }
@@ -49,11 +54,13 @@ double ticks_next_hz(double hz, double least_ratio) {
     }
     double decade = pow(10, floor(log10(hz * SLACK)));
     for (size_t i = 0; i < sizeof SERIES / sizeof *SERIES; i++) {
-        if (SERIES[i].closest_ratio < least_ratio)
+        if (SERIES[i].closest_ratio < least_ratio) {
             continue;
+        }
         const double *member = SERIES[i].members;
-        while (*member < 10 && *member * decade <= hz * SLACK)
+        while (*member < 10 && *member * decade <= hz * SLACK) {
             member++;
+        }
         return *member * decade;
     }
     return decade * pow(10, ceil(log10(least_ratio)));
@@ -65,20 +72,22 @@ int ticks_decimals(double step) {
 
 number_label label_time(double time_s, double step_s, bool as_clock) {
     int decimals = ticks_decimals(step_s);
-    if (!as_clock)
+    if (!as_clock) {
         return label_number(time_s, decimals, false, " s");
+    }
     /* Rounded first, so that 59.96 s carries into the minutes. */
     double unit = pow(10, decimals), rounded = round(fabs(time_s) * unit) / unit;
     double hours = floor(rounded / 3600), minutes = fmod(floor(rounded / 60), 60);
     int width = decimals > 0 ? decimals + 3 : 2;
     const char *sign = time_s < 0 && rounded > 0 ? MINUS : "";
     number_label label;
-    if (hours > 0)
+    if (hours > 0) {
         snprintf(label.text, sizeof label.text, "%s%.0f:%02.0f:%0*.*f", sign, hours, minutes, width,
                  decimals, fmod(rounded, 60));
-    else
+    } else {
         snprintf(label.text, sizeof label.text, "%s%.0f:%0*.*f", sign, minutes, width, decimals,
                  fmod(rounded, 60));
+    }
     return label;
 }
 

@@ -1,7 +1,7 @@
 #include "app/analysis/settings.h"
 
-#include "app/cli/report.h"
 #include "app/system/clock.h"
+#include "app/system/report.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 #include "app/bench/every_device.h"
 
-#include "app/cli/report.h"
+#include "app/system/report.h"
 #include "app/system/signals.h"
 
 static bool visit(cqt_device_options wanted, size_t remaining, device_visitor *visitor) {

@@ -1,8 +1,8 @@
 #include "app/cli/config.h"
 
-#include "app/cli/report.h"
 #include "app/cli/values.h"
 #include "app/system/paths.h"
+#include "app/system/report.h"
 
 #include <errno.h>
 #include <ini.h>

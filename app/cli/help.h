@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/cli/table.h"
-#include "app/cli/text.h"
+#include "app/system/text.h"
 
 #include <stdio.h>
 

@@ -4,7 +4,7 @@
  *  nothing half typed such as "1.", "2e" or "3:". A result is always finite. */
 #pragma once
 
-#include "app/cli/text.h"
+#include "app/system/text.h"
 
 #include <stdbool.h>
 

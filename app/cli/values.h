@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/cli/table.h"
-#include "app/cli/text.h"
+#include "app/system/text.h"
 
 /** A field that holds text keeps the pointer. An error reads on from the option's name, as in
  *  "must be a number from 0 to 9, not 'x'", and leaves the field unusable. */

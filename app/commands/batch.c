@@ -1,10 +1,10 @@
 #include "app/commands/batch.h"
 
-#include "app/cli/report.h"
 #include "app/commands/commands.h"
 #include "app/commands/naming.h"
 #include "app/media/decoder.h"
 #include "app/system/clock.h"
+#include "app/system/report.h"
 #include "app/system/signals.h"
 
 #include <errno.h>

@@ -1,10 +1,10 @@
 /** tonefall bench: times the transform on every device. */
 #include "app/bench/every_device.h"
 #include "app/bench/trials.h"
-#include "app/cli/report.h"
 #include "app/commands/commands.h"
 #include "app/media/decoder.h"
 #include "app/system/clock.h"
+#include "app/system/report.h"
 #include "app/system/signals.h"
 
 #include <jansson.h>

@@ -1,6 +1,6 @@
-#include "app/cli/report.h"
 #include "app/commands/commands.h"
 #include "app/sound/system.h"
+#include "app/system/report.h"
 
 #include <inttypes.h>
 #include <jansson.h>

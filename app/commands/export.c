@@ -1,12 +1,12 @@
 /** tonefall export: the transform's numbers, streamed from the decoder to the file. */
 #include "app/commands/commands.h"
 
-#include "app/cli/report.h"
 #include "app/commands/batch.h"
 #include "app/media/decoder.h"
 #include "app/media/loader.h"
 #include "app/media/matrix.h"
 #include "app/system/clock.h"
+#include "app/system/report.h"
 
 #include <libavutil/common.h>
 

@@ -1,10 +1,10 @@
 /** `tonefall pitch`: one voice's pitch as CSV, or its notes as MIDI, written as the audio loads. */
-#include "app/cli/report.h"
 #include "app/commands/batch.h"
 #include "app/commands/commands.h"
 #include "app/media/loader.h"
 #include "app/media/midi.h"
 #include "app/system/clock.h"
+#include "app/system/report.h"
 
 #include <math.h>
 

@@ -2,10 +2,10 @@
 #include "app/commands/batch.h"
 #include "app/commands/commands.h"
 
-#include "app/cli/report.h"
 #include "app/picture/still.h"
 #include "app/picture/video.h"
 #include "app/system/clock.h"
+#include "app/system/report.h"
 
 /** Roughly how much of a job is over once its audio is decoded. */
 static const double PICTURE_DECODING_SHARE = 0.5, VIDEO_DECODING_SHARE = 0.01;

@@ -1,9 +1,9 @@
 #include "app/media/decoder.h"
 
-#include "app/cli/report.h"
 #include "app/media/converter.h"
 #include "app/media/demuxer.h"
 #include "app/media/level.h"
+#include "app/system/report.h"
 
 #include <math.h>
 #include <stdlib.h>

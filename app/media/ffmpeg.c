@@ -1,6 +1,6 @@
 #include "app/media/ffmpeg.h"
 
-#include "app/cli/report.h"
+#include "app/system/report.h"
 
 #include <libavcodec/avcodec.h>
 #include <libavformat/avformat.h>

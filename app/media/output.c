@@ -1,6 +1,6 @@
 #include "app/media/output.h"
 
-#include "app/cli/report.h"
+#include "app/system/report.h"
 #include "app/system/signals.h"
 
 #include <errno.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/cli/options.h"
-#include "app/cli/text.h"
+#include "app/system/text.h"
 #include "render/scene.h"
 
 enum { CAPTION_MAX_FIELDS = 28 };

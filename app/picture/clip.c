@@ -1,7 +1,7 @@
 #include "app/picture/clip.h"
 
-#include "app/cli/report.h"
 #include "app/picture/caption.h"
+#include "app/system/report.h"
 
 #include <math.h>
 

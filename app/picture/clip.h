@@ -1,9 +1,9 @@
 /** The audio that a picture or a video shows: a file, perhaps one to compare, and a stretch. */
 #pragma once
 
-#include "app/cli/text.h"
 #include "app/media/loader.h"
 #include "app/picture/studio.h"
+#include "app/system/text.h"
 
 /** All zeros is closed. */
 typedef struct {

@@ -1,7 +1,7 @@
 #include "app/picture/studio.h"
 
-#include "app/cli/report.h"
 #include "app/system/memory.h"
+#include "app/system/report.h"
 
 #include <stdlib.h>
 

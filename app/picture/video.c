@@ -1,8 +1,8 @@
 #include "app/picture/video.h"
 
-#include "app/cli/report.h"
 #include "app/picture/mp4.h"
 #include "app/system/clock.h"
+#include "app/system/report.h"
 
 #include <libavutil/mem.h>
 #include <math.h>

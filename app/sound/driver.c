@@ -1,9 +1,9 @@
 #include "app/sound/driver.h"
 
-#include "app/cli/report.h"
 #include "app/sound/alsa.h"
 #include "app/sound/catalog.h"
 #include "app/system/clock.h"
+#include "app/system/report.h"
 
 #include <math.h>
 #include <pa_linux_alsa.h>

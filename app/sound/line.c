@@ -1,8 +1,8 @@
 #include "app/sound/line.h"
 
-#include "app/cli/report.h"
 #include "app/sound/catalog.h"
 #include "app/system/clock.h"
+#include "app/system/report.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 #include "app/sound/overdub.h"
 
-#include "app/cli/report.h"
 #include "app/sound/retimer.h"
 #include "app/system/clock.h"
+#include "app/system/report.h"
 
 #include <libavutil/common.h>
 #include <pthread.h>

@@ -1,8 +1,8 @@
 /** What the viewer adds to a scene: toolbar, help, status line, messages, pointer and playhead. */
 #pragma once
 
-#include "app/cli/text.h"
 #include "app/sound/capture.h"
+#include "app/system/text.h"
 #include "app/viewer/keymap.h"
 
 /** What the status line tells that the view state does not hold. */

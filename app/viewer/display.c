@@ -1,8 +1,8 @@
 #include "app/viewer/display.h"
 
-#include "app/cli/report.h"
 #include "app/system/clock.h"
 #include "app/system/memory.h"
+#include "app/system/report.h"
 
 #include <math.h>
 

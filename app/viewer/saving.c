@@ -1,7 +1,7 @@
 #include "app/viewer/saving.h"
 
-#include "app/cli/report.h"
 #include "app/system/clock.h"
+#include "app/system/report.h"
 #include "app/system/signals.h"
 #include "app/viewer/navigate.h"
 #include "app/viewer/notice.h"

@@ -3,9 +3,9 @@
  *  file, so that its take and its recording survive. */
 #pragma once
 
-#include "app/cli/text.h"
 #include "app/media/loader.h"
 #include "app/sound/overdub.h"
+#include "app/system/text.h"
 #include "app/viewer/state.h"
 
 typedef struct {

@@ -2,9 +2,9 @@
  * carries those out; this file feeds the facts back to the state, and has frames drawn. */
 #include "app/viewer/viewer.h"
 
-#include "app/cli/report.h"
 #include "app/picture/caption.h"
 #include "app/system/clock.h"
+#include "app/system/report.h"
 #include "app/system/signals.h"
 #include "app/viewer/effects.h"
 #include "app/viewer/input.h"

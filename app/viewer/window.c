@@ -1,6 +1,6 @@
 #include "app/viewer/window.h"
 
-#include "app/cli/text.h"
+#include "app/system/text.h"
 #include "render/tiles.h"
 
 #define GLFW_INCLUDE_NONE

@@ -101,8 +101,9 @@ static size_t propose(frame_cache *cache, int64_t index, proposal proposals[MOST
             pitch.doubt = doubt(&spectrum->partials, &longer->partials, pitch.harmonics.hz);
             pitch.merit = spectral_merit(&pitch);
             size_t place = count++;
-            for (; place > 0 && proposals[place - 1].merit < pitch.merit; place--)
+            for (; place > 0 && proposals[place - 1].merit < pitch.merit; place--) {
                 proposals[place] = proposals[place - 1];
+            }
             proposals[place] = pitch;
         }
     }
@@ -129,11 +130,14 @@ static float recent_loudest(frame_cache *cache, int64_t index) {
  *  Only a test signal is quite pure. */
 static bool is_hum(float hz, period_match match, float loudest_power) {
     static const float mains_hz[] = {50, 60, 100, 120};
-    if (match.power > greater(loudest_power * HUM_SHARE, HUM_POWER) || match.likeness > 0.999F)
+    if (match.power > greater(loudest_power * HUM_SHARE, HUM_POWER) || match.likeness > 0.999F) {
         return false;
-    for (size_t i = 0; i < sizeof mains_hz / sizeof *mains_hz; i++)
-        if (fabsf(hz / mains_hz[i] - 1) < 0.01F)
+    }
+    for (size_t i = 0; i < sizeof mains_hz / sizeof *mains_hz; i++) {
+        if (fabsf(hz / mains_hz[i] - 1) < 0.01F) {
             return true;
+        }
+    }
     return false;
 }
 
@@ -141,8 +145,9 @@ static bool is_hum(float hz, period_match match, float loudest_power) {
  *  and must be purer to count. So must a low one that lacks harmonics: over a few periods, rumble
  *  looks like that. The higher a pitch, the more periods agree, and the less that can be chance. */
 static float voicing(const proposal *pitch, period_match match, float loudest_power) {
-    if (is_hum(pitch->harmonics.hz, match, loudest_power))
+    if (is_hum(pitch->harmonics.hz, match, loudest_power)) {
         return -MOST_EVIDENCE;
+    }
     float periodicity = 5.5F * match.likeness - 1.4F * logf(1.001F - match.likeness);
     float richness = clamp(pitch->harmonics.paired / 0.3F, 0, 1);
     float octaves = log2f(match.hz / 180);
@@ -152,9 +157,11 @@ static float voicing(const proposal *pitch, period_match match, float loudest_po
 }
 
 static bool already_judged(const pitch_frame *frame, float note) {
-    for (size_t i = 0; i < frame->count; i++)
-        if (fabsf(frame->candidates[i].note - note) < SAME_NOTE_SEMITONES)
+    for (size_t i = 0; i < frame->count; i++) {
+        if (fabsf(frame->candidates[i].note - note) < SAME_NOTE_SEMITONES) {
             return true;
+        }
+    }
     return false;
 }
 
@@ -165,13 +172,16 @@ static void judge(frame_cache *cache, int64_t index, pitch_frame *frame) {
     float merits[FRAME_CANDIDATES] = {0}, best = -INFINITY;
     for (size_t i = 0; i < count && frame->count < FRAME_CANDIDATES; i++) {
         const proposal *pitch = &proposals[i];
-        if (pitch->merit < best - HOPELESS_MERIT)
+        if (pitch->merit < best - HOPELESS_MERIT) {
             break;
-        if (already_judged(frame, 12 * log2f(pitch->harmonics.hz)))
+        }
+        if (already_judged(frame, 12 * log2f(pitch->harmonics.hz))) {
             continue;
+        }
         period_match match = period_find(cache->audio, index * FRAME_TICKS, pitch->harmonics.hz);
-        if (match.likeness < 0.1F)
+        if (match.likeness < 0.1F) {
             continue;
+        }
         float merit = pitch->merit + waveform_merit(match, frame->power);
         best = greater(merit, best);
         merits[frame->count] = merit;
@@ -181,26 +191,31 @@ static void judge(frame_cache *cache, int64_t index, pitch_frame *frame) {
             .likeness = match.likeness,
             .evidence = lesser(voicing(pitch, match, loudest_power), MOST_EVIDENCE)};
     }
-    for (size_t i = 0; i < frame->count; i++)
+    for (size_t i = 0; i < frame->count; i++) {
         frame->candidates[i].evidence -= EVIDENCE_PER_MERIT * (best - merits[i]);
+    }
 }
 
 /** Live, a frame is made afresh only while it is at the very edge, and once more to settle. */
 static pitch_frame *frame_slot(frame_cache *cache, int64_t index) {
     ladder *audio = cache->audio;
     pitch_frame *slot = &cache->frames[index % FRAMES_KEPT];
-    if (ladder_stamp_holds(audio, slot->stamp, index))
+    if (ladder_stamp_holds(audio, slot->stamp, index)) {
         return slot;
+    }
     int64_t tick = index * FRAME_TICKS;
     int64_t end = window_end(tick, FRAME_REACH_TICKS + ladder_reach_ticks(audio, LADDER_RUNGS - 1));
-    if (!slot->at_edge && ladder_stamp_waits(audio, slot->stamp, index, end))
+    if (!slot->at_edge && ladder_stamp_waits(audio, slot->stamp, index, end)) {
         return slot;
+    }
     *slot = (pitch_frame){.stamp = ladder_stamp_now(audio, index, end),
                           .at_edge = tick + EDGE_TICKS > ladder_ticks(audio)};
-    for (int64_t chunk = -2; chunk < 2; chunk++)
+    for (int64_t chunk = -2; chunk < 2; chunk++) {
         slot->power += ladder_power(audio, tick + chunk * LADDER_CHUNK) / 4;
-    if (slot->power > SILENCE_POWER)
+    }
+    if (slot->power > SILENCE_POWER) {
         judge(cache, index, slot);
+    }
     return slot;
 }
 
@@ -213,8 +228,9 @@ cqt_pitch frames_pitch(frame_cache *cache, int64_t index, size_t candidate) {
     cqt_pitch pitch = {.amplitude = sqrtf(2 * frame->power)};
     if (candidate < frame->count) {
         pitch_candidate *chosen = &frame->candidates[candidate];
-        if (chosen->refined_hz == 0)
+        if (chosen->refined_hz == 0) {
             chosen->refined_hz = period_refine(cache->audio, index * FRAME_TICKS, chosen->hz);
+        }
         pitch.hz = chosen->refined_hz;
         pitch.confidence = chosen->likeness;
     }

@@ -55,8 +55,9 @@ static void design_low_pass(float *filter, size_t taps, double cutoff, double fr
         filter[i] = sinc * (0.34F + 0.5F * turn + 0.16F * turn * turn);
         sum += filter[i];
     }
-    for (size_t i = 0; i < taps; i++)
+    for (size_t i = 0; i < taps; i++) {
         filter[i] /= sum;
+    }
 }
 
 ladder *ladder_create(double sample_rate, cqt_error *error) {
@@ -80,10 +81,11 @@ ladder *ladder_create(double sample_rate, cqt_error *error) {
         out_of_memory(error);
         return NULL;
     }
-    for (size_t phase = 0; phase <= audio->phases; phase++)
+    for (size_t phase = 0; phase <= audio->phases; phase++) {
         design_low_pass(audio->resampling + phase * audio->taps, audio->taps,
                         0.5 / fmax(1, audio->samples_per_tick),
                         (double)phase / (double)audio->phases);
+    }
     design_low_pass(audio->halving, HALVING_TAPS, 0.25, 0);
     audio->settled_edition = 1;
     audio->passing_edition = 2;
@@ -100,15 +102,18 @@ void ladder_destroy(ladder *audio) {
 
 bool ladder_begin(ladder *audio, const cqt_source *source, cqt_error *error) {
     if (!source || !source->read || source->samples < 0 ||
-        (double)source->samples / audio->samples_per_tick > MOST_SECONDS * LADDER_TICK_RATE)
+        (double)source->samples / audio->samples_per_tick > MOST_SECONDS * LADDER_TICK_RATE) {
         return cqt_fail(error, CQT_ERROR_ARGUMENT,
                         "a source needs a read function and a length from 0 to %g seconds",
                         MOST_SECONDS);
-    if (audio->failed || source->samples < audio->source.samples)
+    }
+    if (audio->failed || source->samples < audio->source.samples) {
         audio->settled_edition = ++audio->passing_edition;
+    }
     if (audio->failed || source->samples != audio->source.samples ||
-        source->growing != audio->source.growing)
+        source->growing != audio->source.growing) {
         audio->passing_edition++;
+    }
     audio->source = *source;
     audio->error = error;
     audio->failed = false;
@@ -158,11 +163,13 @@ static void read_source(ladder *audio, int64_t first) {
     int64_t from = clamp_index(first, 0, audio->source.samples);
     int64_t to = clamp_index(first + (int64_t)audio->input_count, 0, audio->source.samples);
     memset(audio->input, 0, audio->input_count * sizeof(float));
-    if (from < to && !audio->failed)
+    if (from < to && !audio->failed) {
         audio->failed = !audio->source.read(audio->source.context, from, (size_t)(to - from),
                                             audio->input + (from - first), audio->error);
-    for (size_t i = 0; i < audio->input_count; i++)
+    }
+    for (size_t i = 0; i < audio->input_count; i++) {
         audio->input[i] = clean_sample(audio->input[i]);
+    }
 }
 
 static void resample(ladder *audio, int64_t first_tick, float out[LADDER_CHUNK]) {
@@ -183,8 +190,9 @@ static void halve(ladder *audio, unsigned rung, int64_t first, float out[LADDER_
     float above[2 * LADDER_CHUNK + HALVING_TAPS];
     read_rung(audio, rung - 1, 2 * first - (HALVING_TAPS / 2 - 1), sizeof above / sizeof *above,
               above);
-    for (size_t i = 0; i < LADDER_CHUNK; i++)
+    for (size_t i = 0; i < LADDER_CHUNK; i++) {
         out[i] = dot(above + 2 * i, audio->halving, HALVING_TAPS);
+    }
 }
 
 static ladder_stamp stamp_chunk(const ladder *audio, unsigned rung, int64_t index) {
@@ -195,10 +203,11 @@ static ladder_stamp stamp_chunk(const ladder *audio, unsigned rung, int64_t inde
 static const float *chunk_samples(ladder *audio, unsigned rung, int64_t index) {
     chunk *slot = &audio->chunks[rung][(uint64_t)index % CHUNKS_KEPT];
     if (!ladder_stamp_holds(audio, slot->stamp, index)) {
-        if (rung == 0)
+        if (rung == 0) {
             resample(audio, index * LADDER_CHUNK, slot->samples);
-        else
+        } else {
             halve(audio, rung, index * LADDER_CHUNK, slot->samples);
+        }
         slot->stamp = stamp_chunk(audio, rung, index);
     }
     return slot->samples;
@@ -220,25 +229,29 @@ void ladder_window(ladder *audio, unsigned rung, int64_t tick, size_t count, flo
     int64_t earliest = reach / ticks;
     int64_t latest = (ladder_ticks(audio) - reach) / ticks - (int64_t)count;
     int64_t first = tick / ticks - (int64_t)count / 2;
-    if (latest < earliest)
+    if (latest < earliest) {
         first = (earliest + latest) / 2;
-    else
+    } else {
         first = clamp_index(first, earliest, latest);
+    }
     read_rung(audio, rung, first, count, out);
 }
 
 float ladder_power(ladder *audio, int64_t tick) {
-    if (tick < 0 || tick > ladder_ticks(audio))
+    if (tick < 0 || tick > ladder_ticks(audio)) {
         return 0;
+    }
     int64_t index = tick / LADDER_CHUNK;
     chunk_power *slot = &audio->powers[index % POWERS_KEPT];
     if (!ladder_stamp_holds(audio, slot->stamp, index)) {
         const float *samples = chunk_samples(audio, 0, index);
         float centred[LADDER_CHUNK], mean = 0;
-        for (size_t i = 0; i < LADDER_CHUNK; i++)
+        for (size_t i = 0; i < LADDER_CHUNK; i++) {
             mean += samples[i] / LADDER_CHUNK;
-        for (size_t i = 0; i < LADDER_CHUNK; i++)
+        }
+        for (size_t i = 0; i < LADDER_CHUNK; i++) {
             centred[i] = samples[i] - mean;
+        }
         *slot = (chunk_power){stamp_chunk(audio, 0, index),
                               dot(centred, centred, LADDER_CHUNK) / LADDER_CHUNK};
     }

@@ -23,10 +23,12 @@ static float switch_cost(const pitch_candidate *candidate) {
 }
 
 static float step_cost(const pitch_frame *from, size_t was, const pitch_frame *to, size_t is) {
-    if (was == UNPITCHED)
+    if (was == UNPITCHED) {
         return is == UNPITCHED ? 0 : switch_cost(&to->candidates[is]);
-    if (is == UNPITCHED)
+    }
+    if (is == UNPITCHED) {
         return switch_cost(&from->candidates[was]);
+    }
     float semitones = fabsf(to->candidates[is].note - from->candidates[was].note) - FREE_SEMITONES;
     return lesser(SEMITONE_COST * greater(semitones, 0), LEAP_COST);
 }
@@ -45,8 +47,9 @@ void melody_choose(const pitch_frame *const *frames, size_t count, uint8_t *choi
         for (size_t is = 0; is < STATES; is++) {
             float best = -INFINITY;
             for (size_t was = 0; was < STATES && exists(to, is); was++) {
-                if (!exists(from, was))
+                if (!exists(from, was)) {
                     continue;
+                }
                 float score = scores[t % 2][was] - step_cost(from, was, to, is);
                 if (score > best) {
                     best = score;
@@ -57,8 +60,9 @@ void melody_choose(const pitch_frame *const *frames, size_t count, uint8_t *choi
         }
     }
     size_t state = UNPITCHED;
-    for (size_t is = 0; is < STATES; is++)
+    for (size_t is = 0; is < STATES; is++) {
         state = scores[count % 2][is] > scores[count % 2][state] ? is : state;
+    }
     for (size_t t = count; t-- > 0;) {
         choices[t] = (uint8_t)state;
         state = came_from[t][state];

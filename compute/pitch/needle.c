@@ -24,8 +24,9 @@ typedef struct {
 /** `cents[0]` is 0. */
 static spread spread_of(const float *cents, size_t count) {
     spread found = {0, 0};
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         found = (spread){fminf(found.low, cents[i]), fmaxf(found.high, cents[i])};
+    }
     return found;
 }
 
@@ -36,28 +37,33 @@ static size_t present_frames(const float *cents, size_t count) {
     float change = LEAST_CHANGE_CENTS + CHANGE_PER_SWING * (recent.high - recent.low);
     size_t clear = 0;
     for (size_t i = 0; i < count; i++) {
-        if (fabsf(cents[i]) > fminf(change, LEAP_CENTS))
+        if (fabsf(cents[i]) > fminf(change, LEAP_CENTS)) {
             return i - clear;
+        }
         bool is_clear = cents[i] < recent.low - STEP_CENTS || cents[i] > recent.high + STEP_CENTS;
         clear = is_clear ? clear + 1 : 0;
-        if (clear == RECENT_FRAMES)
+        if (clear == RECENT_FRAMES) {
             return i + 1 - clear;
+        }
     }
     return count;
 }
 
 needle needle_steady(const cqt_pitch newest_first[NEEDLE_FRAMES]) {
     size_t gap = 0;
-    while (gap <= HOLD_FRAMES && newest_first[gap].hz == 0)
+    while (gap <= HOLD_FRAMES && newest_first[gap].hz == 0) {
         gap++;
-    if (gap > HOLD_FRAMES)
+    }
+    if (gap > HOLD_FRAMES) {
         return (needle){.pitch.amplitude = newest_first[0].amplitude};
+    }
 
     const cqt_pitch *pitches = newest_first + gap;
     float cents[NEEDLE_FRAMES] = {0};
     size_t count = 0;
-    for (; gap + count < NEEDLE_FRAMES && pitches[count].hz > 0; count++)
+    for (; gap + count < NEEDLE_FRAMES && pitches[count].hz > 0; count++) {
         cents[count] = 1200 * log2f(pitches[count].hz / pitches[0].hz);
+    }
     count = smaller_size(present_frames(cents, count), NEEDLE_AVERAGED_FRAMES);
 
     float weights = 0, mean_cents = 0, confidence = 0;

@@ -19,8 +19,9 @@ enum {
 #define TREBLE_HZ 4000
 
 void partials_prepare(partial_finder *finder) {
-    for (unsigned i = 0; i < PARTIALS_WINDOW; i++)
+    for (unsigned i = 0; i < PARTIALS_WINDOW; i++) {
         finder->window[i] = (float)(1 - cos(2 * M_PI * i / PARTIALS_WINDOW)) / PARTIALS_WINDOW;
+    }
     for (unsigned i = 0; i < HALF; i++) {
         finder->split_re[i] = (float)cos(2 * M_PI * i / PARTIALS_WINDOW);
         finder->split_im[i] = (float)-sin(2 * M_PI * i / PARTIALS_WINDOW);
@@ -58,9 +59,10 @@ static void measure_spectrum(const partial_finder *finder, const float *samples,
         blocks[0].re[i] = samples[2 * i] * finder->window[2 * i];
         blocks[0].im[i] = samples[2 * i + 1] * finder->window[2 * i + 1];
     }
-    for (size_t pass = 0; pass < PARTIALS_FFT_PASSES; pass++)
+    for (size_t pass = 0; pass < PARTIALS_FFT_PASSES; pass++) {
         butterflies(&blocks[pass % 2], finder->turn_re[pass], finder->turn_im[pass],
                     &blocks[1 - pass % 2]);
+    }
     const complex_block *z = &blocks[PARTIALS_FFT_PASSES % 2];
     for (size_t bin = 0; bin < BINS; bin++) {
         size_t up = finder->place[bin], down = finder->place[(HALF - bin) % HALF];
@@ -94,8 +96,9 @@ static void survey(const float magnitudes[BINS], relief *found) {
         highest = greater(magnitudes[bin], highest);
     }
     found->valley_sums[0] = 0;
-    for (size_t i = 0; i < valleys; i++)
+    for (size_t i = 0; i < valleys; i++) {
         found->valley_sums[i + 1] += found->valley_sums[i];
+    }
     found->peaks = peaks;
     found->valleys = valleys;
     found->highest = highest;
@@ -105,14 +108,16 @@ static float noise_floor(const relief *spectrum, size_t peak) {
     size_t below = spectrum->valleys_below[peak];
     size_t from = below > FLOOR_VALLEYS ? below - FLOOR_VALLEYS : 0;
     size_t to = smaller_size(below + FLOOR_VALLEYS, spectrum->valleys);
-    if (from == to)
+    if (from == to) {
         return 0;
+    }
     return (spectrum->valley_sums[to] - spectrum->valley_sums[from]) / (float)(to - from);
 }
 
 static void keep_if_strong(partial_list *list, float hz, float weight) {
-    if (weight <= list->weight[PARTIALS_MOST - 1])
+    if (weight <= list->weight[PARTIALS_MOST - 1]) {
         return;
+    }
     list->count += list->count < PARTIALS_MOST;
     size_t place = list->count - 1;
     for (; place > 0 && list->weight[place - 1] < weight; place--) {
@@ -146,8 +151,10 @@ void partials_find(const partial_finder *finder, ladder *audio, unsigned rung, i
                            sureness * sqrtf(height / (1 + hz / TREBLE_HZ + BASS_HZ / hz)));
         }
     }
-    for (size_t i = 0; i < found->count; i++)
+    for (size_t i = 0; i < found->count; i++) {
         found->total += found->weight[i];
-    for (size_t i = 0; i < found->count; i++)
+    }
+    for (size_t i = 0; i < found->count; i++) {
         found->weight[i] /= found->total;
+    }
 }

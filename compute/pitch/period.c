@@ -20,8 +20,9 @@ enum { MOST_SAMPLES = 1024, MOST_HARMONICS = 16, USUAL_HARMONICS = 6 };
 
 static unsigned rung_for(float hz) {
     unsigned rung = 0;
-    while (rung + 1 < LADDER_RUNGS && ladder_rate(rung + 1) / hz >= FEWEST_PERIOD_SAMPLES)
+    while (rung + 1 < LADDER_RUNGS && ladder_rate(rung + 1) / hz >= FEWEST_PERIOD_SAMPLES) {
         rung++;
+    }
     return rung;
 }
 
@@ -29,8 +30,9 @@ static unsigned rung_for(float hz) {
  *  so that correlation is smooth from one lag to the next. Reads `count` + `period` + 2 samples. */
 static void band_pass(const float *in, size_t period, size_t count, float *out) {
     double sum = 0;
-    for (size_t i = 0; i < period; i++)
+    for (size_t i = 0; i < period; i++) {
         sum += in[i + 1];
+    }
     const float *middle = in + period / 2;
     float scale = 1 / (float)period;
     for (size_t i = 0; i < count; i++) {
@@ -122,8 +124,9 @@ static void taper(ladder *audio, unsigned rung, int64_t tick, double length, tap
     size_t count = out->count = dot_length(length);
     ladder_window(audio, rung, tick, count, out->plain);
     make_phasors(&turn, 2 * M_PI / length, count);
-    for (size_t i = 0; (double)(count - 2 * i) > length; i++)
+    for (size_t i = 0; (double)(count - 2 * i) > length; i++) {
         out->plain[i] = out->plain[(count - i) % count] = 0; /* Past the window's two ends. */
+    }
     float scale = (float)(1 / length);
     for (size_t i = 0; i < count; i++) {
         out->sloped[i] = out->plain[i] * turn.im[i] * scale;
@@ -156,8 +159,9 @@ static double refine_once(ladder *audio, int64_t tick, double hz) {
             shifts += pull / periods;
             heard += power;
         }
-        if (heard > wave.tone_power * (number < USUAL_HARMONICS ? 0.98 : 0.3))
+        if (heard > wave.tone_power * (number < USUAL_HARMONICS ? 0.98 : 0.3)) {
             break;
+        }
         turn_phasors(&harmonic, &fundamental, wave.count);
     }
     return heard > 0.02 * wave.tone_power ? hz * (1 + shifts / weights) : hz;
@@ -165,7 +169,8 @@ static double refine_once(ladder *audio, int64_t tick, double hz) {
 
 float period_refine(ladder *audio, int64_t tick, float hz) {
     double refined = refine_once(audio, tick, hz);
-    if (fabs(refined / hz - 1) > 0.003)
+    if (fabs(refined / hz - 1) > 0.003) {
         refined = refine_once(audio, tick, refined);
+    }
     return (float)refined;
 }

@@ -75,8 +75,9 @@ cqt_segmenter *cqt_segmenter_create(double step_seconds, double a4_hz, cqt_error
     notes->pushes_per_cell = (int64_t)ceil(SHORTEST_CELL_SECONDS / step_seconds);
     notes->cell_seconds = step_seconds * (double)notes->pushes_per_cell;
     notes->label = REST;
-    for (int label = 0; label < REST; label++)
+    for (int label = 0; label < REST; label++) {
         notes->regret[label] = CHANGE_COST;
+    }
     return notes;
 }
 
@@ -93,10 +94,12 @@ static const cell *cell_at(const cqt_segmenter *notes, int64_t index) {
 static double vibrato_centre(const cqt_segmenter *notes, int64_t length) {
     int64_t first = notes->count - length;
     double weight = 1 / (double)length, mean = 0;
-    for (int64_t i = first; i < notes->count; i++)
+    for (int64_t i = first; i < notes->count; i++) {
         mean += weight * cell_at(notes, i)->note;
-    if (!isfinite(mean))
+    }
+    if (!isfinite(mean)) {
         return NAN;
+    }
     double complex turn = cexp(4 * M_PI * I * weight), phase = 1, swing = 0;
     double variance = 0, fourth_moment = 0;
     for (int64_t i = first; i < notes->count; i++) {
@@ -121,17 +124,20 @@ static void add_cell(cqt_segmenter *notes, cqt_pitch pitch) {
     int64_t longest = (int64_t)(LONGEST_VIBRATO_SECONDS / notes->cell_seconds);
     for (int64_t stride; length <= longest && length <= notes->count; length += stride) {
         stride = 1 + length / 24; /* Windows that differ by less, in length or place, fit alike. */
-        if (notes->count % stride)
+        if (notes->count % stride) {
             continue;
+        }
         double centre = vibrato_centre(notes, length);
-        for (int64_t i = notes->count - length; !isnan(centre) && i < notes->count; i++)
+        for (int64_t i = notes->count - length; !isnan(centre) && i < notes->count; i++) {
             notes->cells[i % CELLS_KEPT].centre = centre;
+        }
     }
 }
 
 static double misfit(int label, double note) {
-    if (!isfinite(note))
+    if (!isfinite(note)) {
         return label == REST ? 0 : UNPITCHED_COST;
+    }
     double squared = (note - label) * (note - label);
     return label != REST && squared < 1 ? squared : 1;
 }
@@ -152,16 +158,18 @@ static void label_cell(cqt_segmenter *notes) {
             best = label;
         }
     }
-    for (int label = 0; label < LABELS; label++)
+    for (int label = 0; label < LABELS; label++) {
         notes->regret[label] -= least;
+    }
     next->best = best;
     next->best_since = notes->since[best];
 }
 
 static int label_of(const cqt_segmenter *notes, int64_t index) {
     const cell *last = cell_at(notes, notes->labelled - 1);
-    while (last->best_since > index)
+    while (last->best_since > index) {
         last = cell_at(notes, last->best_since - 1);
+    }
     return last->best;
 }
 
@@ -169,8 +177,9 @@ static int label_of(const cqt_segmenter *notes, int64_t index) {
  *  touches the reed. So brief a dip is measured far shallower than it is. */
 static bool is_notch(const cqt_segmenter *notes, int64_t index) {
     int64_t reach = llround(NOTCH_SECONDS / notes->cell_seconds);
-    if (index < reach || index + reach >= notes->count)
+    if (index < reach || index + reach >= notes->count) {
         return false;
+    }
     cqt_pitch before = cell_at(notes, index - reach)->pitch;
     cqt_pitch after = cell_at(notes, index + reach)->pitch;
     float rim = fminf(before.amplitude, after.amplitude);
@@ -182,14 +191,16 @@ static bool is_notch(const cqt_segmenter *notes, int64_t index) {
  *  as a soft stroke, but they do not break the waveform. */
 static bool is_struck(const cqt_segmenter *notes, int64_t index) {
     cqt_pitch dip = cell_at(notes, index)->pitch;
-    if (dip.amplitude * SOFT_STRIKE_RISE > notes->loudest)
+    if (dip.amplitude * SOFT_STRIKE_RISE > notes->loudest) {
         return false;
+    }
     float highest = 0, roughest = dip.confidence, smoothest = 0;
     int64_t last = index + (int64_t)ceil(STRIKE_SECONDS / notes->cell_seconds);
     for (int64_t i = index + 1; i <= last && i < notes->count; i++) {
         cqt_pitch later = cell_at(notes, i)->pitch;
-        if (later.amplitude < dip.amplitude)
+        if (later.amplitude < dip.amplitude) {
             return false;
+        }
         highest = fmaxf(highest, later.amplitude);
         roughest = fminf(roughest, later.confidence);
         smoothest = fmaxf(smoothest, later.confidence);
@@ -205,10 +216,12 @@ static bool change_label(cqt_segmenter *notes, int label, int64_t index, cqt_not
     double end_seconds =
         fmin((double)index * notes->cell_seconds, (double)notes->pushes * notes->step_seconds);
     bool complete = notes->label != REST && end_seconds - start_seconds >= SHORTEST_NOTE_SECONDS;
-    if (complete)
+    if (complete) {
         *event = (cqt_note_event){notes->label, start_seconds, end_seconds, notes->loudest};
-    if (complete || notes->label == REST)
+    }
+    if (complete || notes->label == REST) {
         notes->start = index;
+    }
     notes->loudest = 0;
     notes->label = label;
     return complete;
@@ -224,21 +237,27 @@ static bool join_cell(cqt_segmenter *notes, cqt_note_event *event) {
 }
 
 bool cqt_segmenter_push(cqt_segmenter *segmenter, cqt_pitch pitch, cqt_note_event *event) {
-    if (!segmenter || !event || segmenter->pushes++ % segmenter->pushes_per_cell)
+    if (!segmenter || !event || segmenter->pushes++ % segmenter->pushes_per_cell) {
         return false;
+    }
     add_cell(segmenter, pitch);
-    if (segmenter->count > segmenter->labelled + VIBRATO_CELLS)
+    if (segmenter->count > segmenter->labelled + VIBRATO_CELLS) {
         label_cell(segmenter);
+    }
     return segmenter->labelled - segmenter->joined > DELAY_CELLS && join_cell(segmenter, event);
 }
 
 bool cqt_segmenter_finish(cqt_segmenter *segmenter, cqt_note_event *event) {
-    if (!segmenter || !event)
+    if (!segmenter || !event) {
         return false;
-    while (segmenter->labelled < segmenter->count)
+    }
+    while (segmenter->labelled < segmenter->count) {
         label_cell(segmenter);
-    while (segmenter->joined < segmenter->count)
-        if (join_cell(segmenter, event))
+    }
+    while (segmenter->joined < segmenter->count) {
+        if (join_cell(segmenter, event)) {
             return true;
+        }
+    }
     return change_label(segmenter, REST, segmenter->count, event);
 }

@@ -56,11 +56,13 @@ static series grow(const partial_list *partials, float hz) {
         weight[i] = counted * counted / (match.harmonic[i] + 1);
     }
     float harmonics = dot(weight, match.harmonic, PARTIALS_MOST);
-    if (harmonics > 0)
+    if (harmonics > 0) {
         hz = dot(weight, partials->hz, PARTIALS_MOST) / harmonics;
+    }
     compare(partials, hz, &match);
-    for (size_t i = 0; i < PARTIALS_MOST; i++)
+    for (size_t i = 0; i < PARTIALS_MOST; i++) {
         weight[i] = partials->weight[i] * 3 / (2 + match.harmonic[i]);
+    }
     return (series){.hz = hz, .salience = dot(match.agreement, weight, PARTIALS_MOST)};
 }
 
@@ -75,30 +77,37 @@ static void describe(const partial_list *partials, series *proposal) {
         bool belongs =
             (match.agreement[i] > 0.3F) & (miss_hz < NEAR_HZ + NEAR_RATIO * partials->hz[i]);
         float weight = (float)belongs * match.agreement[i] * partials->weight[i];
-        if (number <= PAIRED_HARMONICS)
+        if (number <= PAIRED_HARMONICS) {
             harmonics[number] += weight;
+        }
         explained += weight;
         by_octave += (float)(number % 2 == 0) * weight;
         by_twelfth += (float)(number % 3 == 0) * weight;
         by_seventeenth += (float)(number % 5 == 0) * weight;
     }
-    for (size_t number = 1; number < PAIRED_HARMONICS; number++)
+    for (size_t number = 1; number < PAIRED_HARMONICS; number++) {
         proposal->paired += lesser(harmonics[number], harmonics[number + 1]);
-    if (explained > 0)
+    }
+    if (explained > 0) {
         proposal->own = 1 - fmaxf(by_octave, fmaxf(by_twelfth, by_seventeenth)) / explained;
+    }
 }
 
 static void keep_if_salient(series_list *list, series candidate) {
     size_t place = 0;
-    while (place < list->count && fabsf(list->found[place].hz / candidate.hz - 1) > SAME_PITCH)
+    while (place < list->count && fabsf(list->found[place].hz / candidate.hz - 1) > SAME_PITCH) {
         place++;
-    if (place == list->count && list->count < SERIES_MOST)
+    }
+    if (place == list->count && list->count < SERIES_MOST) {
         list->found[list->count++] = (series){0};
+    }
     place -= place == SERIES_MOST;
-    if (candidate.salience <= list->found[place].salience)
+    if (candidate.salience <= list->found[place].salience) {
         return;
-    for (; place > 0 && list->found[place - 1].salience < candidate.salience; place--)
+    }
+    for (; place > 0 && list->found[place - 1].salience < candidate.salience; place--) {
         list->found[place] = list->found[place - 1];
+    }
     list->found[place] = candidate;
 }
 
@@ -109,24 +118,31 @@ typedef struct {
 } seed_list;
 
 static void add_seed(seed_list *seeds, float hz) {
-    if (hz < seeds->lowest_hz || hz > seeds->highest_hz)
+    if (hz < seeds->lowest_hz || hz > seeds->highest_hz) {
         return;
-    for (size_t i = 0; i < seeds->count; i++)
-        if (fabsf(seeds->hz[i] - hz) < SAME_SEED * hz)
+    }
+    for (size_t i = 0; i < seeds->count; i++) {
+        if (fabsf(seeds->hz[i] - hz) < SAME_SEED * hz) {
             return;
+        }
+    }
     seeds->hz[seeds->count++] = hz;
 }
 
 /** A strong partial is most likely a low harmonic. If not, the gap to its neighbour says which. */
 static void sow(const partial_list *partials, seed_list *seeds) {
-    for (size_t i = 0; i < partials->count && i < SEED_PARTIALS; i++)
-        for (int harmonic = 1; harmonic <= SEED_HARMONICS; harmonic++)
+    for (size_t i = 0; i < partials->count && i < SEED_PARTIALS; i++) {
+        for (int harmonic = 1; harmonic <= SEED_HARMONICS; harmonic++) {
             add_seed(seeds, partials->hz[i] / (float)harmonic);
+        }
+    }
     float gap_hz = partials->hz[0];
-    for (size_t i = 1; i < partials->count; i++)
+    for (size_t i = 1; i < partials->count; i++) {
         gap_hz = lesser(gap_hz, fabsf(partials->hz[i] - partials->hz[0]));
-    if (gap_hz > 0)
+    }
+    if (gap_hz > 0) {
         add_seed(seeds, partials->hz[0] / roundf(partials->hz[0] / gap_hz));
+    }
 }
 
 void series_propose(const partial_list *partials, unsigned rung, series_list *proposals) {
@@ -137,9 +153,11 @@ void series_propose(const partial_list *partials, unsigned rung, series_list *pr
     proposals->count = 0;
     for (size_t i = 0; i < seeds.count; i++) {
         series candidate = grow(partials, seeds.hz[i]);
-        if (candidate.salience > 0 && candidate.hz >= SERIES_LOWEST_HZ)
+        if (candidate.salience > 0 && candidate.hz >= SERIES_LOWEST_HZ) {
             keep_if_salient(proposals, candidate);
+        }
     }
-    for (size_t i = 0; i < proposals->count; i++)
+    for (size_t i = 0; i < proposals->count; i++) {
         describe(partials, &proposals->found[i]);
+    }
 }

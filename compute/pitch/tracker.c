@@ -25,8 +25,9 @@ struct cqt_tracker {
 
 cqt_tracker *cqt_tracker_create(double sample_rate, cqt_error *error) {
     ladder *audio = ladder_create(sample_rate, error);
-    if (!audio)
+    if (!audio) {
         return NULL;
+    }
     cqt_tracker *tracker = calloc(1, sizeof *tracker);
     if (!tracker) {
         ladder_destroy(audio);
@@ -39,8 +40,9 @@ cqt_tracker *cqt_tracker_create(double sample_rate, cqt_error *error) {
 }
 
 void cqt_tracker_destroy(cqt_tracker *tracker) {
-    if (tracker)
+    if (tracker) {
         ladder_destroy(tracker->audio);
+    }
     free(tracker);
 }
 
@@ -51,8 +53,9 @@ static int64_t block_reach_ticks(const ladder *audio) {
 }
 
 size_t cqt_tracker_reach_samples(const cqt_tracker *tracker) {
-    if (!tracker)
+    if (!tracker) {
         return 0;
+    }
     double ticks = (double)(block_reach_ticks(tracker->audio) + 2 * FRAME_TICKS);
     return (size_t)ceil(ticks / ladder_ticks_per_sample(tracker->audio));
 }
@@ -68,11 +71,13 @@ static void decide(cqt_tracker *tracker, int64_t index, block *decided) {
     uint8_t choices[MELODY_MOST_FRAMES] = {0};
     size_t count = 0;
     for (int64_t i = first; i < start + BLOCK_FRAMES + CONTEXT_FRAMES && i <= last_frame(tracker);
-         i++)
+         i++) {
         frames[count++] = frames_get(&tracker->frames, i);
+    }
     melody_choose(frames, count, choices);
-    for (int64_t i = 0; i < BLOCK_FRAMES; i++)
+    for (int64_t i = 0; i < BLOCK_FRAMES; i++) {
         decided->choices[i] = choices[start - first + i];
+    }
     decided->stamp = ladder_stamp_now(tracker->audio, index,
                                       start * FRAME_TICKS + block_reach_ticks(tracker->audio));
 }
@@ -81,8 +86,9 @@ static cqt_pitch frame_pitch(cqt_tracker *tracker, int64_t frame) {
     frame = frame < last_frame(tracker) ? frame : last_frame(tracker);
     int64_t index = frame / BLOCK_FRAMES;
     block *slot = &tracker->blocks[index % BLOCKS_KEPT];
-    if (!ladder_stamp_holds(tracker->audio, slot->stamp, index))
+    if (!ladder_stamp_holds(tracker->audio, slot->stamp, index)) {
         decide(tracker, index, slot);
+    }
     return frames_pitch(&tracker->frames, frame, slot->choices[frame % BLOCK_FRAMES]);
 }
 
@@ -91,8 +97,9 @@ static cqt_pitch pitch_at(cqt_tracker *tracker, double sample) {
     cqt_pitch before = frame_pitch(tracker, (int64_t)position);
     cqt_pitch after = frame_pitch(tracker, (int64_t)position + 1);
     float part = (float)(position - floor(position));
-    if (fabsf(after.hz - before.hz) > GLIDE_RATIO * before.hz)
+    if (fabsf(after.hz - before.hz) > GLIDE_RATIO * before.hz) {
         return part < 0.5F ? before : after;
+    }
     return (cqt_pitch){before.hz + part * (after.hz - before.hz),
                        before.confidence + part * (after.confidence - before.confidence),
                        before.amplitude + part * (after.amplitude - before.amplitude)};
@@ -100,10 +107,12 @@ static cqt_pitch pitch_at(cqt_tracker *tracker, double sample) {
 
 bool cqt_track(cqt_tracker *tracker, const cqt_source *source, int64_t first_sample,
                size_t hop_samples, size_t count, cqt_pitch *out, cqt_error *error) {
-    if (!tracker || (!out && count))
+    if (!tracker || (!out && count)) {
         return cqt_fail(error, CQT_ERROR_ARGUMENT, "tracking needs a tracker and room for pitches");
-    if (!ladder_begin(tracker->audio, source, error))
+    }
+    if (!ladder_begin(tracker->audio, source, error)) {
         return false;
+    }
     for (size_t i = 0; i < count; i++) {
         double sample = (double)first_sample + (double)i * (double)hop_samples;
         bool inside = sample >= 0 && sample <= (double)source->samples;
@@ -114,15 +123,18 @@ bool cqt_track(cqt_tracker *tracker, const cqt_source *source, int64_t first_sam
 
 bool cqt_tuner_read(cqt_tracker *tracker, const cqt_source *source, int64_t sample,
                     cqt_pitch *reading, cqt_error *error) {
-    if (!tracker || !reading)
+    if (!tracker || !reading) {
         return cqt_fail(error, CQT_ERROR_ARGUMENT, "a tuner needs a tracker and a reading to fill");
-    if (!ladder_begin(tracker->audio, source, error))
+    }
+    if (!ladder_begin(tracker->audio, source, error)) {
         return false;
+    }
     double now = fmin((double)sample, (double)source->samples);
     double step = FRAME_TICKS / ladder_ticks_per_sample(tracker->audio);
     cqt_pitch newest_first[NEEDLE_FRAMES] = {{0}};
-    for (int age = 0; age < NEEDLE_FRAMES && age * step <= now; age++)
+    for (int age = 0; age < NEEDLE_FRAMES && age * step <= now; age++) {
         newest_first[age] = frame_pitch(tracker, (int64_t)(now / step) - age);
+    }
     *reading = needle_steady(newest_first).pitch;
     return ladder_end(tracker->audio);
 }

@@ -48,8 +48,9 @@ static bool is_overtone(const partial_list *partials, float hz) {
     for (size_t i = 0; i < partials->count; i++) {
         float ratio = hz / partials->hz[i];
         int number = (int)(ratio + 0.5F);
-        if (number > 2 && number % 2 && fabsf(ratio / (float)number - 1) < OVERTONE_TOLERANCE)
+        if (number > 2 && number % 2 && fabsf(ratio / (float)number - 1) < OVERTONE_TOLERANCE) {
             return true;
+        }
     }
     return false;
 }
@@ -60,8 +61,9 @@ static void poll_partials(listener *ear, double sample) {
                   (int64_t)(sample * ladder_ticks_per_sample(ear->audio)), &partials);
     for (size_t i = 0; i < partials.count; i++) {
         double root_amplitude = (double)partials.weight[i] * partials.total;
-        if (!is_overtone(&partials, partials.hz[i]))
+        if (!is_overtone(&partials, partials.hz[i])) {
             vote(&ear->votes, partials.hz[i], root_amplitude * root_amplitude);
+        }
     }
 }
 
@@ -70,22 +72,25 @@ static bool look(listener *ear, double sample, cqt_error *error) {
     size_t hop = (size_t)ceil(ear->sample_rate * FRAME_TICKS / LADDER_TICK_RATE);
     cqt_pitch pitches[NEEDLE_FRAMES]; /* Oldest first: the needle works in either direction. */
     if (!cqt_track(ear->tracker, ear->source, (int64_t)sample - (int64_t)hop * NEEDLE_FRAMES / 2,
-                   hop, NEEDLE_FRAMES, pitches, error))
+                   hop, NEEDLE_FRAMES, pitches, error)) {
         return false;
+    }
     needle voice = needle_steady(pitches);
     bool alone =
         voice.frames > NEEDLE_AVERAGED_FRAMES / 2 && voice.pitch.confidence > SOLO_CONFIDENCE;
     bool above_rung = voice.pitch.hz > LADDER_BANDWIDTH * ladder_rate(RUNG);
-    if (alone && (voice.swing_cents > VIBRATO_CENTS || above_rung))
+    if (alone && (voice.swing_cents > VIBRATO_CENTS || above_rung)) {
         vote(&ear->votes, voice.pitch.hz, pitches[NEEDLE_FRAMES / 2].amplitude);
-    else
+    } else {
         poll_partials(ear, sample);
+    }
     return true;
 }
 
 static bool listen_through(listener *ear, cqt_error *error) {
-    if (!ladder_begin(ear->audio, ear->source, error))
+    if (!ladder_begin(ear->audio, ear->source, error)) {
         return false;
+    }
     partials_prepare(ear->finder);
     double samples = (double)ear->source->samples, apart = LOOK_SECONDS * ear->sample_rate;
     int excerpts = (int)fmin(fmax(samples / apart, FEWEST_LOOKS), MOST_LOOKS) / LOOKS_PER_EXCERPT;
@@ -93,23 +98,27 @@ static bool listen_through(listener *ear, cqt_error *error) {
     ear->votes.repeats = fmax(1, INDEPENDENT_SECONDS * ear->sample_rate / fmax(apart, 1e-3));
     for (int excerpt = 0; excerpt < excerpts; excerpt++) {
         double first = (excerpt + 0.5) * samples / excerpts - (LOOKS_PER_EXCERPT - 1) * apart / 2;
-        for (int i = 0; i < LOOKS_PER_EXCERPT; i++)
-            if (!look(ear, first + i * apart, error))
+        for (int i = 0; i < LOOKS_PER_EXCERPT; i++) {
+            if (!look(ear, first + i * apart, error)) {
                 return false;
+            }
+        }
     }
     return ladder_end(ear->audio);
 }
 
 static double winning_a4_hz(poll votes) {
-    if (hypot(votes.x, votes.y) <= SIGNIFICANCE * sqrt(votes.squares * votes.repeats))
+    if (hypot(votes.x, votes.y) <= SIGNIFICANCE * sqrt(votes.squares * votes.repeats)) {
         return 0;
+    }
     return CQT_STANDARD_A4_HZ * exp2(atan2(votes.y, votes.x) / (2 * M_PI) / 12);
 }
 
 bool cqt_estimate_a4(const cqt_source *source, double sample_rate, double *a4_hz,
                      cqt_error *error) {
-    if (!a4_hz)
+    if (!a4_hz) {
         return cqt_fail(error, CQT_ERROR_ARGUMENT, "an estimate of A4 needs somewhere to go");
+    }
     listener ear = {.source = source,
                     .sample_rate = sample_rate,
                     .tracker = cqt_tracker_create(sample_rate, error),

@@ -52,8 +52,9 @@ static void create_buffers(shape_canvas *canvas) {
 
     static const GLushort TRIANGLES[QUAD_INDICES] = {0, 1, 2, 2, 1, 3};
     GLushort indices[MAX_QUADS * QUAD_INDICES];
-    for (size_t i = 0; i < sizeof indices / sizeof *indices; i++)
+    for (size_t i = 0; i < sizeof indices / sizeof *indices; i++) {
         indices[i] = (GLushort)(i / QUAD_INDICES * QUAD_CORNERS + TRIANGLES[i % QUAD_INDICES]);
+    }
     glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, canvas->buffers[1]);
     glBufferData(GL_ELEMENT_ARRAY_BUFFER, sizeof indices, indices, GL_STATIC_DRAW);
 }
@@ -66,15 +67,17 @@ shape_canvas *canvas_create(cqt_error *error) {
     }
     create_buffers(canvas);
     canvas->atlas = atlas_create(error);
-    if (canvas->atlas)
+    if (canvas->atlas) {
         return canvas;
+    }
     canvas_destroy(canvas);
     return NULL;
 }
 
 void canvas_destroy(shape_canvas *canvas) {
-    if (!canvas)
+    if (!canvas) {
         return;
+    }
     atlas_destroy(canvas->atlas);
     shaper_destroy(canvas->shaper);
     glDeleteBuffers(2, canvas->buffers);
@@ -90,8 +93,9 @@ void canvas_begin(shape_canvas *canvas, const draw_target *target, GLuint progra
 }
 
 void canvas_flush(shape_canvas *canvas) {
-    if (canvas->quads == 0)
+    if (canvas->quads == 0) {
         return;
+    }
     target_use(&canvas->target, canvas->program, BLEND_OVER);
     texture_bind(canvas->program, "atlas", 0, atlas_texture(canvas->atlas));
     glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(canvas->quads * sizeof *canvas->vertices),
@@ -129,10 +133,12 @@ static void add_quad(shape_canvas *canvas, canvas_vertex model, pixel_point cent
     double reach_x = fabs(axis.x) * half_x + fabs(axis.y) * half_y;
     double reach_y = fabs(axis.y) * half_x + fabs(axis.x) * half_y;
     if (!(centre.x + reach_x > piece.x && centre.x - reach_x < rect_right(piece) &&
-          centre.y + reach_y > piece.y && centre.y - reach_y < rect_bottom(piece)))
+          centre.y + reach_y > piece.y && centre.y - reach_y < rect_bottom(piece))) {
         return;
-    if (canvas->quads == MAX_QUADS)
+    }
+    if (canvas->quads == MAX_QUADS) {
         canvas_flush(canvas);
+    }
     canvas_vertex *corners = canvas->vertices[canvas->quads++];
     for (int i = 0; i < QUAD_CORNERS; i++) {
         double x = i & 1 ? half_x : -half_x, y = i & 2 ? half_y : -half_y;
@@ -153,10 +159,11 @@ static canvas_vertex solid(double width, double height, double radius, rgba_colo
 }
 
 static void add_upright(shape_canvas *canvas, canvas_vertex model, pixel_rect rect) {
-    if (!rect_is_empty(rect))
+    if (!rect_is_empty(rect)) {
         add_quad(canvas, model,
                  (pixel_point){rect.x + rect.width / 2.0, rect.y + rect.height / 2.0},
                  (pixel_point){1, 0}, 0);
+    }
 }
 
 void canvas_box(shape_canvas *canvas, pixel_rect rect, double radius, rgba_color color) {
@@ -164,16 +171,18 @@ void canvas_box(shape_canvas *canvas, pixel_rect rect, double radius, rgba_color
 }
 
 void canvas_frame(shape_canvas *canvas, pixel_rect rect, int thickness, rgba_color color) {
-    for (rect_side side = SIDE_LEFT; side < SIDE_COUNT; side++)
+    for (rect_side side = SIDE_LEFT; side < SIDE_COUNT; side++) {
         canvas_box(canvas, rect_cut(&rect, side, thickness), 0, color);
+    }
 }
 
 void canvas_line(shape_canvas *canvas, pixel_point from, pixel_point to, double width,
                  rgba_color color) {
     double length = hypot(to.x - from.x, to.y - from.y);
     pixel_point axis = {1, 0};
-    if (length > 0)
+    if (length > 0) {
         axis = (pixel_point){(to.x - from.x) / length, (to.y - from.y) / length};
+    }
     add_quad(canvas, solid(length + width, width, width, color),
              (pixel_point){(from.x + to.x) / 2, (from.y + to.y) / 2}, axis, 0.5);
 }
@@ -193,10 +202,12 @@ static int size_64ths(text_style style) {
 /** NULL if there is no text, or no font. */
 static const shaped_line *shape(shape_canvas *canvas, const char *text, text_style style,
                                 int max_width) {
-    if (!text || !*text || max_width <= 0 || canvas->font_error.code != CQT_OK)
+    if (!text || !*text || max_width <= 0 || canvas->font_error.code != CQT_OK) {
         return NULL;
-    if (!canvas->shaper)
+    }
+    if (!canvas->shaper) {
         canvas->shaper = shaper_create(&canvas->font_error);
+    }
     line_format format = {size_64ths(style), style.weight, style.tabular, max_width};
     return canvas->shaper ? shaper_shape(canvas->shaper, text, format) : NULL;
 }
@@ -208,9 +219,11 @@ double canvas_text_width(shape_canvas *canvas, const char *text, text_style styl
 
 bool canvas_lacks_glyphs(shape_canvas *canvas, const char *text) {
     const shaped_line *line = shape(canvas, text, (text_style){.size = 12}, INT_MAX);
-    for (size_t i = 0; line && i < line->count; i++)
-        if (line->glyphs[i].index == 0)
+    for (size_t i = 0; line && i < line->count; i++) {
+        if (line->glyphs[i].index == 0) {
             return true;
+        }
+    }
     return false;
 }
 
@@ -236,18 +249,21 @@ static void add_glyph(shape_canvas *canvas, const placed_glyph *placed, pixel_po
 
 static double add_line(shape_canvas *canvas, const shaped_line *line, pixel_point anchor,
                        text_style style) {
-    if (!line)
+    if (!line) {
         return 0;
+    }
     pixel_point pen = {round(anchor.x - line->width * ANCHOR_SHARES[style.alignment]),
                        round(anchor.y + round(CAPITAL_HEIGHT * style.size) / 2 - 0.01)};
-    for (size_t i = 0; i < line->count; i++)
+    for (size_t i = 0; i < line->count; i++) {
         add_glyph(canvas, &line->glyphs[i], pen, style);
+    }
     return line->width;
 }
 
 double canvas_text(shape_canvas *canvas, const char *text, pixel_rect box, text_style style) {
-    if (rect_is_empty(box))
+    if (rect_is_empty(box)) {
         return 0;
+    }
     pixel_point anchor = {box.x + box.width * ANCHOR_SHARES[style.alignment],
                           box.y + box.height / 2.0};
     return add_line(canvas, shape(canvas, text, style, box.width), anchor, style);

@@ -44,13 +44,16 @@ static bool find_file(const char *folder, const char *name, size_t stage, shader
     if (folder) {
         snprintf(file->path, sizeof file->path, "%s/%s", folder, base);
         file->on_disk = stat(file->path, &file->status) == 0;
-        if (file->on_disk)
+        if (file->on_disk) {
             return true;
+        }
     }
     snprintf(file->path, sizeof file->path, "shaders/%s", base);
-    for (const embedded_file *embedded = embedded_shaders; embedded->name; embedded++)
-        if (strcmp(embedded->name, base) == 0)
+    for (const embedded_file *embedded = embedded_shaders; embedded->name; embedded++) {
+        if (strcmp(embedded->name, base) == 0) {
             file->built_in = embedded->text;
+        }
+    }
     return file->built_in != NULL;
 }
 
@@ -65,13 +68,15 @@ static uint64_t take_stamp(const shader_program *program) {
     uint64_t stamp = 0;
     for (size_t stage = 0; stage < STAGE_COUNT; stage++) {
         shader_file file;
-        if (!find_stage(program, stage, &file) || !file.on_disk)
+        if (!find_stage(program, stage, &file) || !file.on_disk) {
             continue;
+        }
         const uint64_t facts[] = {stage, file.status.st_ino, (uint64_t)file.status.st_size,
                                   (uint64_t)file.status.st_ctim.tv_sec,
                                   (uint64_t)file.status.st_ctim.tv_nsec};
-        for (size_t i = 0; i < sizeof facts / sizeof *facts; i++)
+        for (size_t i = 0; i < sizeof facts / sizeof *facts; i++) {
             stamp = stamp * 1099511628211U + facts[i];
+        }
     }
     return stamp;
 }
@@ -85,20 +90,23 @@ static char *read_source(const shader_file *file, cqt_error *error) {
     size_t size = (size_t)file->status.st_size;
     FILE *stream = fopen(file->path, "rbe");
     char *text = stream ? malloc(size + 1) : NULL;
-    if (text)
+    if (text) {
         text[fread(text, 1, size, stream)] = '\0';
-    else
+    } else {
         cqt_fail(error, CQT_ERROR_IO, "cannot read %s: %s", file->path, strerror(errno));
-    if (stream)
+    }
+    if (stream) {
         fclose(stream);
+    }
     return text;
 }
 
 /** The length of the place at the start of a log's line, and its line number; 0 if it has none. */
 static size_t read_place(const char *text, long *line) {
     const char *at = text + strspn(text, "ERROWANIG: ");
-    if (at[0] != '0' || (at[1] != ':' && at[1] != '('))
+    if (at[0] != '0' || (at[1] != ':' && at[1] != '(')) {
         return 0;
+    }
     char *rest;
     *line = strtol(at + 2, &rest, 10);
     rest += strspn(rest, "()0123456789 ");
@@ -111,8 +119,9 @@ void program_rewrite_log(const char *log, const char *file, char *out, size_t si
         long line;
         char number[24] = "";
         size_t place = read_place(log, &line);
-        if (place > 0)
+        if (place > 0) {
             snprintf(number, sizeof number, ":%ld", line);
+        }
         log += place;
         size_t length = strcspn(log, "\n");
         used += (size_t)snprintf(out + used, size - used, "%s%s%s: %.*s", used ? "\n" : "", file,
@@ -133,13 +142,15 @@ static bool attach(GLuint id, const shader_file *file, cqt_error *error) {
     glGetIntegerv(GL_MAJOR_VERSION, &major);
     glGetIntegerv(GL_MINOR_VERSION, &minor);
     int needed = file->stage->gl_version;
-    if (10 * major + minor < needed)
+    if (10 * major + minor < needed) {
         return cqt_fail(error, CQT_ERROR_DEVICE, "%s: %s shaders need OpenGL %d.%d, not %d.%d",
                         file->path, file->stage->name, needed / 10, needed % 10, major, minor);
+    }
     char *read = file->on_disk ? read_source(file, error) : NULL;
     const char *source = file->on_disk ? read : file->built_in;
-    if (!source)
+    if (!source) {
         return false;
+    }
 
     GLuint shader = glCreateShader(file->stage->type);
     glShaderSource(shader, 1, &source, NULL);
@@ -158,14 +169,17 @@ static bool compile_and_link(GLuint id, const shader_program *program, cqt_error
     char last_path[PATH_MAX] = "";
     for (size_t stage = 0; stage < STAGE_COUNT; stage++) {
         shader_file file;
-        if (!find_stage(program, stage, &file))
+        if (!find_stage(program, stage, &file)) {
             continue;
-        if (!attach(id, &file, error))
+        }
+        if (!attach(id, &file, error)) {
             return false;
+        }
         memcpy(last_path, file.path, sizeof last_path);
     }
-    if (!*last_path)
+    if (!*last_path) {
         return cqt_fail(error, CQT_ERROR_IO, "there is no shader named %s", program->name);
+    }
     glLinkProgram(id);
     GLint linked;
     char log[sizeof error->message] = "";
@@ -179,29 +193,33 @@ static bool build(shader_program *program, cqt_error *error) {
     GLuint id = glCreateProgram();
     bool built = compile_and_link(id, program, error);
     glDeleteProgram(built ? program->id : id);
-    if (built)
+    if (built) {
         program->id = id;
+    }
     return built;
 }
 
 bool program_load(shader_program *program, const char *name, const char *folder, cqt_error *error) {
     *program = (shader_program){.name = name, .folder = folder};
     struct stat status;
-    if (folder && (stat(folder, &status) != 0 || !S_ISDIR(status.st_mode)))
+    if (folder && (stat(folder, &status) != 0 || !S_ISDIR(status.st_mode))) {
         return cqt_fail(error, CQT_ERROR_IO, "there is no folder of shaders at %s", folder);
+    }
     return build(program, error);
 }
 
 bool program_reload(shader_program *program) {
-    if (!program->folder || take_stamp(program) == program->stamp)
+    if (!program->folder || take_stamp(program) == program->stamp) {
         return false;
+    }
     program->failure.code = CQT_OK;
     build(program, &program->failure);
     return true;
 }
 
 void program_release(shader_program *program) {
-    if (program->id)
+    if (program->id) {
         glDeleteProgram(program->id);
+    }
     program->id = 0;
 }

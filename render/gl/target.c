@@ -16,8 +16,9 @@ void target_clip(const draw_target *target, pixel_rect rect) {
 }
 
 void target_fill(const draw_target *target, pixel_rect rect, rgba_color color) {
-    if (rect_is_empty(rect_intersection(rect, target->piece)))
+    if (rect_is_empty(rect_intersection(rect, target->piece))) {
         return;
+    }
     target_clip(target, rect);
     glClearColor((float)color.red / 255, (float)color.green / 255, (float)color.blue / 255, 1);
     glClear(GL_COLOR_BUFFER_BIT);
@@ -46,8 +47,9 @@ void target_quad(const draw_target *target, GLuint program, pixel_rect rect,
                  quad_coordinates coordinates) {
     /* Cut to the piece here, in double precision, as a picture can outgrow a float's. */
     pixel_rect shown = rect_intersection(rect, target->piece);
-    if (rect_is_empty(shown))
+    if (rect_is_empty(shown)) {
         return;
+    }
     GLfloat corners[4][4];
     for (int i = 0; i < 4; i++) {
         int x = i & 1 ? rect_right(shown) : shown.x, y = i & 2 ? rect_bottom(shown) : shown.y;
@@ -55,10 +57,11 @@ void target_quad(const draw_target *target, GLuint program, pixel_rect rect,
                            (double)(rect_bottom(rect) - y) / rect.height};
         corners[i][0] = (float)(x - target->piece.x);
         corners[i][1] = (float)(y - target->piece.y);
-        for (int axis = 0; axis < 2; axis++)
+        for (int axis = 0; axis < 2; axis++) {
             corners[i][2 + axis] = (float)(coordinates.from[axis] +
                                            (coordinates.to[axis] - coordinates.from[axis]) *
                                                along[coordinates.transposed ? 1 - axis : axis]);
+        }
     }
     glUniform4fv(glGetUniformLocation(program, "corners"), 4, corners[0]);
     glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);

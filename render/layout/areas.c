@@ -21,30 +21,35 @@ static pixel_rect cut(cutter *room, rect_side side, double points, double gap_po
     bool sideways = side == SIDE_LEFT || side == SIDE_RIGHT;
     double width = room->rest.width / room->layout->scale - (sideways ? points + gap_points : 0);
     double height = room->rest.height / room->layout->scale - (sideways ? 0 : points + gap_points);
-    if (width < LEAST_WIDTH || height < LEAST_HEIGHT)
+    if (width < LEAST_WIDTH || height < LEAST_HEIGHT) {
         return (pixel_rect){0};
+    }
     pixel_rect strip = rect_cut(&room->rest, side, layout_pixels(room->layout, points));
-    if (gap_points > 0)
+    if (gap_points > 0) {
         rect_cut(&room->rest, side, layout_pixels(room->layout, gap_points));
+    }
     return strip;
 }
 
 /** Shortens a strip that was cut early to the extent of the part that it stands beside. */
 static void align(pixel_rect *strip, pixel_rect part, bool horizontal) {
-    if (rect_is_empty(*strip) || rect_is_empty(part))
+    if (rect_is_empty(*strip) || rect_is_empty(part)) {
         *strip = (pixel_rect){0};
-    else if (horizontal)
+    } else if (horizontal) {
         *strip = (pixel_rect){part.x, strip->y, part.width, strip->height};
-    else
+    } else {
         *strip = (pixel_rect){strip->x, part.y, strip->width, part.height};
+    }
 }
 
 static void cut_frame(cutter *room, const render_scene *scene) {
     pixel_rect *areas = room->layout->areas;
-    if (scene->control_count > 0)
+    if (scene->control_count > 0) {
         areas[AREA_TOOLBAR] = cut(room, SIDE_TOP, room->low ? 36 : 44, 0);
-    if (scene->status_left || scene->status_right)
+    }
+    if (scene->status_left || scene->status_right) {
         areas[AREA_STATUS] = cut(room, SIDE_BOTTOM, room->low ? 22 : 28, 0);
+    }
 
     double margin = room->narrow ? 8 : 14;
     cut(room, SIDE_LEFT, margin, 0);
@@ -52,22 +57,26 @@ static void cut_frame(cutter *room, const render_scene *scene) {
     cut(room, SIDE_BOTTOM, room->low ? 5 : 10, 0);
     /* A window has a title bar of its own, so a low one keeps the header only for a legend. */
     bool titled = (scene->title || scene->subtitle) && !(room->low && scene->control_count > 0);
-    if (titled || scene->layers[1].sample_rate > 0)
+    if (titled || scene->layers[1].sample_rate > 0) {
         areas[AREA_HEADER] = cut(room, SIDE_TOP, room->low ? 28 : 42, 0);
-    if (rect_is_empty(areas[AREA_HEADER]))
+    }
+    if (rect_is_empty(areas[AREA_HEADER])) {
         cut(room, SIDE_TOP, room->low ? 8 : 14, 0);
+    }
 }
 
 static void cut_instruments(cutter *room, const render_scene *scene) {
     enum { TUNER_HEIGHT = 120, LEAST_PLOT_WIDTH = 300 };
     scene_layout *layout = room->layout;
     double width = scene->chroma.shown ? 168 : 136;
-    if (room->narrow || room->low)
+    if (room->narrow || room->low) {
         width = scene->chroma.shown ? 116 : 92;
+    }
     if (!(scene->tuner.shown || scene->chroma.shown) ||
         room->rest.width / layout->scale < width + LEAST_PLOT_WIDTH ||
-        room->rest.height / layout->scale < TUNER_HEIGHT)
+        room->rest.height / layout->scale < TUNER_HEIGHT) {
         return;
+    }
     pixel_rect panel = cut(room, SIDE_RIGHT, width, room->narrow ? 7 : 10);
     int gap = layout_pixels(layout, 8);
     if (scene->tuner.shown && scene->chroma.shown &&
@@ -89,8 +98,9 @@ static void cut_across(cutter *room, const render_scene *scene) {
     areas[AREA_COLOR_BAR] = cut(room, SIDE_RIGHT, 54, room->narrow ? 2 : 10);
     areas[AREA_HZ_AXIS] = cut(room, SIDE_RIGHT, 52, 0);
     double width = room->rest.width / room->layout->scale;
-    if (scene->spectrum.shown && width >= 240)
+    if (scene->spectrum.shown && width >= 240) {
         areas[AREA_SPECTRUM] = cut(room, SIDE_RIGHT, clamp(0.15 * width, 56, 260), 4);
+    }
     align(&areas[AREA_TIME_AXIS], room->rest, true);
     align(&areas[AREA_LEVEL_AXIS], areas[AREA_SPECTRUM], true);
 }
@@ -102,8 +112,9 @@ static void cut_down(cutter *room, const render_scene *scene) {
     areas[AREA_COLOR_BAR] = cut(room, SIDE_RIGHT, 54, room->narrow ? 6 : 12);
     areas[AREA_HZ_AXIS] = cut(room, SIDE_BOTTOM, 22, 0);
     double height = room->rest.height / room->layout->scale;
-    if (scene->spectrum.shown && height >= 140)
+    if (scene->spectrum.shown && height >= 140) {
         areas[AREA_SPECTRUM] = cut(room, SIDE_TOP, clamp(0.24 * height, 40, 320), 1);
+    }
     areas[AREA_KEYBOARD] = cut(room, SIDE_TOP, room->low ? 32 : 48, 1);
     align(&areas[AREA_TIME_AXIS], room->rest, false);
     align(&areas[AREA_COLOR_BAR], room->rest, false);
@@ -114,12 +125,14 @@ static void cut_areas(cutter *room, const render_scene *scene) {
     pixel_rect *areas = room->layout->areas;
     cut_frame(room, scene);
     cut_instruments(room, scene);
-    if (scene->overview.shown && room->rest.height / room->layout->scale >= 200)
+    if (scene->overview.shown && room->rest.height / room->layout->scale >= 200) {
         areas[AREA_OVERVIEW] = cut(room, SIDE_BOTTOM, room->low ? 18 : 34, room->low ? 2 : 6);
-    if (scene->layout == LAYOUT_ACROSS)
+    }
+    if (scene->layout == LAYOUT_ACROSS) {
         cut_across(room, scene);
-    else
+    } else {
         cut_down(room, scene);
+    }
     align(&areas[AREA_OVERVIEW], room->rest, true);
 }
 
@@ -129,8 +142,9 @@ static void place_banner(scene_layout *layout, const scene_banner *banner) {
     pixel_rect within = layout->areas[AREA_WATERFALL];
     int width = min_int(layout_pixels(layout, 440), within.width - within.width / 10);
     layout->banner = rect_centred(within, width, height);
-    if (!banner->button || layout->banner.height < height)
+    if (!banner->button || layout->banner.height < height) {
         return;
+    }
     pixel_rect inside = rect_inset(layout->banner, 0, layout_pixels(layout, 14));
     pixel_rect row = rect_cut(&inside, SIDE_BOTTOM, layout_pixels(layout, 30));
     layout->banner_button = (layout_control){
@@ -146,14 +160,17 @@ scene_layout layout_scene(const render_scene *scene) {
     pixel_rect whole = {0, 0, scene->width, scene->height};
     cutter room = {&layout, whole, .narrow = scene->width / scene->scale < 860,
                    .low = scene->height / scene->scale < 500};
-    if (!scene->bare)
+    if (!scene->bare) {
         cut_areas(&room, scene);
+    }
     layout.areas[AREA_WATERFALL] = room.rest;
     toolbar_place(&layout, scene->controls, scene->control_count);
-    if (scene->banner.heading)
+    if (scene->banner.heading) {
         place_banner(&layout, &scene->banner);
-    if (scene->help.count > 0)
+    }
+    if (scene->help.count > 0) {
         help_place(&layout, &scene->help, whole);
+    }
     return layout;
 }
 

@@ -53,8 +53,9 @@ double layout_overview_position(const scene_layout *layout, double time_s) {
 
 pixel_rect layout_keys(const scene_layout *layout) {
     pixel_rect area = layout->areas[AREA_KEYBOARD];
-    if (layout->kind == LAYOUT_DOWN)
+    if (layout->kind == LAYOUT_DOWN) {
         return area;
+    }
     int names = layout_pixels(layout, layout->naming.names == CQT_NAMES_LETTER ? 32 : 42);
     return rect_cut(&area, SIDE_RIGHT, max_int(area.width - names, 0));
 }
@@ -75,23 +76,29 @@ static int key_at(const scene_layout *layout, double x, double y) {
     double pitch = cqt_hz_to_note(layout_hz_at(layout, x, y), layout->naming.a4_hz);
     int note = (int)lround(pitch);
     bool past_black = (layout->kind == LAYOUT_ACROSS ? x : y) >= layout_black_key_end(layout);
-    if (past_black && layout_is_black_key(layout, note))
+    if (past_black && layout_is_black_key(layout, note)) {
         return pitch < note ? note - 1 : note + 1;
+    }
     return note;
 }
 
 layout_hit layout_hit_test(const scene_layout *layout, double x, double y) {
     layout_hit hit = {0};
-    if (rect_contains(layout->help, x, y))
+    if (rect_contains(layout->help, x, y)) {
         return hit;
-    if (rect_contains(layout->banner, x, y))
+    }
+    if (rect_contains(layout->banner, x, y)) {
         return (layout_hit){.on_control = rect_contains(layout->banner_button.rect, x, y),
                             .control_id = layout->banner_button.id};
-    for (area_kind area = AREA_WATERFALL; area < AREA_COUNT; area++)
-        if (rect_contains(layout->areas[area], x, y))
+    }
+    for (area_kind area = AREA_WATERFALL; area < AREA_COUNT; area++) {
+        if (rect_contains(layout->areas[area], x, y)) {
             hit.area = area;
-    if (hit.area == AREA_KEYBOARD)
+        }
+    }
+    if (hit.area == AREA_KEYBOARD) {
         hit.note = key_at(layout, x, y);
+    }
     for (size_t i = 0; i < layout->control_count; i++) {
         if (rect_contains(layout->controls[i].rect, x, y)) {
             hit.on_control = true;

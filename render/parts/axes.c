@@ -46,13 +46,15 @@ static void draw_label(scale_strip *strip, double position, const char *text) {
     }
     int height = px(painter, TEXT_SMALL);
     pixel_rect box = {(int)lround(position - width / 2.0), room.y, width, height};
-    if (!along_x)
+    if (!along_x) {
         box = (pixel_rect){strip->side == SIDE_LEFT ? room.x : rect_right(room) - width,
                            (int)lround(position - height / 2.0), width, height};
+    }
     box = keep_inside(box, rect_inset(room, 0, along_x ? 0 : -strip->overhang));
     pixel_rect spaced = rect_inset(box, -px(painter, 6), -px(painter, 2));
-    if (box.width < width || !rect_is_empty(rect_intersection(spaced, strip->last_label)))
+    if (box.width < width || !rect_is_empty(rect_intersection(spaced, strip->last_label))) {
         return;
+    }
     canvas_text(painter->canvas, text, box, style);
     strip->last_label = box;
 }
@@ -63,22 +65,25 @@ static void draw_tick(scale_strip *strip, double position, const char *label) {
     bool along_x = runs_along_x(strip);
     pixel_rect rest = strip->area;
     double low = along_x ? rest.x : rest.y, high = along_x ? rect_right(rest) : rect_bottom(rest);
-    if (!(position > low - 0.5 && position < high + 0.5))
+    if (!(position > low - 0.5 && position < high + 0.5)) {
         return;
+    }
     pixel_rect ticks = rect_cut(&rest, strip->side, px(painter, label ? MAJOR_TICK : MINOR_TICK));
     canvas_box(painter->canvas,
                line_of(ticks, along_x, clamp(position, low + 0.5, high - 0.5), px(painter, 1)), 0,
                color_faded(painter->theme.dim_text, label ? 0.9 : 0.45));
-    if (label)
+    if (label) {
         draw_label(strip, position, label);
+    }
 }
 
 static void draw_time_axis(const scene_painter *painter) {
     const scene_layout *layout = painter->layout;
     bool across = layout->kind == LAYOUT_ACROSS;
     scale_strip strip = strip_of(painter, AREA_TIME_AXIS, across);
-    if (rect_is_empty(strip.area))
+    if (rect_is_empty(strip.area)) {
         return;
+    }
     scene_view view = layout->view;
     double end_s = view.start_s + view.span_s;
     double least_pixels = clamp(layout_columns(layout) / 12.0, px(painter, across ? 52 : 28),
@@ -99,8 +104,9 @@ static void draw_hz_axis(const scene_painter *painter) {
     const scene_layout *layout = painter->layout;
     bool along_x = layout->kind == LAYOUT_DOWN;
     scale_strip strip = strip_of(painter, AREA_HZ_AXIS, along_x);
-    if (rect_is_empty(strip.area))
+    if (rect_is_empty(strip.area)) {
         return;
+    }
     strip.side = along_x ? SIDE_TOP : SIDE_LEFT;
     strip.overhang = px(painter, 4);
     scene_view view = layout->view;
@@ -130,30 +136,34 @@ static double level_step(const scene_painter *painter, pixel_rect area, bool alo
 /** From the ceiling down. The first label carries the unit. */
 static void draw_levels(scale_strip *strip, bool with_floor) {
     const render_scene *scene = strip->painter->scene;
-    if (rect_is_empty(strip->area))
+    if (rect_is_empty(strip->area)) {
         return;
+    }
     bool along_x = runs_along_x(strip);
     double step = level_step(strip->painter, strip->area, along_x);
     int top = (int)floor(scene->ceiling_db / step + 1e-6);
-    for (int i = top; level_share(scene, i * step) > (with_floor ? -1e-6 : 0.04); i--)
+    for (int i = top; level_share(scene, i * step) > (with_floor ? -1e-6 : 0.04); i--) {
         draw_tick(strip, level_position(scene, strip->area, along_x, i * step),
                   label_number(i * step, ticks_decimals(step), false, i == top ? " dB" : "").text);
+    }
 }
 
 static void draw_color_bar(const scene_painter *painter) {
     scale_strip strip = strip_of(painter, AREA_COLOR_BAR, false);
-    if (rect_is_empty(strip.area))
+    if (rect_is_empty(strip.area)) {
         return;
+    }
     strip.side = SIDE_LEFT;
     strip.overhang = px(painter, 4);
     pixel_rect bar = rect_cut(&strip.area, SIDE_LEFT, px(painter, COLOR_BAR_WIDTH)), rest = bar;
     int steps = min_int(bar.height, 256);
     for (size_t layer = painter->scheme.layered ? SCENE_LAYERS : 1; layer-- > 0;) {
         pixel_rect column = rect_cut(&rest, SIDE_RIGHT, rest.width / (int)(layer + 1));
-        for (int i = 0; i < steps; i++)
+        for (int i = 0; i < steps; i++) {
             canvas_box(painter->canvas, rect_cut(&column, SIDE_BOTTOM, column.height / (steps - i)),
                        0,
                        color_of_level(painter->scheme, layer, ANY_PITCH_CLASS, (i + 0.5) / steps));
+        }
     }
     draw_outline(painter, bar);
     draw_levels(&strip, true);
@@ -162,29 +172,34 @@ static void draw_color_bar(const scene_painter *painter) {
 static void draw_spectrum_grid(const scene_painter *painter) {
     const render_scene *scene = painter->scene;
     pixel_rect area = painter->layout->areas[AREA_SPECTRUM];
-    if (rect_is_empty(area))
+    if (rect_is_empty(area)) {
         return;
+    }
 
     bool across = painter->layout->kind == LAYOUT_ACROSS;
     rgba_color color = color_faded(painter->plot.text, 0.09);
     double step = level_step(painter, area, across);
-    for (int i = (int)ceil(scene->ceiling_db / step) - 1; i * step > scene->floor_db; i--)
+    for (int i = (int)ceil(scene->ceiling_db / step) - 1; i * step > scene->floor_db; i--) {
         canvas_box(
             painter->canvas,
             line_of(area, across, level_position(scene, area, across, i * step), px(painter, 1)), 0,
             color);
+    }
     note_range notes = visible_notes(painter);
-    for (int note = notes.low; note <= notes.high; note++)
-        if (written_class(painter, note) == 0)
+    for (int note = notes.low; note <= notes.high; note++) {
+        if (written_class(painter, note) == 0) {
             canvas_box(painter->canvas,
                        line_of(area, !across, note_position(painter, note), px(painter, 1)), 0,
                        color);
+        }
+    }
 }
 
 void draw_axes(const scene_painter *painter) {
     const scene_layout *layout = painter->layout;
-    if (painter->scene->bare)
+    if (painter->scene->bare) {
         return;
+    }
     draw_outline(painter, layout->areas[AREA_WATERFALL]);
     draw_outline(painter, layout->areas[AREA_SPECTRUM]);
     draw_outline(painter, layout->areas[AREA_OVERVIEW]);

@@ -13,8 +13,9 @@ static void write_and_cut(const scene_painter *painter, pixel_rect *row, const c
     rect_side side = style.alignment == ALIGN_RIGHT ? SIDE_RIGHT : SIDE_LEFT;
     pixel_rect rest = *row;
     double width = canvas_text(painter->canvas, text, rect_cut(&rest, side, most), style);
-    if (width > 0)
+    if (width > 0) {
         rect_cut(row, side, (int)ceil(width) + px(painter, 14));
+    }
 }
 
 static void draw_legend(const scene_painter *painter, pixel_rect *row) {
@@ -33,8 +34,9 @@ static void draw_subtitle(const scene_painter *painter, pixel_rect row, text_sty
     snprintf(items, sizeof items, "%s", painter->scene->subtitle);
     while (canvas_text_width(painter->canvas, items, style) > row.width) {
         char *last = items;
-        for (char *next = items; (next = strstr(next, SUBTITLE_SEPARATOR)); next++)
+        for (char *next = items; (next = strstr(next, SUBTITLE_SEPARATOR)); next++) {
             last = next;
+        }
         *last = '\0';
     }
     canvas_text(painter->canvas, items, row, style);
@@ -43,26 +45,30 @@ static void draw_subtitle(const scene_painter *painter, pixel_rect row, text_sty
 void draw_header(const scene_painter *painter) {
     const scene_layout *layout = painter->layout;
     pixel_rect row = layout->areas[AREA_HEADER];
-    if (rect_is_empty(row))
+    if (rect_is_empty(row)) {
         return;
+    }
     /* It spans the plots rather than their scales. */
     pixel_rect keys = layout_keys(layout), waterfall = layout->areas[AREA_WATERFALL];
     pixel_rect spectrum = layout->areas[AREA_SPECTRUM];
     row = band_of(row, true, rect_is_empty(keys) ? waterfall.x : keys.x,
                   max_int(rect_right(waterfall), rect_right(spectrum)));
-    if (painter->scheme.layered)
+    if (painter->scheme.layered) {
         draw_legend(painter, &row);
+    }
 
     bool low = row.height < px(painter, 36);
     text_style title =
         text_style_of(painter, low ? 13 : TEXT_LARGE, painter->theme.text, ALIGN_LEFT);
     title.weight = WEIGHT_BOLD;
-    if (row.width >= px(painter, 60) || !painter->scheme.layered)
+    if (row.width >= px(painter, 60) || !painter->scheme.layered) {
         write_and_cut(painter, &row, painter->scene->title, row.width, title);
-    if (painter->scene->subtitle && !rect_is_empty(row))
+    }
+    if (painter->scene->subtitle && !rect_is_empty(row)) {
         draw_subtitle(painter, row,
                       text_style_of(painter, low ? 10 : TEXT_NORMAL, painter->theme.dim_text,
                                     painter->scheme.layered ? ALIGN_LEFT : ALIGN_RIGHT));
+    }
 }
 
 static double meter_position(pixel_rect track, double db) {
@@ -89,28 +95,32 @@ static void draw_meter(const scene_painter *painter, pixel_rect area) {
     rect_cut(&area, SIDE_RIGHT, px(painter, 6));
     pixel_rect track = rect_centred(area, area.width, px(painter, 6));
     canvas_box(painter->canvas, track, track.height, theme->rule);
-    if (meter->level_db > METER_FLOOR_DB)
+    if (meter->level_db > METER_FLOOR_DB) {
         canvas_box(painter->canvas,
                    band_of(track, true, track.x, meter_position(track, meter->level_db)),
                    track.height, meter_color(theme, meter->level_db));
-    if (meter->peak_db > METER_FLOOR_DB)
+    }
+    if (meter->peak_db > METER_FLOOR_DB) {
         canvas_box(painter->canvas,
                    line_of(track, true, meter_position(track, meter->peak_db), px(painter, 2)), 0,
                    meter_color(theme, meter->peak_db));
+    }
 }
 
 void draw_status(const scene_painter *painter) {
     const render_scene *scene = painter->scene;
     pixel_rect row = painter->layout->areas[AREA_STATUS];
-    if (rect_is_empty(row))
+    if (rect_is_empty(row)) {
         return;
+    }
     canvas_box(painter->canvas, line_of(row, false, row.y + 0.5, px(painter, 1)), 0,
                painter->theme.rule);
-    if (scene->progress > 0 && scene->progress < 1)
+    if (scene->progress > 0 && scene->progress < 1) {
         canvas_box(
             painter->canvas,
             (pixel_rect){row.x, row.y, (int)(scene->progress * (float)row.width), px(painter, 2)},
             0, painter->theme.accent);
+    }
     row = rect_inset(row, px(painter, 12), 0);
     if (scene->meter.shown && row.width >= px(painter, 260)) {
         draw_meter(painter, rect_cut(&row, SIDE_LEFT,

@@ -23,10 +23,12 @@ static float chord_threshold(const float *levels) {
     float threshold = LEAST_CHORD_LEVEL;
     for (int note = 0; note < CQT_PITCH_CLASSES; note++) {
         int as_strong = 0;
-        for (int other = 0; other < CQT_PITCH_CLASSES; other++)
+        for (int other = 0; other < CQT_PITCH_CLASSES; other++) {
             as_strong += levels[other] >= levels[note];
-        if (as_strong > CHORD_NOTES)
+        }
+        if (as_strong > CHORD_NOTES) {
             threshold = fmaxf(threshold, levels[note]);
+        }
     }
     return threshold;
 }
@@ -37,11 +39,12 @@ static void draw_chord(const scene_painter *painter, ring_geometry ring) {
     for (int a = 0; a < CQT_PITCH_CLASSES; a++) {
         for (int b = 0; b < a; b++) {
             double strength = fminf(levels[a], levels[b]) - threshold;
-            if (strength > 0)
+            if (strength > 0) {
                 canvas_line(
                     painter->canvas, ring_point(painter, ring, a), ring_point(painter, ring, b),
                     1.5 * painter->layout->scale,
                     color_faded(color_of_note(painter->scheme, ANY_PITCH_CLASS), 4 * strength));
+            }
         }
     }
 }
@@ -56,10 +59,12 @@ static void draw_note(const scene_painter *painter, ring_geometry ring, int note
                           color_of_note(painter->scheme, written_class(painter, note)), level));
     /* Smaller, so that the first layer shows round it when both have the note. */
     bool is_second = scene->second_note > 0 && cqt_pitch_class(scene->second_note) == note;
-    if (is_second)
+    if (is_second) {
         canvas_line(painter->canvas, centre, centre, 1.55 * ring.disc, theme->layers[1]);
-    if (cqt_key_contains(scene->key, note, &scene->naming))
+    }
+    if (cqt_key_contains(scene->key, note, &scene->naming)) {
         canvas_ring(painter->canvas, centre, ring.disc, painter->layout->scale, theme->dim_text);
+    }
 
     cqt_name name = cqt_class_name(note, &scene->naming, CQT_UTF8);
     text_style style = {0.8 * ring.disc,
@@ -73,13 +78,15 @@ static void draw_note(const scene_painter *painter, ring_geometry ring, int note
 
 void draw_chroma(const scene_painter *painter) {
     pixel_rect area = painter->layout->areas[AREA_CHROMA];
-    if (rect_is_empty(area))
+    if (rect_is_empty(area)) {
         return;
+    }
     draw_outline(painter, area);
     double side = min_int(area.width, area.height);
     ring_geometry ring = {
         {area.x + area.width / 2.0, area.y + area.height / 2.0}, 0.36 * side, 0.082 * side};
     draw_chord(painter, ring);
-    for (int note = 0; note < CQT_PITCH_CLASSES; note++)
+    for (int note = 0; note < CQT_PITCH_CLASSES; note++) {
         draw_note(painter, ring, note);
+    }
 }

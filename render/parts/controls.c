@@ -18,8 +18,9 @@ static void draw_control(const scene_painter *painter, const scene_control *cont
                                      : color_mix(theme->dim_text, theme->text, hovered ? 1 : 0.5);
     double tint = (control->active ? 0.14 : 0) +
                   (hovered ? (painter->scene->pointer.pressed ? 0.18 : 0.1) : 0);
-    if (tint > 0)
+    if (tint > 0) {
         canvas_box(painter->canvas, placed.rect, px(painter, 6), color_faded(ink, tint));
+    }
 
     pixel_rect inside = rect_inset(placed.rect, px(painter, CONTROL_PADDING), 0);
     int side = px(painter, CONTROL_ICON);
@@ -47,13 +48,15 @@ void draw_toolbar(const scene_painter *painter) {
     canvas_box(painter->canvas, rect_cut(&bar, SIDE_BOTTOM, line), 0, painter->theme.rule);
     for (size_t i = 0; i < layout->control_count; i++) {
         pixel_rect rect = layout->controls[i].rect;
-        if (rect_is_empty(rect))
+        if (rect_is_empty(rect)) {
             continue;
-        if (previous && previous->group != controls[i].group)
+        }
+        if (previous && previous->group != controls[i].group) {
             canvas_box(painter->canvas,
                        (pixel_rect){rect.x - px(painter, 7), rect.y + rect.height / 5, line,
                                     rect.height - 2 * (rect.height / 5)},
                        0, painter->theme.rule);
+        }
         draw_control(painter, &controls[i], layout->controls[i]);
         previous = &controls[i];
     }
@@ -80,8 +83,10 @@ static void draw_tip(const scene_painter *painter, const scene_control *control,
 }
 
 void draw_tooltip(const scene_painter *painter) {
-    for (size_t i = 0; i < painter->layout->control_count; i++)
+    for (size_t i = 0; i < painter->layout->control_count; i++) {
         if (painter->scene->controls[i].tip &&
-            is_hovered(painter, painter->layout->controls[i].rect))
+            is_hovered(painter, painter->layout->controls[i].rect)) {
             draw_tip(painter, &painter->scene->controls[i], painter->layout->controls[i].rect);
+        }
+    }
 }

@@ -49,8 +49,9 @@ void draw_icon(shape_canvas *canvas, icon_kind icon, pixel_rect square, rgba_col
             canvas_ring(canvas, pen, first, width, color);
         } else {
             pixel_point to = {square.x + first, square.y + strtod(rest, &rest) * unit};
-            if (command == 'L')
+            if (command == 'L') {
                 canvas_line(canvas, pen, to, width, color);
+            }
             pen = to;
         }
         path = rest;

@@ -31,15 +31,17 @@ static void draw_instant(const scene_painter *painter, time_track track, double 
 static void draw_absence(const scene_painter *painter, time_track track, scene_interval time,
                          const char *reason, rgba_color color) {
     pixel_rect band = interval_rect(painter, track, time);
-    if (rect_is_empty(band) || time.end_s <= time.start_s)
+    if (rect_is_empty(band) || time.end_s <= time.start_s) {
         return;
+    }
     canvas_box(painter->canvas, band, 0, color_faded(color_mix(painter->floor, color, 0.25), 0.7));
     draw_instant(painter, track, time.start_s, 1, color_faded(color, 0.8));
     draw_instant(painter, track, time.end_s, 1, color_faded(color, 0.8));
     text_style style = text_style_of(painter, TEXT_SMALL, color, ALIGN_CENTRE);
     if (band.width >= canvas_text_width(painter->canvas, reason, style) + px(painter, 10) &&
-        band.height >= px(painter, 16))
+        band.height >= px(painter, 16)) {
         canvas_text(painter->canvas, reason, band, style);
+    }
 }
 
 static void draw_intervals(const scene_painter *painter, time_track track) {
@@ -47,8 +49,9 @@ static void draw_intervals(const scene_painter *painter, time_track track) {
     for (const scene_layer *layer = scene->layers; layer < scene->layers + SCENE_LAYERS; layer++) {
         draw_absence(painter, track, (scene_interval){0, layer->kept_from_s}, "no longer kept",
                      painter->plot.dim_text);
-        for (size_t i = 0; i < layer->gap_count; i++)
+        for (size_t i = 0; i < layer->gap_count; i++) {
             draw_absence(painter, track, layer->gaps[i], "input lost", painter->plot.danger);
+        }
     }
     if (scene->selection.end_s > scene->selection.start_s) {
         canvas_box(painter->canvas, interval_rect(painter, track, scene->selection), 0,
@@ -79,12 +82,14 @@ static void stroke_trace(const scene_painter *painter, const scene_layer *layer,
     pixel_point pen = {0};
     bool pen_down = false;
     for (size_t i = 0; i < layer->trace_count; i++) {
-        if (!(layer->trace[i].hz > 0))
+        if (!(layer->trace[i].hz > 0)) {
             continue;
+        }
         pixel_point point = trace_point(painter->layout, layer->trace[i]);
         bool goes_on = i + 1 < layer->trace_count && glides(layer->trace[i], layer->trace[i + 1]);
-        if (!pen_down)
+        if (!pen_down) {
             pen = point;
+        }
         if (!goes_on || hypot(point.x - pen.x, point.y - pen.y) >= 2) {
             canvas_line(painter->canvas, pen, point, width, color);
             pen = point;
@@ -97,16 +102,18 @@ static void draw_traces(const scene_painter *painter) {
     double scale = painter->layout->scale;
     for (size_t i = 0; i < SCENE_LAYERS; i++) {
         const scene_layer *layer = &painter->scene->layers[i];
-        if (layer->trace_count == 0)
+        if (layer->trace_count == 0) {
             continue;
+        }
         rgba_color color = painter->plot.accent;
-        if (painter->scheme.layered)
+        if (painter->scheme.layered) {
             color = color_mix(painter->plot.layers[i], painter->plot.text, 0.45);
-        else if (painter->scheme.colormap == COLORMAP_PRINT ||
-                 painter->scheme.colormap == COLORMAP_VIRIDIS)
+        } else if (painter->scheme.colormap == COLORMAP_PRINT ||
+                   painter->scheme.colormap == COLORMAP_VIRIDIS) {
             color = painter->plot.danger;
-        else if (painter->scheme.colormap == COLORMAP_PITCH)
+        } else if (painter->scheme.colormap == COLORMAP_PITCH) {
             color = painter->plot.text;
+        }
         canvas_clip(painter->canvas, painter->layout->areas[AREA_WATERFALL]);
         stroke_trace(painter, layer, 4.6 * scale, color_faded(painter->floor, 0.6));
         stroke_trace(painter, layer, 2.2 * scale, color);
@@ -118,8 +125,9 @@ static void draw_view_in_overview(const scene_painter *painter, time_track track
     scene_view view = painter->scene->view;
     pixel_rect seen =
         interval_rect(painter, track, (scene_interval){view.start_s, view.start_s + view.span_s});
-    if (rect_is_empty(seen))
+    if (rect_is_empty(seen)) {
         return;
+    }
     int lacking = max_int(px(painter, 4) - seen.width, 0);
     seen = keep_inside(rect_inset(seen, -(lacking + 1) / 2, 0), track.area);
     pixel_rect after = track.area, before = rect_cut(&after, SIDE_LEFT, seen.x - after.x);
@@ -132,9 +140,10 @@ static void draw_view_in_overview(const scene_painter *painter, time_track track
 void draw_marks(const scene_painter *painter) {
     const scene_layout *layout = painter->layout;
     draw_traces(painter);
-    if (!painter->scene->bare)
+    if (!painter->scene->bare) {
         draw_intervals(painter, (time_track){layout->areas[AREA_WATERFALL],
                                              layout->kind == LAYOUT_ACROSS, layout_time_position});
+    }
     time_track overview = {layout->areas[AREA_OVERVIEW], true, layout_overview_position};
     if (!rect_is_empty(overview.area) &&
         layout->overview_time.end_s > layout->overview_time.start_s) {

@@ -25,8 +25,9 @@ static size_t fit_words(const scene_painter *painter, const char *text, text_sty
         size_t tried = fitted + 1 + strcspn(text + fitted + 1, " \n");
         char line[LINE_BYTES];
         copy_line(line, text, tried);
-        if (tried >= LINE_BYTES || canvas_text_width(painter->canvas, line, style) > width)
+        if (tried >= LINE_BYTES || canvas_text_width(painter->canvas, line, style) > width) {
             break;
+        }
         fitted = tried;
     }
     return fitted;
@@ -50,9 +51,10 @@ static void wrap(const scene_painter *painter, const char *text, text_style styl
 
 static void draw_lines(const scene_painter *painter, const wrapped_text *wrapped, pixel_rect box,
                        text_style style) {
-    for (int i = 0; i < wrapped->count; i++)
+    for (int i = 0; i < wrapped->count; i++) {
         canvas_text(painter->canvas, wrapped->lines[i],
                     rect_cut(&box, SIDE_TOP, px(painter, LINE_POINTS)), style);
+    }
 }
 
 /** A card just large enough for its text, at the top or the bottom of the waterfall. */
@@ -64,8 +66,9 @@ static pixel_rect draw_message(const scene_painter *painter, const char *text, r
     text_style style = text_style_of(painter, 13, painter->theme.text, ALIGN_LEFT);
     wrapped_text wrapped;
     wrap(painter, text, style, rect_inset(room, padding_x, padding_y), &wrapped);
-    if (wrapped.width <= 0)
+    if (wrapped.width <= 0) {
         return (pixel_rect){0};
+    }
     int height = wrapped.count * px(painter, LINE_POINTS) + 2 * padding_y;
     pixel_rect card =
         rect_centred(rect_cut(&room, side, height), wrapped.width + 2 * padding_x, height);
@@ -76,15 +79,17 @@ static pixel_rect draw_message(const scene_painter *painter, const char *text, r
 
 pixel_rect draw_toast(const scene_painter *painter) {
     const scene_toast *toast = &painter->scene->toast;
-    if (!toast->text || painter->scene->bare)
+    if (!toast->text || painter->scene->bare) {
         return (pixel_rect){0};
+    }
     return draw_message(painter, toast->text, SIDE_BOTTOM,
                         toast->is_error ? painter->theme.danger : painter->theme.rule);
 }
 
 void draw_shader_log(const scene_painter *painter, const char *log) {
-    if (log)
+    if (log) {
         draw_message(painter, log, SIDE_TOP, painter->theme.danger);
+    }
 }
 
 static void draw_button(const scene_painter *painter, pixel_rect button, const char *label) {
@@ -101,8 +106,9 @@ static void draw_button(const scene_painter *painter, pixel_rect button, const c
 void draw_banner(const scene_painter *painter) {
     const scene_banner *banner = &painter->scene->banner;
     pixel_rect card = painter->layout->banner, button = painter->layout->banner_button.rect;
-    if (card.height < px(painter, 44))
+    if (card.height < px(painter, 44)) {
         return;
+    }
     draw_card(painter, card, painter->theme.rule);
     pixel_rect inside = rect_inset(card, px(painter, 14), px(painter, 10));
     text_style style = text_style_of(painter, 17, painter->theme.text, ALIGN_CENTRE);

@@ -17,13 +17,15 @@ static void draw_harmonic(const scene_painter *painter, pixel_rect area, int num
     pixel_rect lane =
         line_of(area, across, across ? pointer->x : pointer->y, px(painter, is_octave ? 36 : 22));
     pixel_rect stroke = line_of(lane, !across, position, px(painter, 1));
-    if (rect_is_empty(stroke) || room < px(painter, 3))
+    if (rect_is_empty(stroke) || room < px(painter, 3)) {
         return;
+    }
     canvas_box(painter->canvas, rect_intersection(rect_inset(stroke, -1, -1), area), 0,
                color_faded(painter->floor, 0.6));
     canvas_box(painter->canvas, stroke, 0, painter->plot.accent);
-    if (room < px(painter, across ? 11 : 16) && !is_octave)
+    if (room < px(painter, across ? 11 : 16) && !is_octave) {
         return;
+    }
 
     /* On the side away from the readout. */
     int away = px(painter, across ? 28 : 26), width = px(painter, 16), height = px(painter, 11);
@@ -48,9 +50,10 @@ static void draw_cross_hair(const scene_painter *painter, area_kind over) {
     canvas_box(painter->canvas, line_of(areas[AREA_SPECTRUM], !across, pitch, thickness), 0, color);
     canvas_box(painter->canvas, line_of(layout_keys(painter->layout), !across, pitch, thickness), 0,
                painter->theme.accent);
-    if (over == AREA_WATERFALL)
+    if (over == AREA_WATERFALL) {
         canvas_box(painter->canvas, line_of(areas[AREA_WATERFALL], across, time, thickness), 0,
                    color);
+    }
 }
 
 /** Two lines, each with one thing at its left and one at its right. */
@@ -69,13 +72,15 @@ static readout_text read_pointer(const scene_painter *painter, area_kind over) {
     snprintf(text.note, sizeof text.note, "%s  %s",
              cqt_note_name(note.number, &scene->naming, CQT_UTF8).text,
              label_number(note.cents, 0, true, "¢").text);
-    if (pointer->has_level)
+    if (pointer->has_level) {
         text.level = pointer->level_db > CQT_SILENCE_DB + 1
                          ? label_number(pointer->level_db, 1, false, " dB")
                          : (number_label){"–"};
-    if (over == AREA_WATERFALL && time_s >= 0)
+    }
+    if (over == AREA_WATERFALL && time_s >= 0) {
         text.time = label_time(time_s, scene->view.span_s / layout_columns(painter->layout) * 2,
                                scene->view.start_s + scene->view.span_s > 60);
+    }
     return text;
 }
 
@@ -85,8 +90,9 @@ static pixel_rect readout_room(const scene_painter *painter, area_kind over, pix
     int margin = px(painter, 4);
     for (size_t i = 0; i < sizeof plots / sizeof *plots; i++) {
         pixel_rect room = rect_inset(painter->layout->areas[plots[i]], margin, margin);
-        if (room.width >= card.width && room.height >= card.height)
+        if (room.width >= card.width && room.height >= card.height) {
             return room;
+        }
     }
     return rect_inset((pixel_rect){0, 0, painter->scene->width, painter->scene->height}, margin,
                       margin);
@@ -98,13 +104,16 @@ static pixel_rect place_readout(const scene_painter *painter, area_kind over, pi
     pixel_rect card = {(int)pointer->x + away, (int)pointer->y + away, px(painter, 176),
                        px(painter, 48)};
     pixel_rect room = readout_room(painter, over, card);
-    if (rect_right(card) > rect_right(room))
+    if (rect_right(card) > rect_right(room)) {
         card.x -= card.width + flip;
+    }
     if (rect_bottom(card) > rect_bottom(room) ||
-        !rect_is_empty(rect_intersection(keep_inside(card, room), avoided)))
+        !rect_is_empty(rect_intersection(keep_inside(card, room), avoided))) {
         card.y -= card.height + flip;
-    if (!rect_is_empty(rect_intersection(keep_inside(card, room), avoided)))
+    }
+    if (!rect_is_empty(rect_intersection(keep_inside(card, room), avoided))) {
         card.y = avoided.y - card.height - px(painter, 4);
+    }
     return keep_inside(card, room);
 }
 
@@ -119,8 +128,9 @@ static area_kind pointed_plot(const scene_painter *painter) {
 
 void draw_readout(const scene_painter *painter, pixel_rect avoided) {
     area_kind over = pointed_plot(painter);
-    if (over == AREA_NONE)
+    if (over == AREA_NONE) {
         return;
+    }
     readout_text text = read_pointer(painter, over);
     pixel_rect card = place_readout(painter, over, avoided);
     draw_card(painter, card, painter->theme.rule);
@@ -141,10 +151,12 @@ void draw_readout(const scene_painter *painter, pixel_rect avoided) {
 void draw_pointer(const scene_painter *painter) {
     const scene_pointer *pointer = &painter->scene->pointer;
     area_kind over = pointed_plot(painter);
-    if (over == AREA_NONE)
+    if (over == AREA_NONE) {
         return;
+    }
     double hz = layout_hz_at(painter->layout, pointer->x, pointer->y);
     draw_cross_hair(painter, over);
-    for (int number = 1; pointer->harmonics && number <= MOST_HARMONICS; number++)
+    for (int number = 1; pointer->harmonics && number <= MOST_HARMONICS; number++) {
         draw_harmonic(painter, painter->layout->areas[over], number, hz);
+    }
 }

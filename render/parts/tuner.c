@@ -8,8 +8,9 @@
 enum { SCALE_CENTS = 50, IN_TUNE_CENTS = 5, NEAR_CENTS = 20 };
 
 static rgba_color verdict_color(const color_theme *theme, double cents) {
-    if (fabs(cents) <= IN_TUNE_CENTS)
+    if (fabs(cents) <= IN_TUNE_CENTS) {
         return theme->good;
+    }
     return fabs(cents) <= NEAR_CENTS ? theme->warning : theme->danger;
 }
 
@@ -34,10 +35,11 @@ static void draw_scale(const scene_painter *painter, pixel_rect scale) {
         canvas_box(painter->canvas,
                    line_of(rect_inset(ladder, inset, -1), false, y, px(painter, 1)), 0,
                    color_faded(theme->dim_text, major ? 0.8 : 0.4));
-        if (major)
+        if (major) {
             canvas_label(painter->canvas, label_number(cents, 0, true, "").text,
                          (pixel_point){ladder.x - px(painter, 10), y},
                          text_style_of(painter, 10, theme->dim_text, ALIGN_RIGHT));
+        }
     }
 }
 
@@ -59,8 +61,9 @@ typedef struct {
 
 static tuner_reading read_tuner(const render_scene *scene) {
     const scene_tuner *tuner = &scene->tuner;
-    if (!(tuner->hz > 0))
+    if (!(tuner->hz > 0)) {
         return (tuner_reading){.name = {"–"}, .hz = {"no pitch"}};
+    }
     cqt_note note = cqt_nearest_note(tuner->hz, scene->naming.a4_hz);
     tuner_reading reading = {.name = cqt_note_name(note.number, &scene->naming, CQT_UTF8),
                              .cents = note.cents,
@@ -76,8 +79,9 @@ static tuner_reading read_tuner(const render_scene *scene) {
 
 void draw_tuner(const scene_painter *painter) {
     pixel_rect area = painter->layout->areas[AREA_TUNER];
-    if (rect_is_empty(area))
+    if (rect_is_empty(area)) {
         return;
+    }
     const color_theme *theme = &painter->theme;
     draw_outline(painter, area);
     tuner_reading reading = read_tuner(painter->scene);
@@ -107,6 +111,7 @@ void draw_tuner(const scene_painter *painter) {
     rect_cut(&area, SIDE_LEFT, px(painter, 16));
     pixel_rect scale = rect_inset(area, 0, px(painter, 7));
     draw_scale(painter, scale);
-    if (pitched)
+    if (pitched) {
         draw_needle(painter, scale, reading.cents);
+    }
 }

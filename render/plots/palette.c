@@ -17,8 +17,9 @@ static double shade_strength(const scene_painter *painter) {
 
 static double key_shade(const scene_painter *painter, int note) {
     const render_scene *scene = painter->scene;
-    if (!cqt_key_contains(scene->key, note, &scene->naming))
+    if (!cqt_key_contains(scene->key, note, &scene->naming)) {
         return 0;
+    }
     return shade_strength(painter) *
            (written_class(painter, note) == scene->key.tonic ? 0.16 : 0.08);
 }
@@ -46,11 +47,13 @@ static bool is_current(const color_palette *palette, const scene_painter *painte
 }
 
 void palette_update(color_palette *palette, const scene_painter *painter) {
-    if (is_current(palette, painter))
+    if (is_current(palette, painter)) {
         return;
+    }
     rgba_color colors[ROWS][LEVELS];
-    for (int row = 0; row < ROWS; row++)
+    for (int row = 0; row < ROWS; row++) {
         fill_row(colors[row], painter, (size_t)row / LAYER_ROWS, row % LAYER_ROWS);
+    }
     palette_release(palette);
     *palette = (color_palette){texture_create(GL_RGBA8, LEVELS, ROWS), painter->scheme,
                                painter->scene->key, painter->scene->naming.transpose_semitones,
@@ -64,8 +67,9 @@ void palette_release(color_palette *palette) {
 }
 
 blend_mode layer_blend(const scene_painter *painter, size_t layer) {
-    if (layer == 0)
+    if (layer == 0) {
         return BLEND_NONE;
+    }
     return color_floor_is_light(painter->scheme) ? BLEND_MULTIPLY : BLEND_SCREEN;
 }
 

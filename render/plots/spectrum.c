@@ -17,8 +17,9 @@ void spectrum_release(spectrum_curve *curve) {
 static void resize(spectrum_curve *curve, size_t rows) {
     spectrum_release(curve);
     glGenFramebuffers(1, &curve->framebuffer);
-    for (int i = 0; i < 2; i++)
+    for (int i = 0; i < 2; i++) {
         curve->textures[i] = texture_create(GL_RGBA16F, (int)rows, 1);
+    }
 }
 
 void spectrum_update(spectrum_curve *curve, const scene_painter *painter, tile_cache *tiles,
@@ -32,8 +33,9 @@ void spectrum_update(spectrum_curve *curve, const scene_painter *painter, tile_c
         return;
     }
     const cqt_grid *grid = &view.key.grid;
-    if (grid->rows != curve->grid.rows)
+    if (grid->rows != curve->grid.rows) {
         resize(curve, grid->rows);
+    }
     double elapsed_s = scene->spectrum.time_s - curve->time_s;
     bool restart = !curve->shown || !scene->spectrum.peak_hold || elapsed_s < 0 ||
                    elapsed_s > LONGEST_STEP_SECONDS || grid->low_hz != curve->grid.low_hz ||
@@ -63,8 +65,9 @@ void spectrum_draw_fill(const spectrum_curve *curve, const scene_painter *painte
                         const color_palette *palette, size_t layer, GLuint program) {
     pixel_rect area = painter->layout->areas[AREA_SPECTRUM];
     if (!curve->shown) {
-        if (layer == 0)
+        if (layer == 0) {
             target_fill(painter->target, area, painter->floor);
+        }
         return;
     }
     target_use(painter->target, program, layer_blend(painter, layer));
@@ -91,8 +94,9 @@ static void place_lines(const scene_painter *painter, GLuint program, size_t row
 void spectrum_draw_lines(const spectrum_curve *curve, const scene_painter *painter, size_t layer,
                          GLuint program) {
     enum { SEGMENT_VERTICES = 6 };
-    if (!curve->shown)
+    if (!curve->shown) {
         return;
+    }
     const render_scene *scene = painter->scene;
     rgba_color color = painter->scheme.layered
                            ? painter->plot.layers[layer]

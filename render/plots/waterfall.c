@@ -8,8 +8,9 @@
 /** A part of the view, given in pixels from its earliest time and its lowest pitch. */
 static pixel_rect part_of(const tile_view *view, int first, int end, int low, int high) {
     pixel_rect rect = view->rect;
-    if (view->direction == LAYOUT_ACROSS)
+    if (view->direction == LAYOUT_ACROSS) {
         return (pixel_rect){rect.x + first, rect_bottom(rect) - high, end - first, high - low};
+    }
     return (pixel_rect){rect.x + low, rect_bottom(rect) - end, high - low, end - first};
 }
 
@@ -53,8 +54,9 @@ static void draw_view(const scene_painter *painter, tile_cache *tiles, const til
             covered = draw_tile(painter, program, view, run.tile, first, run.end);
         }
         pixel_rect whole_run = part_of(view, first, run.end, 0, pitch_pixels(view));
-        for (rect_side side = 0; layer == 0 && side < SIDE_COUNT; side++)
+        for (rect_side side = 0; layer == 0 && side < SIDE_COUNT; side++) {
             target_fill(painter->target, rect_beside(whole_run, covered, side), painter->floor);
+        }
         first = run.end;
     }
 }
@@ -65,10 +67,11 @@ void draw_waterfalls(const scene_painter *painter, tile_cache *tiles, const colo
         for (size_t layer = 0; layer < SCENE_LAYERS; layer++) {
             tile_view view = tile_view_of(tiles, painter->scene, painter->layout,
                                           painter->target->piece, layer, use);
-            if (view.first_column < view.end_column)
+            if (view.first_column < view.end_column) {
                 draw_view(painter, tiles, &view, palette, program);
-            else if (layer == 0)
+            } else if (layer == 0) {
                 target_fill(painter->target, view.rect, painter->floor);
+            }
         }
     }
 }

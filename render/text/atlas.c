@@ -17,16 +17,18 @@ struct glyph_atlas {
 
 glyph_atlas *atlas_create(cqt_error *error) {
     glyph_atlas *atlas = calloc(1, sizeof *atlas);
-    if (atlas)
+    if (atlas) {
         atlas->texture = texture_create(GL_R8, SIDE, SIDE);
-    else
+    } else {
         cqt_fail(error, CQT_ERROR_MEMORY, "out of memory for glyphs");
+    }
     return atlas;
 }
 
 void atlas_destroy(glyph_atlas *atlas) {
-    if (atlas)
+    if (atlas) {
         glDeleteTextures(1, &atlas->texture);
+    }
     free(atlas);
 }
 
@@ -45,8 +47,9 @@ static const FT_GlyphSlotRec *rasterise(glyph_key key) {
     FT_GlyphSlot glyph = key.face->glyph;
     font_set_size(key.face, key.size_64ths);
     if (FT_Load_Glyph(key.face, key.index, FT_LOAD_TARGET_LIGHT | FT_LOAD_NO_BITMAP) != 0 ||
-        glyph->format != FT_GLYPH_FORMAT_OUTLINE)
+        glyph->format != FT_GLYPH_FORMAT_OUTLINE) {
         return NULL;
+    }
     FT_Outline_Translate(&glyph->outline, key.phase * 64 / GLYPH_PHASES, 0);
     bool usable = FT_Render_Glyph(glyph, FT_RENDER_MODE_LIGHT) == 0 && glyph->bitmap.buffer &&
                   glyph->bitmap.width <= SIDE && glyph->bitmap.rows <= SIDE;
@@ -56,10 +59,12 @@ static const FT_GlyphSlotRec *rasterise(glyph_key key) {
 static bool add_bitmap(glyph_atlas *atlas, const FT_Bitmap *bitmap, pixel_rect *rect) {
     int width = (int)bitmap->width, height = (int)bitmap->rows;
     pixel_rect *shelf = &atlas->shelf;
-    if (shelf->width + width > SIDE)
+    if (shelf->width + width > SIDE) {
         *shelf = (pixel_rect){.y = rect_bottom(*shelf)};
-    if (shelf->y + height > SIDE)
+    }
+    if (shelf->y + height > SIDE) {
         return false;
+    }
     *rect = (pixel_rect){shelf->width, shelf->y, width, height};
     shelf->width += width;
     shelf->height = max_int(shelf->height, height);
@@ -81,17 +86,21 @@ static bool is_same(glyph_key a, glyph_key b) {
 const atlas_glyph *atlas_find(glyph_atlas *atlas, glyph_key key) {
     size_t slot =
         (key.index * 131 + (unsigned)key.size_64ths / 8) * GLYPH_PHASES + (size_t)key.phase;
-    for (slot %= SLOTS; atlas->slots[slot].key.face; slot = (slot + 1) % SLOTS)
-        if (is_same(atlas->slots[slot].key, key))
+    for (slot %= SLOTS; atlas->slots[slot].key.face; slot = (slot + 1) % SLOTS) {
+        if (is_same(atlas->slots[slot].key, key)) {
             return &atlas->slots[slot];
-    if (atlas->count == SLOTS / 2)
+        }
+    }
+    if (atlas->count == SLOTS / 2) {
         return NULL;
+    }
 
     atlas_glyph made = {.key = key};
     const FT_GlyphSlotRec *glyph = rasterise(key);
     if (glyph) {
-        if (!add_bitmap(atlas, &glyph->bitmap, &made.rect))
+        if (!add_bitmap(atlas, &glyph->bitmap, &made.rect)) {
             return NULL;
+        }
         made.left = glyph->bitmap_left;
         made.top = -glyph->bitmap_top;
     }

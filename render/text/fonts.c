@@ -34,8 +34,9 @@ static FT_Face add_face(font_set *fonts, face_list *list, const FcPattern *font)
     FT_Face face;
     FcPatternGetInteger(font, FC_INDEX, 0, &index);
     if (list->count == MAX_FACES || FcPatternGetString(font, FC_FILE, 0, &file) != FcResultMatch ||
-        FT_New_Face(fonts->library, (const char *)file, index, &face) != 0)
+        FT_New_Face(fonts->library, (const char *)file, index, &face) != 0) {
         return NULL;
+    }
     if (!FT_IS_SCALABLE(face)) {
         FT_Done_Face(face);
         return NULL;
@@ -56,11 +57,13 @@ static bool open_main_face(font_set *fonts, font_weight weight) {
 
 font_set *fonts_open(cqt_error *error) {
     font_set *fonts = calloc(1, sizeof *fonts);
-    if (fonts && FT_Init_FreeType(&fonts->library) == 0)
+    if (fonts && FT_Init_FreeType(&fonts->library) == 0) {
         fonts->config = FcInitLoadConfigAndFonts();
+    }
     if (fonts && fonts->config && open_main_face(fonts, WEIGHT_REGULAR) &&
-        open_main_face(fonts, WEIGHT_BOLD))
+        open_main_face(fonts, WEIGHT_BOLD)) {
         return fonts;
+    }
     fonts_close(fonts);
     cqt_fail(error, CQT_ERROR_DEVICE,
              "no font was found; install one, such as fonts-inter or fonts-dejavu-core");
@@ -68,13 +71,17 @@ font_set *fonts_open(cqt_error *error) {
 }
 
 void fonts_close(font_set *fonts) {
-    if (!fonts)
+    if (!fonts) {
         return;
-    for (size_t weight = 0; weight < WEIGHT_COUNT; weight++)
-        if (fonts->weights[weight].candidates)
+    }
+    for (size_t weight = 0; weight < WEIGHT_COUNT; weight++) {
+        if (fonts->weights[weight].candidates) {
             FcFontSetDestroy(fonts->weights[weight].candidates);
-    if (fonts->config)
+        }
+    }
+    if (fonts->config) {
         FcConfigDestroy(fonts->config);
+    }
     FT_Done_FreeType(fonts->library);
     free(fonts);
 }
@@ -98,19 +105,23 @@ static FT_Face open_fallback(font_set *fonts, font_weight weight, uint32_t chara
     for (int i = 0; list->candidates && i < list->candidates->nfont; i++) {
         const FcPattern *font = list->candidates->fonts[i];
         FT_Face face = draws(font, character) ? add_face(fonts, list, font) : NULL;
-        if (face)
+        if (face) {
             return face;
+        }
     }
     return list->faces[0];
 }
 
 FT_Face fonts_face_for(font_set *fonts, font_weight weight, uint32_t character, FT_Face before) {
     const face_list *list = &fonts->weights[weight];
-    if (before && character >= FIRST_COMBINING_MARK && FT_Get_Char_Index(before, character))
+    if (before && character >= FIRST_COMBINING_MARK && FT_Get_Char_Index(before, character)) {
         return before;
-    for (size_t i = 0; i < list->count; i++)
-        if (FT_Get_Char_Index(list->faces[i], character))
+    }
+    for (size_t i = 0; i < list->count; i++) {
+        if (FT_Get_Char_Index(list->faces[i], character)) {
             return list->faces[i];
+        }
+    }
     return open_fallback(fonts, weight, character);
 }
 

@@ -29,8 +29,9 @@ text_shaper *shaper_create(cqt_error *error) {
         return NULL;
     }
     shaper->fonts = fonts_open(error);
-    if (shaper->fonts)
+    if (shaper->fonts) {
         return shaper;
+    }
     free(shaper);
     return NULL;
 }
@@ -42,11 +43,14 @@ static void forget(cached_line *cached) {
 }
 
 void shaper_destroy(text_shaper *shaper) {
-    if (!shaper)
+    if (!shaper) {
         return;
-    for (size_t set = 0; set < CACHE_SETS; set++)
-        for (size_t way = 0; way < CACHE_WAYS; way++)
+    }
+    for (size_t set = 0; set < CACHE_SETS; set++) {
+        for (size_t way = 0; way < CACHE_WAYS; way++) {
             forget(&shaper->lines[set][way]);
+        }
+    }
     fonts_close(shaper->fonts);
     free(shaper);
 }
@@ -56,8 +60,9 @@ static size_t decode(const char *text, uint32_t characters[MAX_CHARACTERS]) {
     while (*text && count < MAX_CHARACTERS) {
         FcChar32 character;
         int bytes = FcUtf8ToUcs4((const FcChar8 *)text, &character, (int)strnlen(text, 4));
-        if (bytes <= 0 || character > 0x10FFFF || (character >= 0xD800 && character < 0xE000))
+        if (bytes <= 0 || character > 0x10FFFF || (character >= 0xD800 && character < 0xE000)) {
             character = REPLACEMENT;
+        }
         /* Unicode's line and paragraph separators would start a second line too. */
         bool is_control = character < 0x20 || (character >= 0x7F && character < 0xA0) ||
                           character == 0x2028 || character == 0x2029;
@@ -69,14 +74,16 @@ static size_t decode(const char *text, uint32_t characters[MAX_CHARACTERS]) {
 
 static bool lay_out(raqm_t *raqm, font_set *fonts, const uint32_t *characters, size_t count,
                     line_format format) {
-    if (!raqm_set_text(raqm, characters, count))
+    if (!raqm_set_text(raqm, characters, count)) {
         return false;
+    }
     FT_Face face = NULL;
     for (size_t i = 0; i < count; i++) {
         FT_Face before = face;
         face = fonts_face_for(fonts, format.weight, characters[i], before);
-        if (face != before)
+        if (face != before) {
             font_set_size(face, format.size_64ths);
+        }
         raqm_set_freetype_face_range(raqm, face, i, 1);
     }
     raqm_set_freetype_load_flags(raqm, FT_LOAD_NO_HINTING | FT_LOAD_NO_BITMAP);
@@ -89,8 +96,9 @@ static double digit_padding(const raqm_glyph_t *glyph, uint32_t character) {
     FT_Fixed zero;
     if (character < '0' || character > '9' ||
         FT_Get_Advance(glyph->ftface, FT_Get_Char_Index(glyph->ftface, '0'), FT_LOAD_NO_HINTING,
-                       &zero) != 0)
+                       &zero) != 0) {
         return 0;
+    }
     return (double)zero / 65536 - glyph->x_advance / 64.0;
 }
 
@@ -102,8 +110,9 @@ static shaped_line shape(font_set *fonts, const uint32_t *characters, size_t cou
     const raqm_glyph_t *glyphs = raqm && lay_out(raqm, fonts, characters, count, format)
                                      ? raqm_get_glyphs(raqm, &glyph_count)
                                      : NULL;
-    if (glyphs && glyph_count > 0)
+    if (glyphs && glyph_count > 0) {
         line.glyphs = calloc(glyph_count, sizeof *line.glyphs);
+    }
     for (; line.glyphs && line.count < glyph_count; line.count++) {
         const raqm_glyph_t *glyph = &glyphs[line.count];
         double padding = format.tabular ? digit_padding(glyph, characters[glyph->cluster]) : 0;
@@ -141,8 +150,9 @@ static shaped_line shape_to_fit(font_set *fonts, const char *text, line_format f
     uint32_t characters[MAX_CHARACTERS] = {0};
     size_t count = decode(text, characters);
     shaped_line line = shape(fonts, characters, count, format);
-    if (line.width <= format.max_width)
+    if (line.width <= format.max_width) {
         return line;
+    }
     free(line.glyphs);
     return elide(fonts, characters, count, format);
 }
@@ -158,12 +168,15 @@ const shaped_line *shaper_shape(text_shaper *shaper, const char *text, line_form
      * frame then shapes them all again. */
     const uint64_t golden = UINT64_C(0x9e3779b97f4a7c15);
     uint64_t hash = ((uint64_t)format.size_64ths << 32 | (uint32_t)format.max_width) * golden;
-    for (const char *byte = text; *byte; byte++)
+    for (const char *byte = text; *byte; byte++) {
         hash = (hash ^ hash >> 29 ^ (unsigned char)*byte) * golden;
+    }
     cached_line *set = shaper->lines[(hash >> 40) % CACHE_SETS], *cached = set;
-    for (size_t way = 0; way < CACHE_WAYS && !holds(cached, text, format); way++)
-        if (holds(&set[way], text, format) || set[way].used < cached->used)
+    for (size_t way = 0; way < CACHE_WAYS && !holds(cached, text, format); way++) {
+        if (holds(&set[way], text, format) || set[way].used < cached->used) {
             cached = &set[way];
+        }
+    }
     if (!holds(cached, text, format)) {
         forget(cached);
         *cached = (cached_line){strdup(text), format, shape_to_fit(shaper->fonts, text, format), 0};

@@ -17,8 +17,9 @@ typedef struct {
 
 tile_cache *tile_cache_create(cqt_error *error) {
     tile_cache *cache = calloc(1, sizeof *cache);
-    if (!cache)
+    if (!cache) {
         cqt_fail(error, CQT_ERROR_MEMORY, "out of memory for the tile cache");
+    }
     return cache;
 }
 
@@ -27,21 +28,25 @@ void tile_cache_clear(tile_cache *cache) {
         tile_texture_release(&cache->tiles[i].texture);
         cache->tiles[i] = (cached_tile){0};
     }
-    for (size_t layer = 0; layer < SCENE_LAYERS; layer++)
+    for (size_t layer = 0; layer < SCENE_LAYERS; layer++) {
         cache->lattices[layer] = (cqt_grid){0};
+    }
 }
 
 void tile_cache_destroy(tile_cache *cache) {
-    if (cache)
+    if (cache) {
         tile_cache_clear(cache);
+    }
     free(cache);
 }
 
 void tile_cache_trim(tile_cache *cache) {
     tile_table_end_picture(cache);
-    for (size_t i = 0; i < MAX_TILES; i++)
-        if (tile_is_empty(&cache->tiles[i]))
+    for (size_t i = 0; i < MAX_TILES; i++) {
+        if (tile_is_empty(&cache->tiles[i])) {
             tile_texture_release(&cache->tiles[i].texture);
+        }
+    }
 }
 
 bool tile_cache_connect(tile_cache *cache, cqt_device *device, interop_kind interop,
@@ -51,9 +56,10 @@ bool tile_cache_connect(tile_cache *cache, cqt_device *device, interop_kind inte
                  tile_texture_try_sharing(device, &cause);
     cache->sharing = works ? device : NULL;
     cache->must_share = interop == INTEROP_SHARE;
-    if (cache->must_share && !works)
+    if (cache->must_share && !works) {
         return cqt_fail(error, CQT_ERROR_DEVICE, "cannot share textures with OpenGL: %s",
                         cause.message);
+    }
     return true;
 }
 
@@ -72,11 +78,13 @@ static bool stop_sharing(tile_cache *cache, handover *waiting) {
 }
 
 static bool hand_over(tile_cache *cache, handover *waiting, cqt_error *error) {
-    if (waiting->count == 0)
+    if (waiting->count == 0) {
         return true;
+    }
     glFinish();
-    if (!cqt_surfaces_write(waiting->placements, waiting->count, error))
+    if (!cqt_surfaces_write(waiting->placements, waiting->count, error)) {
         return stop_sharing(cache, waiting);
+    }
     waiting->count = 0;
     return true;
 }
@@ -92,8 +100,9 @@ static bool texture_fits(const cached_tile *tile) {
 
 static cached_tile *claim_with_texture(tile_cache *cache, const tile_want *want, int64_t column) {
     cached_tile *tile = tile_table_claim(cache, want, column);
-    if (!texture_fits(tile))
+    if (!texture_fits(tile)) {
         tile_texture_allocate(&tile->texture, want->grid.rows, texture_columns(want->use));
+    }
     return tile;
 }
 
@@ -101,8 +110,9 @@ static bool store_copied(tile_cache *cache, const tile_delivery *delivery, cqt_e
     const tile_want *want = &delivery->want;
     const float *values = cqt_patch_values(delivery->patch, error);
     /* A lost patch is simply wanted again. */
-    if (!values)
+    if (!values) {
         return cqt_patch_lost(delivery->patch);
+    }
     int64_t last = want->first_column + (int64_t)want->columns;
     for (int64_t begin = want->first_column, end; begin < last; begin = end) {
         cached_tile *tile = claim_with_texture(cache, want, begin);
@@ -118,8 +128,9 @@ static bool store_shared(tile_cache *cache, handover *waiting, const tile_delive
                          cqt_error *error) {
     const tile_want *want = &delivery->want;
     cached_tile *tile = claim_with_texture(cache, want, want->first_column);
-    if (!tile_texture_share(&tile->texture, cache->sharing, error))
+    if (!tile_texture_share(&tile->texture, cache->sharing, error)) {
         return stop_sharing(cache, waiting);
+    }
     waiting->placements[waiting->count++] = (cqt_placement){
         delivery->patch, tile->texture.surface, (size_t)(want->first_column - tile->first)};
     tile_table_record(cache, tile, delivery, want->first_column,
@@ -136,9 +147,11 @@ static bool can_share(const tile_cache *cache, const tile_delivery *delivery) {
 /** A layer's spectra all go to one texture, so of several only the last matters. */
 static bool is_superseded(const tile_delivery *deliveries, size_t count, size_t index) {
     const tile_want *want = &deliveries[index].want;
-    for (size_t i = index + 1; want->use == TILE_SPECTRUM && i < count; i++)
-        if (deliveries[i].want.use == TILE_SPECTRUM && deliveries[i].want.layer == want->layer)
+    for (size_t i = index + 1; want->use == TILE_SPECTRUM && i < count; i++) {
+        if (deliveries[i].want.use == TILE_SPECTRUM && deliveries[i].want.layer == want->layer) {
             return true;
+        }
+    }
     return false;
 }
 
@@ -147,13 +160,15 @@ bool tile_cache_store(tile_cache *cache, const tile_delivery *deliveries, size_t
     handover waiting = {.count = 0};
     for (size_t i = 0; i < count; i++) {
         const tile_delivery *delivery = &deliveries[i];
-        if (is_superseded(deliveries, count, i))
+        if (is_superseded(deliveries, count, i)) {
             continue;
+        }
         bool stored = can_share(cache, delivery) ? store_shared(cache, &waiting, delivery, error)
                                                  : hand_over(cache, &waiting, error) &&
                                                        store_copied(cache, delivery, error);
-        if (!stored)
+        if (!stored) {
             return false;
+        }
     }
     return hand_over(cache, &waiting, error);
 }

@@ -14,8 +14,9 @@ void tile_texture_allocate(tile_texture *texture, size_t rows, size_t columns) {
 
 void tile_texture_release(tile_texture *texture) {
     cqt_surface_destroy(texture->surface);
-    if (texture->name)
+    if (texture->name) {
         glDeleteTextures(1, &texture->name);
+    }
     *texture = (tile_texture){0};
 }
 
@@ -46,19 +47,24 @@ static bool read_chirp(void *context, int64_t first, size_t count, float *out, c
 }
 
 static bool survives_sharing(cqt_patch *patch, const tile_texture *texture, cqt_error *error) {
-    if (!cqt_patch_on_device(patch))
+    if (!cqt_patch_on_device(patch)) {
         return cqt_fail(error, CQT_ERROR_DEVICE, "OpenCL painted nothing");
-    if (!cqt_surfaces_write(&(cqt_placement){patch, texture->surface, 0}, 1, error))
+    }
+    if (!cqt_surfaces_write(&(cqt_placement){patch, texture->surface, 0}, 1, error)) {
         return false;
+    }
     const float *painted = cqt_patch_values(patch, error);
-    if (!painted)
+    if (!painted) {
         return false;
+    }
     float shown[TRIAL_VALUES] = {0};
     glBindTexture(GL_TEXTURE_2D, texture->name);
     glGetTexImage(GL_TEXTURE_2D, 0, GL_RED, GL_FLOAT, shown);
-    for (size_t i = 0; i < TRIAL_VALUES; i++)
-        if (shown[i] != painted[i])
+    for (size_t i = 0; i < TRIAL_VALUES; i++) {
+        if (shown[i] != painted[i]) {
             return cqt_fail(error, CQT_ERROR_DEVICE, "OpenGL does not see what OpenCL wrote");
+        }
+    }
     return true;
 }
 

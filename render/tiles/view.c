@@ -15,8 +15,9 @@ static const double SPECTRUM_SLACK_SECONDS = 0.25;
 static const double OVERVIEW_STEP_SECONDS = 0.5;
 
 double tile_view_lag_samples(const tile_view *view) {
-    if (view->key.use != TILE_OVERVIEW)
+    if (view->key.use != TILE_OVERVIEW) {
         return 0;
+    }
     return fmax(OVERVIEW_STEP_SECONDS * view->layer->sample_rate,
                 view->key.grid.samples_per_column);
 }
@@ -39,8 +40,9 @@ static void find_columns(tile_view *view) {
     double from = fmax(view->start_sample, 0);
     double to = fmin(view->start_sample + tile_view_pixels(view) * view->samples_per_pixel,
                      (double)view->layer->samples);
-    if (from >= to)
+    if (from >= to) {
         return;
+    }
     view->first_column =
         (int64_t)floor((from - grid->origin_sample) / grid->samples_per_column + COLUMN_TOLERANCE);
     view->end_column =
@@ -66,8 +68,9 @@ static void view_waterfall(tile_view *view, cqt_grid *lattice, const render_scen
     cqt_grid grid = whole_grid(scene, layout);
     grid.samples_per_column = fmax(step, LEAST_SAMPLES_PER_COLUMN);
     grid.origin_sample = lattice->origin_sample;
-    if (!tile_keys_match(&(tile_key){.grid = grid}, &(tile_key){.grid = *lattice}))
+    if (!tile_keys_match(&(tile_key){.grid = grid}, &(tile_key){.grid = *lattice})) {
         grid.origin_sample = start;
+    }
     *lattice = grid;
 
     pixel_rect area = layout->areas[AREA_WATERFALL], rect = view->rect;
@@ -102,8 +105,9 @@ static void view_spectrum(tile_view *view, const render_scene *scene, const scen
 /** Columns are a power of two long, so that a growing take seldom needs a new grid. */
 static void view_overview(tile_view *view, const scene_overview *overview, pixel_rect area) {
     double span = (overview->time.end_s - overview->time.start_s) * view->layer->sample_rate;
-    if (view->key.layer > 0 || !(span > 0))
+    if (view->key.layer > 0 || !(span > 0)) {
         return;
+    }
     view->direction = LAYOUT_ACROSS;
     view->rect = area;
     view->samples_per_pixel = span / area.width;
@@ -125,13 +129,15 @@ tile_view tile_view_of(tile_cache *cache, const render_scene *scene, const scene
                       .layer = &scene->layers[layer],
                       .rect = rect_intersection(area, piece),
                       .direction = layout->kind};
-    if (rect_is_empty(view.rect) || !(view.layer->sample_rate > 0))
+    if (rect_is_empty(view.rect) || !(view.layer->sample_rate > 0)) {
         return view;
-    if (use == TILE_WATERFALL)
+    }
+    if (use == TILE_WATERFALL) {
         view_waterfall(&view, &cache->lattices[layer], scene, layout);
-    else if (use == TILE_SPECTRUM)
+    } else if (use == TILE_SPECTRUM) {
         view_spectrum(&view, scene, layout);
-    else
+    } else {
         view_overview(&view, &scene->overview, area);
+    }
     return view;
 }

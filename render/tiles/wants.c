@@ -9,9 +9,10 @@ typedef struct {
 } want_list;
 
 static void add(want_list *list, const tile_key *key, int64_t begin, int64_t end) {
-    if (begin < end && list->count < list->capacity)
+    if (begin < end && list->count < list->capacity) {
         list->wants[list->count++] = (tile_want){key->layer, key->use, key->revision,
                                                  key->grid,  begin,    (size_t)(end - begin)};
+    }
 }
 
 /** Whether so little audio has come since the tile was painted that it can stay as it is. */
@@ -27,18 +28,20 @@ static void add_tile(want_list *list, const tile_view *view, const cached_tile *
         add(list, &view->key, begin, end);
         return;
     }
-    if (!is_fresh(view, tile))
+    if (!is_fresh(view, tile)) {
         add(list, &view->key, tile->settled, end);
-    else if (grid->origin_sample + (double)tile->fresh * grid->samples_per_column <
-             (double)tile->samples)
+    } else if (grid->origin_sample + (double)tile->fresh * grid->samples_per_column <
+               (double)tile->samples) {
         add(list, &view->key, tile->fresh, end);
+    }
     add(list, &view->key, tile->spoiled_begin, tile->spoiled_end);
 }
 
 /** Adds what the tiles that are `begun` lack, or the tiles that are not. */
 static void add_view(want_list *list, tile_cache *cache, const tile_view *view, bool begun) {
-    if (view->first_column >= view->end_column)
+    if (view->first_column >= view->end_column) {
         return;
+    }
     /* Tiles fill from their start, so that scrolling back finds them whole. */
     const cqt_grid *grid = &view->key.grid;
     int64_t audio_start = (int64_t)floor(-grid->origin_sample / grid->samples_per_column);
@@ -46,12 +49,14 @@ static void add_view(want_list *list, tile_cache *cache, const tile_view *view, 
          first += TILE_COLUMNS) {
         cached_tile *tile = tile_table_find(cache, &view->key, first);
         /* A spare tile that is back in view must not give its slot to the patches asked for. */
-        if (tile)
+        if (tile) {
             tile->touched = ++cache->ticks;
+        }
         int64_t end = first + TILE_COLUMNS;
-        if ((tile != NULL) == begun)
+        if ((tile != NULL) == begun) {
             add_tile(list, view, tile, first > audio_start ? first : audio_start,
                      end < view->end_column ? end : view->end_column);
+        }
     }
 }
 
@@ -78,15 +83,17 @@ void tile_cache_spoil(tile_cache *cache, const render_scene *scene, size_t layer
     double from = (time.start_s - take->offset_s) * take->sample_rate;
     double to = (time.end_s - take->offset_s) * take->sample_rate;
     for (cached_tile *tile = cache->tiles; tile < cache->tiles + MAX_TILES; tile++) {
-        if (tile_is_empty(tile) || tile->key.layer != layer)
+        if (tile_is_empty(tile) || tile->key.layer != layer) {
             continue;
+        }
         const cqt_grid *grid = &tile->key.grid;
         double begin = fmax(floor((from - grid->origin_sample) / grid->samples_per_column),
                             (double)tile->begin);
         double end =
             fmin(ceil((to - grid->origin_sample) / grid->samples_per_column), (double)tile->end);
-        if (begin >= end)
+        if (begin >= end) {
             continue;
+        }
         if (tile->spoiled_begin < tile->spoiled_end) {
             begin = fmin(begin, (double)tile->spoiled_begin);
             end = fmax(end, (double)tile->spoiled_end);

@@ -87,16 +87,21 @@ render_scene random_scene(uint64_t *seed, int largest_side) {
     scene.tuner.shown = coin(seed);
     scene.chroma.shown = coin(seed);
     scene.control_count = (size_t)(random_unit(seed) * (double)(scene.control_count + 1));
-    if (!coin(seed))
+    if (!coin(seed)) {
         scene.status_left = scene.status_right = NULL;
-    if (!coin(seed))
+    }
+    if (!coin(seed)) {
         scene.title = scene.subtitle = NULL;
-    if (!coin(seed))
+    }
+    if (!coin(seed)) {
         scene.layers[1] = scene.layers[0];
-    if (!coin(seed))
+    }
+    if (!coin(seed)) {
         scene.banner = (scene_banner){"No microphone", "Plug one in, or drop a file", "Demo", 20};
-    if (!coin(seed))
+    }
+    if (!coin(seed)) {
         scene.help =
             (scene_help){HELP, sizeof HELP / sizeof *HELP, (size_t)(9 * random_unit(seed))};
+    }
     return scene;
 }

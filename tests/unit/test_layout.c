@@ -32,13 +32,15 @@ static void nothing_is_clipped_or_overlaps_at_any_size(void **state) {
         assert_false(rect_is_empty(layout.areas[AREA_WATERFALL]));
         for (size_t i = 0; i < AREA_COUNT; i++) {
             assert_inside(layout.areas[i], whole);
-            for (size_t j = 0; j < i; j++)
+            for (size_t j = 0; j < i; j++) {
                 assert_apart(layout.areas[i], layout.areas[j]);
+            }
         }
         for (size_t i = 0; i < layout.control_count; i++) {
             assert_inside(layout.controls[i].rect, layout.areas[AREA_TOOLBAR]);
-            for (size_t j = 0; j < i; j++)
+            for (size_t j = 0; j < i; j++) {
                 assert_apart(layout.controls[i].rect, layout.controls[j].rect);
+            }
         }
         assert_inside(layout.banner, layout.areas[AREA_WATERFALL]);
         assert_inside(layout.banner_button.rect, layout.banner);
@@ -55,9 +57,11 @@ static void usual_windows_have_every_part(void **state) {
             render_scene scene = full_scene(SIZES[i][0], SIZES[i][1], SIZES[i][2], kind);
             scene.layers[1] = scene.layers[0];
             scene_layout layout = layout_scene(&scene);
-            for (area_kind area = AREA_WATERFALL; area < AREA_COUNT; area++)
-                if (rect_is_empty(layout.areas[area]))
+            for (area_kind area = AREA_WATERFALL; area < AREA_COUNT; area++) {
+                if (rect_is_empty(layout.areas[area])) {
                     fail_msg("area %d is missing at %dx%d", area, scene.width, scene.height);
+                }
+            }
         }
     }
 }

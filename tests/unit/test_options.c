@@ -212,7 +212,11 @@ static void assert_recipe_holds(const char *line) {
     assert_true(viewed->accepted);
     viewed->parsed.opts.output = "-it's.png";
     char *command = options_render_command(&viewed->parsed.opts);
-    attempt *drawn = try_line(command + strlen("tonefall"), "colormap = print");
+    /* The command shuts out the user's config, so it is tried with an empty one. */
+    const char *const no_config = " --config /dev/null";
+    assert_non_null(strstr(command, no_config));
+    memset(strstr(command, no_config), ' ', strlen(no_config));
+    attempt *drawn = try_line(command + strlen("tonefall"), "");
     if (!drawn->accepted) {
         fail_msg("%s: %s", command, drawn->error.message);
     }

@@ -37,8 +37,9 @@ static int open_rig(void **state) {
     const cqt_params params = {
         .sample_rate = SCENE_RATE, .fmin_hz = 55, .bins = 61, .bins_per_octave = 12};
     render_rig *rig = *state = calloc(1, sizeof *rig);
-    if (!rig)
+    if (!rig) {
         return 1;
+    }
     rig->gl = headless_open(false, NULL);
     rig->renderer = rig->gl ? renderer_create(&(renderer_options){0}, NULL) : NULL;
     rig->tiles = tile_cache_create(NULL);
@@ -75,8 +76,9 @@ static void capture(render_rig *rig, const render_scene *scene, const pixel_rect
                     uint8_t *picture) {
     cqt_error error;
     uint8_t *corner = piece ? picture + piece->y * STRIDE + piece->x * 4 : picture;
-    if (!renderer_capture(rig->renderer, rig->tiles, scene, piece, corner, STRIDE, &error))
+    if (!renderer_capture(rig->renderer, rig->tiles, scene, piece, corner, STRIDE, &error)) {
         fail_msg("%s", error.message);
+    }
 }
 
 static void draw_afresh(render_rig *rig, const render_scene *scene, uint8_t *picture) {
@@ -163,8 +165,9 @@ static void peaks_are_held_and_then_fall(void **state) {
         scene.spectrum.time_s = 1 + 0.5 * step;
         paint(rig, &scene, NULL);
         capture(rig, &scene, NULL, step == 2 ? rig->picture : rig->other);
-        if (step == 4)
+        if (step == 4) {
             assert_int_equal(count_changes(rig, at_first_tone, 0), 0);
+        }
     }
     assert_in_range(count_changes(rig, at_first_tone, 20), 1, 4);
 }
@@ -233,8 +236,9 @@ static void any_scene_draws_opaque_and_without_error(void **state) {
         scene.view.high_hz = scene.view.low_hz * exp2(pow(10, random_between(&seed, -3, 1.2)));
         scene.floor_db = (float)-pow(10, random_between(&seed, -2, 2.3));
         capture(rig, &scene, NULL, rig->picture);
-        for (int y = 0; y < scene.height; y++)
+        for (int y = 0; y < scene.height; y++) {
             assert_int_equal(rig->picture[y * STRIDE + scene.width / 2 * 4 + 3], 255);
+        }
     }
 }
 

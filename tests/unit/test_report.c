@@ -1,5 +1,5 @@
-#include "app/cli/report.h"
 #include "app/system/clock.h"
+#include "app/system/report.h"
 #include "tests/unit/support.h"
 
 #include <pthread.h>

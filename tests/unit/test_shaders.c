@@ -22,16 +22,18 @@ typedef struct {
 
 static int open_rig(void **state) {
     shader_rig *rig = *state = calloc(1, sizeof *rig);
-    if (!rig)
+    if (!rig) {
         return 1;
+    }
     *rig = (shader_rig){headless_open(false, NULL), "/tmp/tonefall-shaders-XXXXXX"};
     return !(rig->gl && context_load(NULL) && mkdtemp(rig->folder) && chdir(rig->folder) == 0);
 }
 
 static int remove_files(void **state) {
     (void)state;
-    for (size_t i = 0; i < sizeof FILES / sizeof *FILES; i++)
+    for (size_t i = 0; i < sizeof FILES / sizeof *FILES; i++) {
         unlink(FILES[i]);
+    }
     return 0;
 }
 
@@ -106,10 +108,11 @@ static void stages_come_from_extensions(void **state) {
 
     cqt_error error;
     write_file("sum.comp", "#version 430\nlayout(local_size_x = 1) in;\nvoid main() {}\n");
-    if (program_load(&program, "sum", ".", &error))
+    if (program_load(&program, "sum", ".", &error)) {
         assert_int_equal(count_stages(&program), 1);
-    else
+    } else {
         assert_non_null(strstr(error.message, "compute shaders need OpenGL 4.3"));
+    }
     program_release(&program);
 }
 

@@ -9,8 +9,9 @@ static void time_steps_are_round_on_a_clock(void **state) {
     static const double CASES[][2] = {{0.0013, 0.002}, {0.3, 0.5}, {1, 1},
                                       {7, 10},         {11, 15},   {31, 60},
                                       {200, 300},      {700, 900}, {4000, 7200}};
-    for (size_t i = 0; i < sizeof CASES / sizeof *CASES; i++)
+    for (size_t i = 0; i < sizeof CASES / sizeof *CASES; i++) {
         assert_near(ticks_time_step(CASES[i][0]).major, CASES[i][1], 1e-12);
+    }
 }
 
 static void steps_are_never_too_close_nor_needlessly_far(void **state) {
@@ -37,8 +38,9 @@ static void frequencies_follow_the_usual_series(void **state) {
 static void frequencies_leave_no_gap_where_their_step_grows(void **state) {
     (void)state;
     static const double EXPECTED[] = {26, 28, 30, 35, 40, 45};
-    for (size_t i = 1; i < sizeof EXPECTED / sizeof *EXPECTED; i++)
+    for (size_t i = 1; i < sizeof EXPECTED / sizeof *EXPECTED; i++) {
         assert_near(ticks_next_hz(EXPECTED[i - 1], 1.06), EXPECTED[i], 1e-9);
+    }
 }
 
 static void frequencies_keep_their_distance(void **state) {

@@ -52,9 +52,10 @@ static pixel_count show(tile_cache *cache, const render_scene *scene) {
     for (int first = 0; first < tile_view_pixels(&view);) {
         tile_run run = tile_table_run(cache, &view, first);
         assert_true(run.end > first);
-        if (run.tile)
+        if (run.tile) {
             *(tile_keys_match(&run.tile->key, &view.key) ? &count.exact : &count.stretched) +=
                 run.end - first;
+        }
         first = run.end;
     }
     tile_table_end_picture(cache);
@@ -63,8 +64,9 @@ static pixel_count show(tile_cache *cache, const render_scene *scene) {
 
 static size_t count_tiles(const tile_cache *cache) {
     size_t count = 0;
-    for (size_t i = 0; i < MAX_TILES; i++)
+    for (size_t i = 0; i < MAX_TILES; i++) {
         count += !tile_is_empty(&cache->tiles[i]);
+    }
     return count;
 }
 
@@ -105,8 +107,9 @@ static void old_tiles_stand_in_until_new_ones_come(void **state) {
     show(*state, &scene);
     scene.view = (scene_view){2, 3, 110, 880};
     scene.layers[0].revision++;
-    for (int i = 0; i < 3; i++)
+    for (int i = 0; i < 3; i++) {
         assert_int_equal(show(*state, &scene).stretched, 600);
+    }
 
     tile_want want;
     tile_cache_wants(*state, &scene, NULL, &want, 1);
@@ -125,8 +128,9 @@ static void live_only_the_edge_is_painted_and_memory_is_flat(void **state) {
     for (layer->samples = 160; layer->samples < 200 * SCENE_RATE; layer->samples += 160) {
         scene.view.start_s = (double)layer->samples / SCENE_RATE - 10;
         /* Before its patch comes, the newest column is held to the edge. */
-        if (layer->samples > 10 * SCENE_RATE)
+        if (layer->samples > 10 * SCENE_RATE) {
             assert_int_equal(show(*state, &scene).exact, 1000);
+        }
         assert_in_range(serve(*state, &scene), 1, UNSETTLED_COLUMNS + 3);
         assert_true(count_tiles(*state) <= 1000 / TILE_COLUMNS + 2 + SPARE_TILES);
     }
@@ -148,10 +152,12 @@ static void any_run_of_views_ends_whole_and_bounded(void **state) {
     render_scene scene = plain_scene(900, 200);
     scene.view.span_s = 5;
     for (int step = 0; step < 3000; step++) {
-        if (random_unit(&seed) < 0.3)
+        if (random_unit(&seed) < 0.3) {
             scene.view.span_s = pow(10, random_between(&seed, -3, 0.9));
-        if (random_unit(&seed) < 0.1)
+        }
+        if (random_unit(&seed) < 0.1) {
             scene.view.low_hz = random_between(&seed, 30, 1000);
+        }
         scene.view.start_s = random_between(&seed, 0.1, 9.9 - scene.view.span_s);
         tile_want want;
         if (tile_cache_wants(*state, &scene, NULL, &want, 1) == 1) {

@@ -1,7 +1,7 @@
-#include "app/cli/report.h"
+#include "app/system/report.h"
 
-#include "app/cli/text.h"
 #include "app/system/clock.h"
+#include "app/system/text.h"
 
 #include <math.h>
 #include <pthread.h>

@@ -1,4 +1,4 @@
-#include "app/cli/text.h"
+#include "app/system/text.h"
 
 #include <libavutil/avstring.h>
 #include <libavutil/macros.h>
