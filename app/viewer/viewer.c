@@ -253,6 +253,10 @@ static void finish(viewer *v, bool well) {
     cqt_error error;
     const run_stats stats = display_stats(&v->display);
 
+    /* Something may have failed since the last look around. */
+    if (well && v->display.has_shown_audio && !check_sources(v, &error)) {
+        note_failure(v, &error);
+    }
     if (well && !save_screenshot(v, &error)) {
         note_failure(v, &error);
     }

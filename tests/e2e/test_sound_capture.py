@@ -189,12 +189,3 @@ def test_a_recording_keeps_the_one_that_it_replaces(screen):
     demo = ["--demo", "--backend", "cpu", "--size", "200x100", "--record", "take.wav"]
     assert "kept as take-2.wav" in screen.open(*demo, "--quit-after", 0.5).finish()
     assert Path("take-2.wav").read_bytes() == b"a lesson"
-
-    first = Path("take.wav").read_bytes()
-    window = screen.open(*demo)
-    window.wait_for_message("kept as take-3.wav")
-    resource.prlimit(window.process.pid, resource.RLIMIT_FSIZE, (20000, 20000))
-    window.wait_for_message("too large")
-    window.key("ctrl+q")
-    window.finish(1)
-    assert Path("take.wav").read_bytes() == first and len(read_audio("take-3.wav")) > 0

@@ -67,6 +67,21 @@ static void a_fresh_name_is_chosen_at_commit(void **state) {
     assert_int_equal(scratch_count(), 3);
 }
 
+static void a_kept_file_comes_back_if_its_successor_fails(void **state) {
+    (void)state;
+    save("a.wav", "first");
+    finish(begin("a.wav", OUTPUT_KEEP_OLD, "second"), "a.wav");
+    assert_holds("a-2.wav", "first");
+
+    output *out = begin("a.wav", OUTPUT_KEEP_OLD, "third");
+    assert_true(output_commit(out, NULL));
+    assert_holds("a.wav", "third");
+    assert_false(output_seek(out, -1, NULL));
+    output_close(out);
+    assert_holds("a.wav", "second");
+    assert_holds("a-3.wav", "third");
+}
+
 static void writes_through_links_and_into_pipes(void **state) {
     (void)state;
     assert_int_equal(mkdir("folder", 0700) || symlink("../real", "folder/link"), 0);
@@ -110,6 +125,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(replaces_only_on_commit_and_keeps_permissions),
         scratch_test(a_fresh_name_is_chosen_at_commit),
+        scratch_test(a_kept_file_comes_back_if_its_successor_fails),
         scratch_test(writes_through_links_and_into_pipes),
         scratch_test(refuses_at_once_what_cannot_be_written),
         scratch_test(knows_its_input_by_any_name),
