@@ -117,7 +117,7 @@ typedef struct {
 static void multiply(const folded_tile *tile, const float *kernels, int taps, bool add,
                      tile_sums *totals) {
     vector sums[TILE][GROUP_VECTORS] = {{{0}}};
-    for (int tap = 0; tap < taps; tap++) {
+    UNROLL_A_LITTLE for (int tap = 0; tap < taps; tap++) {
         UNROLL for (int frame = 0; frame < TILE; frame++) {
             UNROLL for (int i = 0; i < GROUP_VECTORS; i++) {
                 sums[frame][i] +=
@@ -184,18 +184,11 @@ static void frames_of_tile(const cqt_plan *plan, const bin_band *band, const flo
 
 static void frames(const cqt_plan *plan, const bin_band *band, const float *levels, frame_run run,
                    bool delay, frame_sink sink) {
-    const size_t width = band->bins * (sink.complex_values ? 2 : 1);
     for (int64_t done = 0; done < run.count; done += TILE) {
         const frame_run tile = {run.first + done * run.step, run.step,
                                 clamp_index(run.count - done, 0, TILE)};
         frame_sink part = sink;
         part.values += (size_t)done * sink.stride;
-        /* The output is too scattered for the processor to foresee. */
-        for (size_t frame = 0; frame < (size_t)tile.count; frame++) {
-            for (size_t i = 0; i < width; i += 16) {
-                __builtin_prefetch(part.values + frame * part.stride + i, 1, 2);
-            }
-        }
         frames_of_tile(plan, band, levels, tile, delay, part);
     }
 }

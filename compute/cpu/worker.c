@@ -34,7 +34,7 @@ void cpu_supported_routines(const cpu_routines *list[static 4]) {
 static backend_appetite appetite(const cqt_device *device, const cqt_plan *plan) {
     /* Small chunks stay in the cache, but each decimates its margins over again. */
     const double reach = (double)cqt_plan_reach_samples(plan);
-    const double samples = fmin(fmax(6 * reach, 0x1p17), 0x1p21);
+    const double samples = fmin(fmax(9 * reach, 0x1p18), 0x1p21);
     const double worker_bytes = 3 * sizeof(float) * (samples + 2 * reach);
     const size_t threads = (size_t)fmax(fmin(0x1p27 / worker_bytes, device->options.threads), 1);
     return (backend_appetite){threads, threads, (size_t)samples, (size_t)1 << 20, false};

@@ -1,16 +1,28 @@
-/* CQT_SHARPENED, from `count` complex values and as many again that lie a sample later. */
-kernel void sharpen(global const float2 *values, int count, global const float *traits, int bins,
-                    float bins_per_neper, global float *out) {
-    const int index = get_global_id(0), bin = index % bins;
-    if (index >= count) {
-        return;
+/* CQT_SHARPENED, with a work-item for each bin of each frame. `values` holds the complex frames,
+ * and then as many again that lie a sample later. */
+
+/* Replaces each value with the power and the offset of its partial. */
+kernel void measure(global float *values, global const float *traits, int bins,
+                    float bins_per_neper) {
+    const size_t bin = get_global_id(0);
+    global float *now = values + 2 * get_global_id(1) * bins;
+    global const float *next = now + 2 * get_global_size(1) * bins;
+    if (bin < bins) {
+        const partial found = find_partial(now[2 * bin], now[2 * bin + 1], next[2 * bin],
+                                           next[2 * bin + 1], traits + bin, bins, bins_per_neper);
+        now[2 * bin] = found.power;
+        now[2 * bin + 1] = found.offset;
     }
-    float power = 0.0f;
-    for (int other = max(bin - 1, 0); other <= min(bin + 1, bins - 1); other++) {
-        const float2 now = values[index + other - bin], next = values[count + index + other - bin];
-        const partial found =
-            find_partial(now.x, now.y, next.x, next.y, traits + other, bins, bins_per_neper);
-        power = greater(power, power_moved(found.power, found.offset, bin - other));
+}
+
+kernel void sharpen(global const float2 *partials, int bins, global float *out) {
+    const int bin = get_global_id(0), index = get_global_id(1) * bins + bin;
+    if (bin < bins) {
+        const float2 own = partials[index];
+        const float2 below = bin > 0 ? partials[index - 1] : 0.0f;
+        const float2 above = bin + 1 < bins ? partials[index + 1] : 0.0f;
+        const float moved =
+            greater(power_moved(below.x, below.y, 1), power_moved(above.x, above.y, -1));
+        out[index] = sqrt(greater(moved, power_moved(own.x, own.y, 0)));
     }
-    out[index] = sqrt(power);
 }

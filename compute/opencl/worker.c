@@ -4,8 +4,8 @@
 
 #include <stdlib.h>
 
-static const char *const kernel_names[KERNEL_COUNT] = {"clean", "decimate", "frames", "sharpen",
-                                                       "pool",  "finish",   "draw"};
+static const char *const kernel_names[KERNEL_COUNT] = {"clean",   "decimate", "frames", "measure",
+                                                       "sharpen", "pool",     "finish", "draw"};
 
 static bool set_up(opencl_worker *worker, cqt_error *error) {
     const opencl_context *context = worker->context;
@@ -97,7 +97,7 @@ bool worker_launch(opencl_worker *worker, kernel_id kernel, size_t items, size_t
     }
     launch_log *log = worker->log;
     const size_t local[] = {group_size(worker->context, kernel),
-                            worker->context->tiled ? layers : 1};
+                            kernel == KERNEL_FRAMES && worker->context->tiled ? layers : 1};
     const size_t global[] = {round_up(items, local[0]), layers};
     cl_event event = NULL;
     if (items && !OPENCL_TRY(error, clEnqueueNDRangeKernel, worker->queue, worker->kernels[kernel],
@@ -178,6 +178,19 @@ bool worker_make_frames(opencl_worker *worker, const audio_chunk *chunk, cqt_aud
                          error);
 }
 
+static bool sharpen_frames(opencl_worker *worker, size_t count, cqt_error *error) {
+    const cqt_plan *plan = worker->base.plan;
+    const size_t bins = plan->params.bins;
+    return worker_launch(worker, KERNEL_MEASURE, bins, count,
+                         ARGUMENTS(BUFFER(worker, BUFFER_VALUES), BUFFER(worker, BUFFER_TRAITS),
+                                   INT(bins), FLOAT(plan_bins_per_neper(plan))),
+                         error) &&
+           worker_launch(
+               worker, KERNEL_SHARPEN, bins, count,
+               ARGUMENTS(BUFFER(worker, BUFFER_VALUES), INT(bins), BUFFER(worker, BUFFER_RESULT)),
+               error);
+}
+
 bool worker_transform(opencl_worker *worker, const frame_batch *batch, cqt_error *error) {
     const cqt_plan *plan = worker->base.plan;
     const size_t bins = plan->params.bins, values = batch->count * bins;
@@ -201,10 +214,5 @@ bool worker_transform(opencl_worker *worker, const frame_batch *batch, cqt_error
            (!sharpen || worker_reserve(worker, buffer, 4 * result_bytes, error)) &&
            worker_upload(worker, &batch->chunk, batch->audio, worker->log != NULL, error) &&
            worker_make_frames(worker, &batch->chunk, batch->audio, pairs, buffer, error) &&
-           (!sharpen || worker_launch(worker, KERNEL_SHARPEN, values, 1,
-                                      ARGUMENTS(BUFFER(worker, BUFFER_VALUES), INT(values),
-                                                BUFFER(worker, BUFFER_TRAITS), INT(bins),
-                                                FLOAT(plan_bins_per_neper(plan)),
-                                                BUFFER(worker, BUFFER_RESULT)),
-                                      error));
+           (!sharpen || sharpen_frames(worker, batch->count, error));
 }
