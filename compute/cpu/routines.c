@@ -7,6 +7,7 @@
 
 enum {
     GROUP_VECTORS = GROUP_BINS / LANES,
+    LOWER_VECTORS = (GROUP_VECTORS + 1) / 2,
     /** Frames summed together: enough to fill the registers, with a few left for operands. */
     TILE = SUM_REGISTERS / GROUP_VECTORS,
     /** Taps folded at a time, so that a tile stays in the first-level cache. */
@@ -114,8 +115,8 @@ typedef struct {
 } tile_sums;
 
 /** The matrix product at the heart of the transform. */
-static void multiply(const folded_tile *tile, const float *kernels, int taps, bool add,
-                     tile_sums *totals) {
+static NEVER_INLINE void multiply(const folded_tile *tile, const float *kernels, int taps, bool add,
+                                  tile_sums *totals) {
     vector sums[TILE][GROUP_VECTORS] = {{{0}}};
     UNROLL_A_LITTLE for (int tap = 0; tap < taps; tap++) {
         UNROLL for (int frame = 0; frame < TILE; frame++) {
@@ -130,6 +131,46 @@ static void multiply(const folded_tile *tile, const float *kernels, int taps, bo
             totals->frames[frame][i] =
                 add ? totals->frames[frame][i] + sums[frame][i] : sums[frame][i];
         }
+    }
+}
+
+#define FOR_LOWER(part, frame, i)                                                                  \
+    UNROLL for (int part = 0; (part) < 2; (part)++)                                                \
+        UNROLL for (int frame = 0; (frame) < TILE; (frame)++)                                      \
+            UNROLL for (int i = 0; (i) < LOWER_VECTORS; (i)++)
+
+/** Adds taps `from` up to `to`, which only the lower half of the lanes has. Taking the cosines
+ *  and the sines together keeps as many sums in flight as `multiply` does. */
+static NEVER_INLINE void multiply_lower(const folded_tile tiles[2], const float *const kernels[2],
+                                        int from, int to, tile_sums totals[2]) {
+    vector sums[2][TILE][LOWER_VECTORS];
+    FOR_LOWER(part, frame, i) {
+        sums[part][frame][i] = totals[part].frames[frame][i];
+    }
+    for (int tap = from; tap < to; tap++) {
+        FOR_LOWER(part, frame, i) {
+            sums[part][frame][i] +=
+                tiles[part].rows[frame][tap] * load(kernels[part] + tap * GROUP_BINS + i * LANES);
+        }
+    }
+    FOR_LOWER(part, frame, i) {
+        totals[part].frames[frame][i] = sums[part][frame][i];
+    }
+}
+
+/** Adds a segment of `count` taps, from tap `from`, to a group's real and imaginary totals. */
+static void multiply_segment(const cqt_plan *plan, const bin_group *group,
+                             const folded_tile tiles[2], int from, int count, tile_sums totals[2]) {
+    const float *const kernels[] = {plan->kernels + group->cosines + from * GROUP_BINS,
+                                    plan->kernels + group->sines + from * GROUP_BINS};
+    const int taps = (int)clamp_index(group->taps - from, 0, count);
+    const int full =
+        GROUP_VECTORS > 1 ? (int)clamp_index(group->upper_taps - from, 0, count) : taps;
+    for (int part = 0; part < 2; part++) {
+        multiply(&tiles[part], kernels[part], full, from > 0, &totals[part]);
+    }
+    if (full < taps) {
+        multiply_lower(tiles, kernels, full, taps, totals);
     }
 }
 
@@ -156,26 +197,23 @@ static void frames_of_tile(const cqt_plan *plan, const bin_band *band, const flo
                            frame_run run, bool delay, frame_sink sink) {
     const bin_group *groups = plan->groups + band->first_group;
     const int longest = (int)round_up((size_t)groups->taps, LANES);
-    folded_tile sums, differences;
-    tile_sums real[BAND_GROUPS], imaginary[BAND_GROUPS];
+    folded_tile tiles[2]; /* Sums, for the real part; differences, for the imaginary. */
+    tile_sums totals[BAND_GROUPS][2];
     for (int from = 0; from < longest; from += SEGMENT) {
         const int count = longest - from < SEGMENT ? longest - from : SEGMENT;
         for (int frame = 0; frame < TILE; frame++) {
             const int64_t position = run.first + (frame < run.count ? frame : 0) * run.step;
-            fold(plan, levels, position, delay, from, count, sums.rows[frame],
-                 differences.rows[frame]);
+            fold(plan, levels, position, delay, from, count, tiles[0].rows[frame],
+                 tiles[1].rows[frame]);
         }
         for (size_t i = 0; i < band->groups && groups[i].taps > from; i++) {
-            const int taps = groups[i].taps - from < count ? groups[i].taps - from : count;
-            const float *kernels = plan->kernels + from * GROUP_BINS;
-            multiply(&sums, kernels + groups[i].cosines, taps, from > 0, &real[i]);
-            multiply(&differences, kernels + groups[i].sines, taps, from > 0, &imaginary[i]);
+            multiply_segment(plan, &groups[i], tiles, from, count, totals[i]);
         }
     }
     for (size_t frame = 0; frame < (size_t)run.count; frame++) {
         float *out = sink.values + frame * sink.stride;
         for (size_t i = 0; i < band->groups; i++) {
-            write_group(real[i].frames[frame], imaginary[i].frames[frame], groups[i].bins,
+            write_group(totals[i][0].frames[frame], totals[i][1].frames[frame], groups[i].bins,
                         sink.complex_values, out);
             out += groups[i].bins * (sink.complex_values ? 2 : 1);
         }

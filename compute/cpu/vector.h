@@ -27,6 +27,8 @@
 #endif
 
 #define ALWAYS_INLINE inline __attribute__((always_inline))
+/** Inlined, a loop that needs every register loses some to its caller. */
+#define NEVER_INLINE __attribute__((noinline))
 #define UNROLL _Pragma("GCC unroll 24")
 #define UNROLL_A_LITTLE _Pragma("GCC unroll 4")
 /** No pass of the loop reads what another writes. */

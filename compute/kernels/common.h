@@ -30,6 +30,7 @@ enum {
 typedef struct {
     int first_bin, bins;
     int taps;           /**< From the centre out, for the longest window. */
+    int upper_taps;     /**< The same for the upper half of its lanes, whose windows are shorter. */
     int cosines, sines; /**< Where in the plan's kernels each table starts: [tap][GROUP_BINS]. */
 } bin_group;
 

@@ -69,8 +69,11 @@ static void add_group(cqt_plan *plan, size_t bin, const choice *chosen) {
     band->groups++;
     band->bins += chosen->group_bins;
     const size_t table = padded * GROUP_BINS, start = plan->kernel_floats;
-    plan->groups[plan->group_count++] =
-        (bin_group){(int)bin, (int)chosen->group_bins, taps, (int)start, (int)(start + table)};
+    const int upper_taps = chosen->group_bins > GROUP_BINS / 2
+                               ? count_taps(chosen[GROUP_BINS / 2].window_samples, level)
+                               : 0;
+    plan->groups[plan->group_count++] = (bin_group){
+        (int)bin, (int)chosen->group_bins, taps, upper_taps, (int)start, (int)(start + table)};
     plan->kernel_floats += 2 * table;
 }
 
