@@ -16,7 +16,7 @@
  * trial once a device has had its share of the time. */
 enum { MAX_SAMPLES = 1 << 24, TOTAL_SECONDS = 18, STANDARD_RATE = 44100, STANDARD_SECONDS = 300 };
 enum { LEAST_RATE = 32000 };
-static const double TRIAL_SECONDS = 0.5;
+static const double TRIAL_SECONDS = 0.4, REQUIRED_TRIAL_SECONDS = 1.5;
 
 typedef struct {
     device_visitor visitor;
@@ -106,15 +106,16 @@ static bool time_device(device_visitor *visitor, cqt_device *device, size_t rema
         putchar('\n');
     }
     for (const bench_trial *trial = bench_trials; trial->name; trial++) {
-        if (signals_stop_requested() ||
-            (trial >= bench_trials + REQUIRED_TRIALS && clock_seconds() > start + share)) {
+        const bool required = trial < bench_trials + REQUIRED_TRIALS;
+        if (signals_stop_requested() || (!required && clock_seconds() > start + share)) {
             break;
         }
         trial_result result;
         if (!trial_applies(trial, device)) {
             continue;
         }
-        if (!trial_run(trial, device, &bench->audio, TRIAL_SECONDS, &result, error)) {
+        const double budget = required ? REQUIRED_TRIAL_SECONDS : TRIAL_SECONDS;
+        if (!trial_run(trial, device, &bench->audio, budget, &result, error)) {
             return cqt_fail(error, error->code, "%s: %s", trial->name, error->message);
         }
         if (bench->rows) {

@@ -143,10 +143,7 @@ static NEVER_INLINE void multiply(const folded_tile *tile, const float *kernels,
  *  and the sines together keeps as many sums in flight as `multiply` does. */
 static NEVER_INLINE void multiply_lower(const folded_tile tiles[2], const float *const kernels[2],
                                         int from, int to, tile_sums totals[2]) {
-    vector sums[2][TILE][LOWER_VECTORS];
-    FOR_LOWER(part, frame, i) {
-        sums[part][frame][i] = totals[part].frames[frame][i];
-    }
+    vector sums[2][TILE][LOWER_VECTORS] = {{{{0}}}};
     for (int tap = from; tap < to; tap++) {
         FOR_LOWER(part, frame, i) {
             sums[part][frame][i] +=
@@ -154,7 +151,7 @@ static NEVER_INLINE void multiply_lower(const folded_tile tiles[2], const float 
         }
     }
     FOR_LOWER(part, frame, i) {
-        totals[part].frames[frame][i] = sums[part][frame][i];
+        totals[part].frames[frame][i] += sums[part][frame][i];
     }
 }
 
