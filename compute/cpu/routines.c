@@ -134,24 +134,23 @@ static NEVER_INLINE void multiply(const folded_tile *tile, const float *kernels,
     }
 }
 
-#define FOR_LOWER(part, frame, i)                                                                  \
-    UNROLL for (int part = 0; (part) < 2; (part)++)                                                \
-        UNROLL for (int frame = 0; (frame) < TILE; (frame)++)                                      \
-            UNROLL for (int i = 0; (i) < LOWER_VECTORS; (i)++)
-
 /** Adds taps `from` up to `to`, which only the lower half of the lanes has. Taking the cosines
  *  and the sines together keeps as many sums in flight as `multiply` does. */
 static NEVER_INLINE void multiply_lower(const folded_tile tiles[2], const float *const kernels[2],
                                         int from, int to, tile_sums totals[2]) {
-    vector sums[2][TILE][LOWER_VECTORS] = {{{{0}}}};
+    vector sums[2 * TILE][LOWER_VECTORS] = {{{0}}};
     for (int tap = from; tap < to; tap++) {
-        FOR_LOWER(part, frame, i) {
-            sums[part][frame][i] +=
-                tiles[part].rows[frame][tap] * load(kernels[part] + tap * GROUP_BINS + i * LANES);
+        UNROLL for (int row = 0; row < 2 * TILE; row++) {
+            UNROLL for (int i = 0; i < LOWER_VECTORS; i++) {
+                sums[row][i] += tiles[row / TILE].rows[row % TILE][tap] *
+                                load(kernels[row / TILE] + tap * GROUP_BINS + i * LANES);
+            }
         }
     }
-    FOR_LOWER(part, frame, i) {
-        totals[part].frames[frame][i] += sums[part][frame][i];
+    UNROLL for (int row = 0; row < 2 * TILE; row++) {
+        UNROLL for (int i = 0; i < LOWER_VECTORS; i++) {
+            totals[row / TILE].frames[row % TILE][i] += sums[row][i];
+        }
     }
 }
 
@@ -175,6 +174,7 @@ static void write_group(const vector *real, const vector *imaginary, int bins, b
                         float *out) {
     const float *re = (const float *)real, *im = (const float *)imaginary;
     float values[2 * GROUP_BINS];
+    // NOLINTBEGIN(clang-analyzer-core.*): every group has a tap, so its sums are set.
     if (complex_values) {
         for (int i = 0; i < GROUP_BINS; i++) {
             values[2 * i] = re[i];
@@ -183,11 +183,11 @@ static void write_group(const vector *real, const vector *imaginary, int bins, b
         copy_up_to(out, values, 2 * bins, 2 * GROUP_BINS);
     } else {
         for (int i = 0; i < GROUP_BINS; i++) {
-            // NOLINTNEXTLINE(clang-analyzer-core.*): every group has a tap, so its sums are set.
             values[i] = sqrtf(re[i] * re[i] + im[i] * im[i]);
         }
         copy_up_to(out, values, bins, GROUP_BINS);
     }
+    // NOLINTEND(clang-analyzer-core.*)
 }
 
 static void frames_of_tile(const cqt_plan *plan, const bin_band *band, const float *levels,

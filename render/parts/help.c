@@ -77,9 +77,8 @@ void draw_help(const scene_painter *painter) {
     help_cell next = help_next_cell(help, 0, (help_cell){0}, layout->help_lines);
     for (size_t first = 0, end = 0; first < help->count; first = end) {
         help_cell top = next;
-        while (++end < help->count &&
-               (next = help_next_cell(help, end, next, layout->help_lines)).column == top.column) {
-            continue;
+        while (end < help->count && next.column == top.column) {
+            next = ++end < help->count ? help_next_cell(help, end, next, layout->help_lines) : next;
         }
         if (top.column / layout->help_columns == page) {
             draw_column(painter,
