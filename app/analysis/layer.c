@@ -72,8 +72,11 @@ cqt_engine *layer_prober(analysis_layer *layer, cqt_device *cpu, cqt_error *erro
 }
 
 void layer_expire(analysis_layer *layer, sample_range rewritten) {
-    layer->rewrites += rewritten.end > rewritten.first;
-    if (rewritten.end > rewritten.first && layer_tracker(layer, TRACKER_TRACE, NULL)) {
+    if (rewritten.end <= rewritten.first) {
+        return;
+    }
+    layer->rewrites++;
+    if (layer_tracker(layer, TRACKER_TRACE, NULL)) {
         const int64_t reach = (int64_t)cqt_tracker_reach_samples(layer->trackers[TRACKER_TRACE]);
         trace_expire(&layer->trace, (sample_range){rewritten.first - reach, rewritten.end + reach});
         drop_trackers(layer);

@@ -2,6 +2,7 @@
 
 #include "app/picture/png.h"
 #include "app/system/clock.h"
+#include "render/rect.h"
 
 #include <stdlib.h>
 
@@ -14,10 +15,6 @@ typedef struct {
     run_stats *stats;
     uint8_t *band;
 } canvas;
-
-static int smaller(int a, int b) {
-    return a < b ? a : b;
-}
 
 static bool draw_piece(canvas *sheet, pixel_rect piece, const progress_meter *progress,
                        cqt_error *error) {
@@ -34,12 +31,12 @@ static bool draw_piece(canvas *sheet, pixel_rect piece, const progress_meter *pr
 
 static bool draw_band(canvas *sheet, int top, int rows, const progress_meter *progress,
                       cqt_error *error) {
-    const int width = sheet->scene.width, step = smaller(PIECE_SIDE, PIECE_PIXELS / rows);
+    const int width = sheet->scene.width, step = min_int(PIECE_SIDE, PIECE_PIXELS / rows);
     const int pieces = (width + step - 1) / step;
     bool drawn = true;
     for (int i = 0; drawn && i < pieces; i++) {
         const progress_meter part = progress_part(progress, i, pieces);
-        const pixel_rect piece = {i * step, top, smaller(step, width - i * step), rows};
+        const pixel_rect piece = {i * step, top, min_int(step, width - i * step), rows};
         drawn = draw_piece(sheet, piece, &part, error);
     }
     return drawn;
@@ -58,7 +55,7 @@ static bool write_bands(canvas *sheet, png_writer *writer, int band_rows,
     bool written = true;
     for (int i = 0; written && i < bands; i++) {
         const progress_meter part = progress_part(progress, i, bands);
-        const int rows = smaller(band_rows, height - i * band_rows);
+        const int rows = min_int(band_rows, height - i * band_rows);
         written = draw_band(sheet, i * band_rows, rows, &part, error);
         const double began_s = clock_seconds();
         written = written && png_writer_add(writer, sheet->band, rows, error);
@@ -70,7 +67,7 @@ static bool write_bands(canvas *sheet, png_writer *writer, int band_rows,
 
 bool still_write(picture_studio *studio, const picture_clip *clip, render_scene scene, output *out,
                  const progress_meter *progress, run_stats *stats, cqt_error *error) {
-    const int band_rows = smaller(smaller(scene.height, PIECE_SIDE), BAND_PIXELS / scene.width);
+    const int band_rows = min_int(min_int(scene.height, PIECE_SIDE), BAND_PIXELS / scene.width);
     canvas sheet = {.studio = studio, .scene = scene, .stats = stats};
     place_readouts(&sheet.scene);
     const caption_fields fields =

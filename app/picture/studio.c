@@ -11,13 +11,9 @@ static const double REPORT_SECONDS = 0.1;
 /** Mesa, with the LLVM that it loads. */
 enum { LEAST_MEGABYTES = 560 };
 
-static void say_debug(const char *message) {
-    report_verbose("OpenGL: %s", message);
-}
-
 static bool equip(picture_studio *studio, const options *opts, cqt_device_options device,
                   cqt_error *error) {
-    const renderer_options drawing = {opts->shader_dir, opts->verbose ? say_debug : NULL};
+    const renderer_options drawing = {opts->shader_dir, opts->verbose ? report_opengl : NULL};
     studio->gl =
         memory_allows_drawing(LEAST_MEGABYTES, error) ? headless_open(opts->verbose, error) : NULL;
     studio->renderer = studio->gl ? renderer_create(&drawing, error) : NULL;

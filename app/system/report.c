@@ -89,6 +89,10 @@ void report_verbose(const char *format, ...) {
     }
 }
 
+void report_opengl(const char *message) {
+    report_verbose("OpenGL: %s", message);
+}
+
 void report_set_verbose(bool verbose) {
     terminal.verbose = verbose;
 }

@@ -21,6 +21,9 @@ void report_warning(const char *format, ...) __attribute__((format(printf, 1, 2)
 void report_verbose(const char *format, ...) __attribute__((format(printf, 1, 2)));
 void report_set_verbose(bool verbose);
 
+/** A renderer's callback for OpenGL's debug output. */
+void report_opengl(const char *message);
+
 /** Shows a bar if standard error is a terminal and the work has lasted long enough to need one.
  *  `fraction` is from 0 to 1, or negative when unknown. Cheap enough to call for every block. */
 void report_progress(const char *label, double fraction);

@@ -24,10 +24,6 @@ static void wake(void *win) {
     window_wake();
 }
 
-static void say_debug(const char *message) {
-    report_verbose("OpenGL: %s", message);
-}
-
 /** An automatic choice of device is made in the background, so as not to delay the first frame. */
 static bool start_analysis(view_display *display, const options *opts, cqt_error *error) {
     analysis_setup setup = {options_device(opts, 0), opts->interop, .wake = wake,
@@ -44,7 +40,7 @@ static bool start_analysis(view_display *display, const options *opts, cqt_error
 
 bool display_open(view_display *display, const options *opts, const window_options *how,
                   cqt_error *error) {
-    const renderer_options drawing = {opts->shader_dir, opts->verbose ? say_debug : NULL};
+    const renderer_options drawing = {opts->shader_dir, opts->verbose ? report_opengl : NULL};
     display->accepted = *opts;
     if (!memory_allows_drawing(LEAST_MEGABYTES, error) ||
         !(display->win = window_open(how, error)) ||

@@ -64,9 +64,13 @@ static inline size_t output_floats(cqt_output output) {
     return output == CQT_COMPLEX ? 2 : 1;
 }
 
+static inline size_t pool_rows(bool sharpen) {
+    return sharpen ? POOL_COUNT : 1;
+}
+
 /** The size of one column's pool. */
 static inline size_t pool_floats(const cqt_plan *plan, bool sharpen) {
-    return plan->params.bins * (sharpen ? POOL_COUNT : 1);
+    return plan->params.bins * pool_rows(sharpen);
 }
 
 /** As find_partial takes it. */

@@ -31,10 +31,14 @@ static double half_window(const cqt_plan *plan, size_t bin) {
     return plan->traits[TRAIT_HALF * plan->params.bins + bin];
 }
 
+/** How many of its own samples a band's level lags the audio by. */
+static int filter_lag(const cqt_plan *plan, const bin_band *band) {
+    return band->level ? plan->half_band_taps : 0;
+}
+
 double schedule_reach(const cqt_plan *plan, const bin_band *band) {
     /* Three more for rounding, and for the frames that sharpening compares. */
-    const int filters = band->level ? plan->half_band_taps : 0;
-    return ldexp(half_window(plan, band->first_bin) + filters + 3, band->level);
+    return ldexp(half_window(plan, band->first_bin) + filter_lag(plan, band) + 3, band->level);
 }
 
 static band_schedule schedule_band(const cqt_plan *plan, const bin_band *band,
@@ -49,8 +53,7 @@ static band_schedule schedule_band(const cqt_plan *plan, const bin_band *band,
     band_schedule made = {.per_column = (int64_t)per_column, .skipped = (int64_t)from};
 
     /* One sample is kept back for the frames that sharpening compares. */
-    made.edge =
-        (stretch->source->samples >> band->level) - 1 - (band->level ? plan->half_band_taps : 0);
+    made.edge = (stretch->source->samples >> band->level) - 1 - filter_lag(plan, band);
     const double oldest = (double)made.edge - 1 - half_window(plan, band->first_bin);
     const double newest =
         (double)made.edge - 1 - half_window(plan, band->first_bin + band->bins - 1);

@@ -59,10 +59,6 @@ static bool clear(compute_worker *base, const column_batch *batch, cqt_error *er
     return conclude(worker, ok, error);
 }
 
-static int pool_rows(const column_batch *batch) {
-    return batch->sharpen ? POOL_COUNT : 1;
-}
-
 /** Lists every band's jobs. Returns how many complex values they make. */
 static size_t add_jobs(opencl_worker *worker, const column_batch *batch, const column_run *runs) {
     const cqt_plan *plan = worker->base.plan;
@@ -102,7 +98,7 @@ static bool pool(compute_worker *base, const column_batch *batch, const audio_ch
                       ARGUMENTS(BUFFER(worker, BUFFER_VALUES), BUFFER(worker, BUFFER_POOL_JOBS),
                                 INT(batch->sounding), BUFFER(worker, BUFFER_TRAITS),
                                 INT(plan->params.bins), FLOAT(plan_bins_per_neper(plan)),
-                                BUFFER(worker, BUFFER_POOLS), INT(pool_rows(batch))),
+                                BUFFER(worker, BUFFER_POOLS), INT(pool_rows(batch->sharpen))),
                       error) &&
         OPENCL_TRY(error, clFlush, worker->queue);
     return conclude(worker, ok, error);
@@ -116,14 +112,14 @@ static bool draw(compute_worker *base, const column_batch *batch, cqt_error *err
                                      patch.size};
     const bool ok =
         worker_launch(worker, KERNEL_FINISH, batch->count * bins, 1,
-                      ARGUMENTS(BUFFER(worker, BUFFER_POOLS), INT(pool_rows(batch)), INT(bins),
-                                INT(batch->count)),
+                      ARGUMENTS(BUFFER(worker, BUFFER_POOLS), INT(pool_rows(batch->sharpen)),
+                                INT(bins), INT(batch->count)),
                       error) &&
         worker_launch(worker, KERNEL_DRAW, batch->count * height, 1,
-                      ARGUMENTS(BUFFER(worker, BUFFER_POOLS), INT(pool_rows(batch)), INT(bins),
-                                INT(batch->count), BUFFER(worker, BUFFER_ROWS), INT(height),
-                                FLOAT(batch->row_height), FLOAT(batch->hair_bins), patch,
-                                INT(batch->first), earlier, INT(batch->earlier_column)),
+                      ARGUMENTS(BUFFER(worker, BUFFER_POOLS), INT(pool_rows(batch->sharpen)),
+                                INT(bins), INT(batch->count), BUFFER(worker, BUFFER_ROWS),
+                                INT(height), FLOAT(batch->row_height), FLOAT(batch->hair_bins),
+                                patch, INT(batch->first), earlier, INT(batch->earlier_column)),
                       error) &&
         OPENCL_TRY(error, clFinish, worker->queue);
     return conclude(worker, ok, error);
