@@ -26,10 +26,11 @@ def positions(stereo):
 
 
 def wait_for_speed(tape, speed):
-    def measured():
-        return np.median(np.diff(positions(tape.next(0.6)))) * 20
+    def reached():
+        steps = np.diff(positions(tape.next(0.6)))
+        return len(steps) > 5 and abs(np.median(steps) * 20 - speed) < 0.08
 
-    wait_for(lambda: abs(measured() - speed) < 0.08, f"a speed of {speed}")
+    wait_for(reached, f"a speed of {speed}")
 
 
 def test_a_file_plays_in_stereo_and_pauses_seeks_and_slows(screen, sound):
@@ -48,8 +49,8 @@ def test_a_file_plays_in_stereo_and_pauses_seeks_and_slows(screen, sound):
 
     window.key("f")
     window.click(WIDTH / 2, HEIGHT / 2)
-    wait_for(lambda: positions(tape.samples()[paused_at:])[-1] > 19, "the jump")
-    assert next(p for p in positions(tape.samples()) if p > 19) == pytest.approx(20.1, abs=0.2)
+    jumped = wait_for(lambda: [p for p in positions(tape.samples()) if p > 19], "the jump")
+    assert jumped[0] == pytest.approx(20.1, abs=0.2)
 
     for speed in 0.75, 0.5:
         window.key("x")
