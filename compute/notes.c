@@ -223,8 +223,8 @@ static int read_key_sign(const char **text) {
 }
 
 /** How many fifths above the tonic a degree is written: from -5, a minor second, to 5, a major
- *  seventh. The tritone is a raised fourth in a scale sharper than major, or else a lowered fifth.
- */
+ *  seventh. The tritone is a raised fourth in a scale sharper than major, or else a lowered
+ *  fifth. */
 static int degree_fifths(const scale *mode, int degree) {
     int lowest = mode->fifths > 0 ? -5 : -6;
     return lowest + cqt_pitch_class(7 * degree - lowest);

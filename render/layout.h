@@ -63,9 +63,9 @@ double layout_hz_at(const scene_layout *layout, double x, double y);
 double layout_overview_time_at(const scene_layout *layout, double x);
 
 /** The x or the y of a time or pitch, whichever it runs along. */
-double layout_time_position(const scene_layout *layout, double time_s);
+double layout_time_position(const scene_layout *layout, double time_seconds);
 double layout_hz_position(const scene_layout *layout, double hz);
-double layout_overview_position(const scene_layout *layout, double time_s);
+double layout_overview_position(const scene_layout *layout, double time_seconds);
 
 /** The waterfall's pixels along time, and along pitch. */
 int layout_columns(const scene_layout *layout);

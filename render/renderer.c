@@ -33,7 +33,7 @@ struct scene_renderer {
     const char *device_name;
     shader_program programs[PROGRAM_COUNT];
     /** An edit can link and still not draw, as when a uniform changes type. Once there has been
-     * one, OpenGL's errors are shown as the log instead of ending the program. */
+     *  one, OpenGL's errors are shown as the log instead of ending the program. */
     bool edited;
     cqt_error edit_failure;
     shape_canvas *canvas;

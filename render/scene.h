@@ -18,19 +18,19 @@ enum {
     SCENE_MAX_CONTROLS = 32,
 };
 
-/** The time and pitch at the edges of the waterfall. To scroll, change `start_s` alone: any change
- *  to the others, however small, needs new tiles. */
+/** The time and pitch at the edges of the waterfall. To scroll, change `start_seconds` alone: any
+ *  change to the others, however small, needs new tiles. */
 typedef struct {
-    double start_s, span_s;
+    double start_seconds, span_seconds;
     double low_hz, high_hz;
 } scene_view;
 
 typedef struct {
-    double start_s, end_s;
+    double start_seconds, end_seconds;
 } scene_interval;
 
 typedef struct {
-    double time_s;
+    double time_seconds;
     float hz; /**< 0 where nothing is pitched. */
 } scene_pitch;
 
@@ -39,7 +39,7 @@ typedef struct {
     double sample_rate; /**< 0 leaves the layer out. */
     int64_t samples;    /**< As in cqt_source. */
     bool growing;
-    double offset_s; /**< When its sample 0 sounds. */
+    double offset_seconds; /**< When its sample 0 sounds. */
     /** Change it whenever the same grid would paint other values: a new plan, channel or take. */
     unsigned revision;
     const char *name;         /**< For the legend, which two layers get. */
@@ -47,13 +47,14 @@ typedef struct {
     size_t trace_count;
     const scene_interval *gaps; /**< Where input was lost. */
     size_t gap_count;
-    double kept_from_s; /**< What came before this has been dropped from the take. */
+    double kept_from_seconds; /**< What came before this has been dropped from the take. */
 } scene_layer;
 
-/** The curve beside the waterfall: the greatest levels in the `span_s` before `time_s`. */
+/** The curve beside the waterfall: the greatest levels in the `span_seconds` before
+ *  `time_seconds`. */
 typedef struct {
     bool shown, peak_hold;
-    double time_s, span_s;
+    double time_seconds, span_seconds;
 } scene_spectrum;
 
 /** A small waterfall of the whole main take, with the view marked on it. */
@@ -176,7 +177,7 @@ typedef struct {
     int second_note; /**< Lit over keys and chroma in the second layer's colour, unless 0. */
 
     bool has_playhead;
-    double playhead_s;
+    double playhead_seconds;
     scene_interval selection; /**< Shown if it is not empty. */
     scene_pointer pointer;
 

@@ -19,20 +19,20 @@ tick_step ticks_decimal_step(double least) {
     return (tick_step){(least <= 5 * power * SLACK ? 5 : 10) * power, 5};
 }
 
-tick_step ticks_time_step(double least_s) {
+tick_step ticks_time_step(double least_seconds) {
     enum { MINUTE = 60, HOUR = 3600 };
     static const tick_step CLOCK[] = {{15, 3},          {30, 6},          {MINUTE, 6},
                                       {2 * MINUTE, 4},  {5 * MINUTE, 5},  {10 * MINUTE, 5},
                                       {15 * MINUTE, 3}, {30 * MINUTE, 6}, {HOUR, 6}};
-    if (least_s <= 10) {
-        return ticks_decimal_step(least_s);
+    if (least_seconds <= 10) {
+        return ticks_decimal_step(least_seconds);
     }
     for (size_t i = 0; i < sizeof CLOCK / sizeof *CLOCK; i++) {
-        if (least_s <= CLOCK[i].major) {
+        if (least_seconds <= CLOCK[i].major) {
             return CLOCK[i];
         }
     }
-    tick_step hours = ticks_decimal_step(least_s / HOUR);
+    tick_step hours = ticks_decimal_step(least_seconds / HOUR);
     return (tick_step){hours.major * HOUR, hours.divisions};
 }
 
@@ -70,16 +70,16 @@ int ticks_decimals(double step) {
     return (int)fmin(fmax(-floor(log10(step * SLACK)), 0), 9);
 }
 
-number_label label_time(double time_s, double step_s, bool as_clock) {
-    int decimals = ticks_decimals(step_s);
+number_label label_time(double time_seconds, double step_seconds, bool as_clock) {
+    int decimals = ticks_decimals(step_seconds);
     if (!as_clock) {
-        return label_number(time_s, decimals, false, " s");
+        return label_number(time_seconds, decimals, false, " s");
     }
     /* Rounded first, so that 59.96 s carries into the minutes. */
-    double unit = pow(10, decimals), rounded = round(fabs(time_s) * unit) / unit;
+    double unit = pow(10, decimals), rounded = round(fabs(time_seconds) * unit) / unit;
     double hours = floor(rounded / 3600), minutes = fmod(floor(rounded / 60), 60);
     int width = decimals > 0 ? decimals + 3 : 2;
-    const char *sign = time_s < 0 && rounded > 0 ? MINUS : "";
+    const char *sign = time_seconds < 0 && rounded > 0 ? MINUS : "";
     number_label label;
     if (hours > 0) {
         snprintf(label.text, sizeof label.text, "%s%.0f:%02.0f:%0*.*f", sign, hours, minutes, width,

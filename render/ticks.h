@@ -16,14 +16,14 @@ typedef struct {
 tick_step ticks_decimal_step(double least);
 
 /** Likewise, but from seconds up as a clock counts: 15 s, 30 s, 1 min. */
-tick_step ticks_time_step(double least_s);
+tick_step ticks_time_step(double least_seconds);
 
 /** The first round frequency above `hz`, in a series whose members are at least `least_ratio`
  *  apart. Call it with its own answer to go through the series. */
 double ticks_next_hz(double hz, double least_ratio);
 
-/** With as many decimals as `step_s` has: "2.5 s", or as a clock "1:02.5" and "1:00:02.5". */
-number_label label_time(double time_s, double step_s, bool as_clock);
+/** With as many decimals as `step_seconds` has: "2.5 s", or as a clock "1:02.5" and "1:00:02.5". */
+number_label label_time(double time_seconds, double step_seconds, bool as_clock);
 
 /** "440 Hz" or "1.5 kHz", with no needless zeros. */
 number_label label_round_hz(double hz);

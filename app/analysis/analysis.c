@@ -79,13 +79,13 @@ bool analysis_configure(analysis *an, const options *opts, take *main, take *sec
     }
     const bool new_input = settings_change_input(&an->settings, &next);
     if (new_input || settings_change_transform(&an->settings, &next)) {
-        const double began_s = clock_seconds();
+        const double began_seconds = clock_seconds();
         layer_subject subjects[SCENE_LAYERS];
         if (!settings_plan(&next, subjects, error)) {
             return false;
         }
         worker_assign(an->work, subjects, new_input);
-        stats_add_time(&an->times, "plan", clock_seconds() - began_s);
+        stats_add_time(&an->times, "plan", clock_seconds() - began_seconds);
     }
     if (new_take) {
         tile_cache_clear(an->tiles);
@@ -144,7 +144,7 @@ static void prepare_order(analysis *an, const render_scene *scene,
     order->query = (readout_query){
         .scene = *scene,
         .layout = layout_scene(scene),
-        .second_time_s = request->second_time_s,
+        .second_time_seconds = request->second_time_seconds,
         .trace = opts->pitch_trace,
         .auto_level = opts->auto_level,
         .auto_tuning = opts->a4_auto,
@@ -170,10 +170,10 @@ static bool store_tiles(analysis *an, const render_scene *scene, cqt_error *erro
             an->samples_shown = delivery->samples;
         }
     }
-    const double began_s = clock_seconds();
+    const double began_seconds = clock_seconds();
     const bool stored =
         tile_cache_store(an->tiles, results->deliveries, results->delivery_count, error);
-    stats_add_time(&an->times, "upload", clock_seconds() - began_s);
+    stats_add_time(&an->times, "upload", clock_seconds() - began_seconds);
     return stored;
 }
 
@@ -198,7 +198,7 @@ static void show_gaps(analysis *an, size_t index, render_scene *scene) {
     take *audio = an->settings.layers[index].audio;
     const sample_range kept = take_measure(audio).kept;
     sample_range gaps[MAX_GAPS_SHOWN];
-    layer->kept_from_s = in_seconds(kept, layer->sample_rate).start_s;
+    layer->kept_from_seconds = in_seconds(kept, layer->sample_rate).start_seconds;
     layer->gap_count = take_gaps(audio, kept, gaps, MAX_GAPS_SHOWN);
     for (size_t i = 0; i < layer->gap_count; i++) {
         gaps[i].first = gaps[i].first > kept.first ? gaps[i].first : kept.first;
@@ -243,7 +243,7 @@ bool analysis_update(analysis *an, render_scene *scene, const analysis_request *
                      cqt_error *error) {
     prepare_order(an, scene, request);
     const bool updated =
-        worker_exchange(an->work, &an->order, request->wait_s, &an->results, error) &&
+        worker_exchange(an->work, &an->order, request->wait_seconds, &an->results, error) &&
         connect_tiles(an, error) && store_tiles(an, scene, error);
     keep_readouts(an);
     show_readouts(an, scene);

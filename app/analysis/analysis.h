@@ -48,13 +48,13 @@ render_scene analysis_describe(analysis *an);
 
 typedef struct {
     /** The longest to wait for the spectrum, the live edge and the readouts. 0 never waits. */
-    double wait_s;
+    double wait_seconds;
     /** Waits for everything else as well, within the same time. */
     bool complete;
     const pixel_rect *piece; /**< The part of the scene that needs tiles; NULL is all. */
     /** Where the tuner listens: with two takes, to the second, and to the main one as its
      *  reference. 0 is the spectrum's time, at which keys and chroma are read. */
-    double second_time_s;
+    double second_time_seconds;
 } analysis_request;
 
 /** Stores the tiles that are ready and adds the newest readouts to `scene`: traces, gaps, lit keys,

@@ -96,12 +96,12 @@ bool layer_probe(analysis_layer *layer, cqt_device *cpu, const cqt_grid *grid, f
     return values != NULL;
 }
 
-cqt_grid layer_bin_grid(const analysis_layer *layer, double start_s, double span_s) {
+cqt_grid layer_bin_grid(const analysis_layer *layer, double start_seconds, double span_seconds) {
     const cqt_plan *plan = layer->subject.plan;
     const size_t bins = cqt_plan_params(plan)->bins;
     return (cqt_grid){
-        .origin_sample = start_s * layer_rate(layer),
-        .samples_per_column = fmax(1, span_s * layer_rate(layer)),
+        .origin_sample = start_seconds * layer_rate(layer),
+        .samples_per_column = fmax(1, span_seconds * layer_rate(layer)),
         .low_hz = cqt_plan_bin_hz(plan, -0.5),
         .high_hz = cqt_plan_bin_hz(plan, (double)bins - 0.5),
         .rows = bins,

@@ -58,5 +58,5 @@ void layer_expire(analysis_layer *layer, sample_range rewritten);
 bool layer_probe(analysis_layer *layer, cqt_device *cpu, const cqt_grid *grid, float *levels_db,
                  cqt_error *error);
 
-/** A column with a row for each bin, over `span_s` from `start_s`. */
-cqt_grid layer_bin_grid(const analysis_layer *layer, double start_s, double span_s);
+/** A column with a row for each bin, over `span_seconds` from `start_seconds`. */
+cqt_grid layer_bin_grid(const analysis_layer *layer, double start_seconds, double span_seconds);

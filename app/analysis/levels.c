@@ -12,18 +12,19 @@ static const float SILENT_DB = -140;
 static const float STEP_DB = 3;
 
 void survey_aim(level_survey *survey, const analysis_layer *layer, const scene_view *view) {
-    const double heard_s = (double)layer->samples / layer_rate(layer);
-    const double start_s = fmax(0, view->start_s);
-    const double end_s = fmin(heard_s, view->start_s + view->span_s);
-    const double span_s = layer->growing ? view->span_s : end_s - start_s;
-    double step_s = MIN_STEP_SECONDS;
-    while (span_s / step_s > LEVEL_MAX_LOOKS - 2) {
-        step_s *= 2;
+    const double heard_seconds = (double)layer->samples / layer_rate(layer);
+    const double start_seconds = fmax(0, view->start_seconds);
+    const double end_seconds = fmin(heard_seconds, view->start_seconds + view->span_seconds);
+    const double span_seconds = layer->growing ? view->span_seconds : end_seconds - start_seconds;
+    double step_seconds = MIN_STEP_SECONDS;
+    while (span_seconds / step_seconds > LEVEL_MAX_LOOKS - 2) {
+        step_seconds *= 2;
     }
-    survey->step_s = step_s;
-    survey->first = (int64_t)floor(start_s / step_s);
+    survey->step_seconds = step_seconds;
+    survey->first = (int64_t)floor(start_seconds / step_seconds);
     /* A look is never repeated, so at the live edge it waits until all of its audio is there. */
-    survey->end = (int64_t)(layer->growing ? floor(end_s / step_s) : ceil(end_s / step_s));
+    survey->end = (int64_t)(layer->growing ? floor(end_seconds / step_seconds)
+                                           : ceil(end_seconds / step_seconds));
 }
 
 /** The first look that is missing, or `survey->end` or more. */
@@ -31,7 +32,7 @@ static int64_t first_missing(const level_survey *survey) {
     int64_t index = survey->first;
     for (; index < survey->end; index++) {
         const level_look *look = &survey->looks[index % LEVEL_MAX_LOOKS];
-        if (!look->taken || look->time_s != (double)index * survey->step_s) {
+        if (!look->taken || look->time_seconds != (double)index * survey->step_seconds) {
             break;
         }
     }
@@ -50,8 +51,9 @@ static int ascending(const void *a, const void *b) {
 bool survey_advance(level_survey *survey, analysis_layer *layer, cqt_device *cpu,
                     cqt_error *error) {
     const int64_t index = first_missing(survey);
-    const double time_s = (double)index * survey->step_s;
-    const cqt_grid grid = layer_bin_grid(layer, time_s, fmin(survey->step_s, MAX_LOOK_SECONDS));
+    const double time_seconds = (double)index * survey->step_seconds;
+    const cqt_grid grid =
+        layer_bin_grid(layer, time_seconds, fmin(survey->step_seconds, MAX_LOOK_SECONDS));
     float levels_db[CQT_MAX_BINS];
     if (!layer_probe(layer, cpu, &grid, levels_db, error)) {
         return false;
@@ -59,7 +61,7 @@ bool survey_advance(level_survey *survey, analysis_layer *layer, cqt_device *cpu
     qsort(levels_db, grid.rows, sizeof *levels_db, ascending);
     survey->looks[index % LEVEL_MAX_LOOKS] = (level_look){
         .taken = true,
-        .time_s = time_s,
+        .time_seconds = time_seconds,
         .peak_db = levels_db[grid.rows - 1],
         .quiet_db = levels_db[(size_t)(QUIET_SHARE * (double)grid.rows)],
     };

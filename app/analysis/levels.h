@@ -9,14 +9,14 @@ enum { LEVEL_MAX_LOOKS = 64 };
 
 typedef struct {
     bool taken;
-    double time_s;
+    double time_seconds;
     float peak_db, quiet_db;
 } level_look;
 
 /** All zeros knows nothing. */
 typedef struct {
     level_look looks[LEVEL_MAX_LOOKS]; /**< Look n is at n modulo the size. */
-    double step_s;
+    double step_seconds;
     int64_t first, end;
 } level_survey;
 

@@ -23,16 +23,19 @@ static cqt_engine *engine_for(const tile_painter *painter, analysis_layer *layer
 }
 
 static double job_samples(const tile_painter *painter, const analysis_layer *layer) {
-    return fmax(fmax(painter->job_audio_s, MIN_JOB_AUDIO_SECONDS) * layer_rate(layer),
+    return fmax(fmax(painter->job_audio_seconds, MIN_JOB_AUDIO_SECONDS) * layer_rate(layer),
                 MIN_JOB_REACHES * (double)cqt_plan_reach_samples(layer->subject.plan));
 }
 
-static void learn_pace(tile_painter *painter, double audio_s, double took_s, bool was_shortened) {
-    painter->quickest_s = painter->quickest_s > 0 ? fmin(painter->quickest_s, took_s) : took_s;
-    const double allowed_s = JOB_SECONDS + painter->quickest_s;
+static void learn_pace(tile_painter *painter, double audio_seconds, double took_seconds,
+                       bool was_shortened) {
+    painter->quickest_seconds = painter->quickest_seconds > 0
+                                    ? fmin(painter->quickest_seconds, took_seconds)
+                                    : took_seconds;
+    const double allowed_seconds = JOB_SECONDS + painter->quickest_seconds;
     if (was_shortened) {
-        painter->job_audio_s =
-            fmax(painter->job_audio_s, audio_s) * fmin(2, fmax(0.5, allowed_s / took_s));
+        painter->job_audio_seconds = fmax(painter->job_audio_seconds, audio_seconds) *
+                                     fmin(2, fmax(0.5, allowed_seconds / took_seconds));
     }
 }
 
@@ -45,7 +48,7 @@ bool painter_paint(tile_painter *painter, analysis_layer *layer, const paint_job
     const tile_want want =
         job->whole ? job->want : want_shortened(job->want, job_samples(painter, layer));
     const cqt_source source = layer_source(layer);
-    const double began_s = clock_seconds();
+    const double began_seconds = clock_seconds();
     cqt_patch *patch = NULL;
     bool painted = false;
     do {
@@ -57,7 +60,7 @@ bool painter_paint(tile_painter *painter, analysis_layer *layer, const paint_job
         cqt_patch_destroy(patch);
         return false;
     }
-    learn_pace(painter, want_samples(&want) / layer_rate(layer), clock_seconds() - began_s,
+    learn_pace(painter, want_samples(&want) / layer_rate(layer), clock_seconds() - began_seconds,
                want.columns < job->want.columns);
     *delivery = (tile_delivery){
         .want = want,

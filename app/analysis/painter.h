@@ -7,9 +7,10 @@
 /** All zeros but `cpu` is ready. */
 typedef struct {
     cqt_device *cpu;
-    cqt_device *device; /**< NULL paints on `cpu`. */
-    double job_audio_s; /**< How much audio a short job has come to cover. */
-    double quickest_s;  /**< The quickest job so far, which is taken for the cost of any job. */
+    cqt_device *device;       /**< NULL paints on `cpu`. */
+    double job_audio_seconds; /**< How much audio a short job has come to cover. */
+    double
+        quickest_seconds; /**< The quickest job so far, which is taken for the cost of any job. */
 } tile_painter;
 
 typedef struct {

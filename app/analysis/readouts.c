@@ -36,7 +36,8 @@ static bool read_notes(readouts *meters, cqt_error *error) {
     const render_scene *scene = &meters->query.scene;
     analysis_layer *layer = &meters->layers[0];
     const scene_spectrum *now = &scene->spectrum;
-    const cqt_grid grid = layer_bin_grid(layer, now->time_s - now->span_s, now->span_s);
+    const cqt_grid grid =
+        layer_bin_grid(layer, now->time_seconds - now->span_seconds, now->span_seconds);
     if (!(now->shown || scene->chroma.shown) || !move_probe(&meters->notes_place, layer, grid)) {
         return true;
     }
@@ -58,14 +59,14 @@ static cqt_grid pointer_grid(const readout_query *query, area_kind area, double 
     const scene_layout *layout = &query->layout;
     const double x = floor(query->scene.pointer.x), y = floor(query->scene.pointer.y);
     const double hz[] = {layout_hz_at(layout, x, y), layout_hz_at(layout, x + 1, y + 1)};
-    double time_s[] = {layout_time_at(layout, x, y), layout_time_at(layout, x + 1, y + 1)};
+    double time_seconds[] = {layout_time_at(layout, x, y), layout_time_at(layout, x + 1, y + 1)};
     if (area == AREA_SPECTRUM) {
-        time_s[0] = query->scene.spectrum.time_s;
-        time_s[1] = time_s[0] - query->scene.spectrum.span_s;
+        time_seconds[0] = query->scene.spectrum.time_seconds;
+        time_seconds[1] = time_seconds[0] - query->scene.spectrum.span_seconds;
     }
     return (cqt_grid){
-        .origin_sample = fmin(time_s[0], time_s[1]) * sample_rate,
-        .samples_per_column = fmax(1, fabs(time_s[1] - time_s[0]) * sample_rate),
+        .origin_sample = fmin(time_seconds[0], time_seconds[1]) * sample_rate,
+        .samples_per_column = fmax(1, fabs(time_seconds[1] - time_seconds[0]) * sample_rate),
         .low_hz = fmin(hz[0], hz[1]),
         .high_hz = fmax(hz[0], hz[1]),
         .rows = 1,
@@ -89,9 +90,10 @@ static bool read_pointer(readouts *meters, cqt_error *error) {
     return layer_probe(layer, meters->cpu, &grid, &meters->values.pointer_db, error);
 }
 
-static bool read_tuner_layer(readouts *meters, size_t index, double time_s, cqt_error *error) {
+static bool read_tuner_layer(readouts *meters, size_t index, double time_seconds,
+                             cqt_error *error) {
     analysis_layer *layer = &meters->layers[index];
-    const int64_t sample = llround(fmin(time_s * layer_rate(layer), (double)layer->samples));
+    const int64_t sample = llround(fmin(time_seconds * layer_rate(layer), (double)layer->samples));
     if (sample == meters->tuner_samples[index]) {
         return true;
     }
@@ -109,13 +111,13 @@ static bool read_tuner_layer(readouts *meters, size_t index, double time_s, cqt_
 
 static bool read_tuner(readouts *meters, cqt_error *error) {
     const readout_query *query = &meters->query;
-    const double time_s =
-        query->second_time_s > 0 ? query->second_time_s : query->scene.spectrum.time_s;
+    const double time_seconds = query->second_time_seconds > 0 ? query->second_time_seconds
+                                                               : query->scene.spectrum.time_seconds;
     if (!query->scene.tuner.shown) {
         return true;
     }
-    return read_tuner_layer(meters, 0, time_s, error) &&
-           (!is_shown(&meters->layers[1]) || read_tuner_layer(meters, 1, time_s, error));
+    return read_tuner_layer(meters, 0, time_seconds, error) &&
+           (!is_shown(&meters->layers[1]) || read_tuner_layer(meters, 1, time_seconds, error));
 }
 
 static bool aim_trace(readouts *meters, analysis_layer *layer, cqt_error *error) {
@@ -124,8 +126,9 @@ static bool aim_trace(readouts *meters, analysis_layer *layer, cqt_error *error)
         return true;
     }
     const scene_view *view = &meters->query.scene.view;
-    const sample_range range = {llround(view->start_s * layer_rate(layer)),
-                                llround((view->start_s + view->span_s) * layer_rate(layer))};
+    const sample_range range = {
+        llround(view->start_seconds * layer_rate(layer)),
+        llround((view->start_seconds + view->span_seconds) * layer_rate(layer))};
     const cqt_source source = layer_source(layer);
     return trace_aim(&layer->trace, range, layout_columns(&meters->query.layout), &source, error);
 }

@@ -23,7 +23,7 @@ bool settings_change_transform(const analysis_settings *old, const analysis_sett
 }
 
 static cqt_plan *plan_layer(layer_settings *layer, const options *opts, cqt_error *error) {
-    const double began_s = clock_seconds();
+    const double began_seconds = clock_seconds();
     cqt_plan *plan = options_plan(opts, take_format(layer->audio).sample_rate, error);
     if (plan) {
         layer->params = *cqt_plan_params(plan);
@@ -32,7 +32,7 @@ static cqt_plan *plan_layer(layer_settings *layer, const options *opts, cqt_erro
         layer->reach_samples = (int64_t)cqt_plan_reach_samples(plan);
         report_verbose("planned %zu bins from %g to %g Hz for %g Hz audio in %.1f ms",
                        layer->params.bins, layer->params.fmin_hz, layer->params.fmax_hz,
-                       layer->params.sample_rate, 1000 * (clock_seconds() - began_s));
+                       layer->params.sample_rate, 1000 * (clock_seconds() - began_seconds));
     }
     return plan;
 }

@@ -91,13 +91,13 @@ static void paint_one(worker *work, bool urgent) {
     follow_order(work);
     work->painter.device = work->device;
     pthread_mutex_unlock(&work->lock);
-    const double began_s = clock_seconds();
+    const double began_seconds = clock_seconds();
     tile_delivery delivery = {0};
     cqt_error error;
     const bool painted =
         painter_paint(&work->painter, &work->layers[job.want.layer], &job, &delivery, &error);
     pthread_mutex_lock(&work->lock);
-    work->results.paint_seconds += clock_seconds() - began_s;
+    work->results.paint_seconds += clock_seconds() - began_seconds;
     if (!accept(work, painted, &error)) {
         cqt_patch_destroy(delivery.patch);
         return;
@@ -119,7 +119,7 @@ static void measure(worker *work) {
     work->unanswered = false;
     work->answering = asked;
     pthread_mutex_unlock(&work->lock);
-    const double began_s = clock_seconds();
+    const double began_seconds = clock_seconds();
     readouts *meters = &work->meters;
     readout_snapshot snapshot = {0};
     cqt_error error;
@@ -128,7 +128,7 @@ static void measure(worker *work) {
                           (!meters->changed || snapshot_take(&snapshot, meters, &error));
     meters->changed = false;
     pthread_mutex_lock(&work->lock);
-    work->results.readout_seconds += clock_seconds() - began_s;
+    work->results.readout_seconds += clock_seconds() - began_seconds;
     work->answering = false;
     work->readouts_lacking = !readouts_are_complete(meters);
     if (accept(work, measured, &error) && snapshot.present) {
@@ -294,13 +294,13 @@ static void place_order(worker *work, const work_order *order) {
     pthread_cond_signal(&work->ordered);
 }
 
-bool worker_exchange(worker *work, const work_order *order, double wait_s, work_results *results,
-                     cqt_error *error) {
-    const struct timespec deadline = clock_deadline(wait_s);
+bool worker_exchange(worker *work, const work_order *order, double wait_seconds,
+                     work_results *results, cqt_error *error) {
+    const struct timespec deadline = clock_deadline(wait_seconds);
     pthread_mutex_lock(&work->lock);
     place_order(work, order);
     work->awaited = true;
-    while (wait_s > 0 && !is_served(work) &&
+    while (wait_seconds > 0 && !is_served(work) &&
            pthread_cond_clockwait(&work->served, &work->lock, CLOCK_MONOTONIC, &deadline) == 0) {
     }
     work->awaited = work->news = false;

@@ -32,10 +32,10 @@ typedef struct {
     bool to_host;                         /**< Patches will be copied, not shared. */
 } work_order;
 
-/** Replaces the last order, waits up to `wait_s` for its urgent part, or all of a complete one,
- *  and moves what has been made to `results`, which must be empty. */
-bool worker_exchange(worker *work, const work_order *order, double wait_s, work_results *results,
-                     cqt_error *error);
+/** Replaces the last order, waits up to `wait_seconds` for its urgent part, or all of a complete
+ *  one, and moves what has been made to `results`, which must be empty. */
+bool worker_exchange(worker *work, const work_order *order, double wait_seconds,
+                     work_results *results, cqt_error *error);
 
 typedef struct {
     bool news, busy;

@@ -273,13 +273,13 @@ frame_span batch_frames(const options *opts, unsigned sample_rate) {
 
 bool batch_check_start(const options *opts, unsigned sample_rate, int64_t samples,
                        cqt_error *error) {
-    const double length_s = (double)samples / sample_rate;
+    const double length_seconds = (double)samples / sample_rate;
     return batch_frames(opts, sample_rate).first <= samples / opts->hop_samples ||
-           cqt_fail(error, CQT_ERROR_RANGE, "--start %g is past the %s, at %g s",
-                    opts->start_seconds,
-                    opts->start_seconds < length_s ? "last frame that --hop puts before the end"
-                                                   : "end of the audio",
-                    length_s);
+           cqt_fail(
+               error, CQT_ERROR_RANGE, "--start %g is past the %s, at %g s", opts->start_seconds,
+               opts->start_seconds < length_seconds ? "last frame that --hop puts before the end"
+                                                    : "end of the audio",
+               length_seconds);
 }
 
 bool batch_find_tuning(const batch_job *job, const cqt_source *source, unsigned sample_rate,

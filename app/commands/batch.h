@@ -40,7 +40,7 @@ typedef struct {
 int batch_run(const options *opts, const batch_command *command);
 
 /** Says how far the job has come, from 0 to 1, or -1 for no telling. Call it often: it fails once a
- * signal has asked the program to stop, and the job should then fail too. */
+ *  signal has asked the program to stop, and the job should then fail too. */
 bool batch_progress(batch_job *job, double fraction, cqt_error *error);
 
 /** Frames `first` to `last` of the whole file's grid. */

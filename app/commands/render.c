@@ -22,11 +22,11 @@ static picture_studio *studio_for(batch_worker *worker, batch_job *job, const pi
         return NULL;
     }
     if (!worker->state) {
-        const double began_s = clock_seconds();
+        const double began_seconds = clock_seconds();
         device.expected_flop *= (double)job->inputs_left;
         worker->state = studio_open(worker->opts, device, error);
         worker->broken = !worker->state;
-        stats_add_time(&job->stats, "start", clock_seconds() - began_s);
+        stats_add_time(&job->stats, "start", clock_seconds() - began_seconds);
     }
     return worker->state;
 }
@@ -45,19 +45,19 @@ static bool draw(picture_studio *studio, picture_clip *clip, batch_job *job, cqt
     const progress_meter decoding = {tell_batch, job, 0, share};
     const progress_meter staging = {tell_batch, job, share, share};
     const progress_meter drawing = {tell_batch, job, share, 1};
-    const double began_s = clock_seconds();
+    const double began_seconds = clock_seconds();
     render_scene scene;
     if (!clip_await(clip, &decoding, error) || !find_tuning(job, clip, error) ||
         !clip_stage(clip, studio, &staging, &scene, error)) {
         return false;
     }
-    const double staged_s = clock_seconds();
-    stats_add_time(&job->stats, "decode", staged_s - began_s);
+    const double staged_seconds = clock_seconds();
+    stats_add_time(&job->stats, "decode", staged_seconds - began_seconds);
     const bool written = (is_video ? video_write : still_write)(studio, clip, scene, job->out,
                                                                 &drawing, &job->stats, error);
     job->stats.sample_rate = take_format(clip_take(clip)).sample_rate;
     job->stats.samples = scene.layers[0].samples;
-    job->stats.seconds_drawn = clock_seconds() - staged_s;
+    job->stats.seconds_drawn = clock_seconds() - staged_seconds;
     analysis_add_stats(studio->analysis, &job->stats);
     return written;
 }

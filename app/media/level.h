@@ -20,8 +20,8 @@ typedef struct {
     int64_t samples;
 } level_history;
 
-/** Appends audio, or silence if `samples` is NULL. What lies before `kept_from` may be forgotten.
- */
+/** Appends audio, or silence if `samples` is NULL. What lies before `kept_from` may be
+ *  forgotten. */
 void level_history_add(level_history *history, const float *samples, size_t count,
                        unsigned channels, int64_t kept_from);
 

@@ -47,8 +47,8 @@ caption_fields caption_settings(const render_scene *scene, const options *opts,
     add(&list, "compare", scene->layers[1].name);
     add_number(&list, "sample-rate", params->sample_rate);
     add_option(&list, opts, OPTION_CHANNEL);
-    add_number(&list, "start", scene->view.start_s);
-    add_number(&list, "duration", scene->view.span_s);
+    add_number(&list, "start", scene->view.start_seconds);
+    add_number(&list, "duration", scene->view.span_seconds);
     add_number(&list, "fmin", params->fmin_hz);
     add_number(&list, "fmax", params->fmax_hz);
     add_number(&list, "bins", (double)params->bins);

@@ -17,9 +17,9 @@ static double stop_seconds(const options *opts) {
     }
     /* Whatever the rate, this is more than the longest window, as alpha > 0.5 / B. */
     const cqt_params params = options_params(opts, 0);
-    const double window_s =
+    const double window_seconds =
         params.filter_scale / (0.5 / params.bins_per_octave * params.fmin_hz + params.gamma_hz);
-    return opts->start_seconds + opts->duration_seconds + 2 * window_s + MARGIN_SECONDS;
+    return opts->start_seconds + opts->duration_seconds + 2 * window_seconds + MARGIN_SECONDS;
 }
 
 /** The batch names the main file in an error, but knows nothing of the other. */
@@ -100,17 +100,18 @@ bool clip_await(const picture_clip *clip, const progress_meter *progress, cqt_er
 
 static bool find_stretch(picture_clip *clip, const render_scene *scene, cqt_error *error) {
     const options *opts = &clip->opts;
-    double length_s = 0;
+    double length_seconds = 0;
     for (size_t i = 0; i < SCENE_LAYERS && clip->loaders[i]; i++) {
-        length_s = fmax(length_s, (double)scene->layers[i].samples / scene->layers[i].sample_rate);
+        length_seconds =
+            fmax(length_seconds, (double)scene->layers[i].samples / scene->layers[i].sample_rate);
     }
-    if (opts->start_seconds >= length_s) {
+    if (opts->start_seconds >= length_seconds) {
         return cqt_fail(error, CQT_ERROR_RANGE, "--start %g is past the end of the audio, at %g s",
-                        opts->start_seconds, length_s);
+                        opts->start_seconds, length_seconds);
     }
-    const double end_s =
-        opts->duration_seconds > 0 ? opts->start_seconds + opts->duration_seconds : length_s;
-    clip->time = (scene_interval){opts->start_seconds, fmin(end_s, length_s)};
+    const double end_seconds =
+        opts->duration_seconds > 0 ? opts->start_seconds + opts->duration_seconds : length_seconds;
+    clip->time = (scene_interval){opts->start_seconds, fmin(end_seconds, length_seconds)};
     return true;
 }
 
@@ -123,8 +124,8 @@ static void frame_scene(picture_clip *clip, const cqt_params *params, render_sce
     scene->width = opts->size.width;
     scene->height = opts->size.height;
     scene->scale = opts->ui_scale > 0 ? opts->ui_scale : natural_scale(opts->size);
-    scene->view.start_s = clip->time.start_s;
-    scene->view.span_s = clip->time.end_s - clip->time.start_s;
+    scene->view.start_seconds = clip->time.start_seconds;
+    scene->view.span_seconds = clip->time.end_seconds - clip->time.start_seconds;
     for (size_t i = 0; i < SCENE_LAYERS && clip->paths[i]; i++) {
         scene->layers[i].name = caption_name(clip->paths[i]);
     }

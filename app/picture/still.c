@@ -21,11 +21,11 @@ static bool draw_piece(canvas *sheet, pixel_rect piece, const progress_meter *pr
     if (!studio_analyse(sheet->studio, &sheet->scene, &piece, progress, error)) {
         return false;
     }
-    const double began_s = clock_seconds();
+    const double began_seconds = clock_seconds();
     const bool drawn = renderer_capture(
         sheet->studio->renderer, analysis_tiles(sheet->studio->analysis), &sheet->scene, &piece,
         sheet->band + 4 * (size_t)piece.x, 4 * (size_t)sheet->scene.width, error);
-    stats_add_time(sheet->stats, "draw", clock_seconds() - began_s);
+    stats_add_time(sheet->stats, "draw", clock_seconds() - began_seconds);
     return drawn;
 }
 
@@ -45,8 +45,8 @@ static bool draw_band(canvas *sheet, int top, int rows, const progress_meter *pr
 /** A picture has no present moment, so its tuner and chroma ring read its middle. */
 static void place_readouts(render_scene *scene) {
     scene->has_playhead = (scene->tuner.shown || scene->chroma.shown) && !scene->bare;
-    scene->playhead_s = scene->view.start_s + scene->view.span_s / 2;
-    scene->spectrum = (scene_spectrum){.time_s = scene->playhead_s};
+    scene->playhead_seconds = scene->view.start_seconds + scene->view.span_seconds / 2;
+    scene->spectrum = (scene_spectrum){.time_seconds = scene->playhead_seconds};
 }
 
 static bool write_bands(canvas *sheet, png_writer *writer, int band_rows,
@@ -57,9 +57,9 @@ static bool write_bands(canvas *sheet, png_writer *writer, int band_rows,
         const progress_meter part = progress_part(progress, i, bands);
         const int rows = min_int(band_rows, height - i * band_rows);
         written = draw_band(sheet, i * band_rows, rows, &part, error);
-        const double began_s = clock_seconds();
+        const double began_seconds = clock_seconds();
         written = written && png_writer_add(writer, sheet->band, rows, error);
-        stats_add_time(sheet->stats, "encode", clock_seconds() - began_s);
+        stats_add_time(sheet->stats, "encode", clock_seconds() - began_seconds);
     }
     sheet->stats->frames_drawn += written;
     return written;

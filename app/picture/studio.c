@@ -64,7 +64,8 @@ progress_meter progress_part(const progress_meter *meter, double index, double c
 
 bool studio_analyse(picture_studio *studio, render_scene *scene, const pixel_rect *piece,
                     const progress_meter *progress, cqt_error *error) {
-    const analysis_request request = {.wait_s = REPORT_SECONDS, .complete = true, .piece = piece};
+    const analysis_request request = {
+        .wait_seconds = REPORT_SECONDS, .complete = true, .piece = piece};
     analysis_status status;
     do {
         if (!analysis_update(studio->analysis, scene, &request, error)) {

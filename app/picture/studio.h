@@ -29,6 +29,6 @@ bool progress_report(const progress_meter *meter, double fraction, cqt_error *er
 progress_meter progress_part(const progress_meter *meter, double index, double count);
 
 /** Finishes all the analysis that `piece` of the scene needs, or all of it if that is NULL, and
- * adds the readouts to it. */
+ *  adds the readouts to it. */
 bool studio_analyse(picture_studio *studio, render_scene *scene, const pixel_rect *piece,
                     const progress_meter *progress, cqt_error *error);

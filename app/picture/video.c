@@ -38,30 +38,32 @@ bool video_fit_size(pixel_size *size, cqt_error *error) {
 }
 
 /** The newest column and the spectrum show the audio that plays while the frame is on screen. */
-static bool draw_frame(film *reel, double end_s, const progress_meter *progress, cqt_error *error) {
+static bool draw_frame(film *reel, double end_seconds, const progress_meter *progress,
+                       cqt_error *error) {
     const options *opts = &reel->clip->opts;
     render_scene scene = reel->scene;
-    scene.view.start_s = end_s - opts->span_seconds;
-    scene.view.span_s = opts->span_seconds;
+    scene.view.start_seconds = end_seconds - opts->span_seconds;
+    scene.view.span_seconds = opts->span_seconds;
     scene.spectrum.shown = !scene.bare;
-    scene.spectrum.time_s = end_s;
-    scene.spectrum.span_s = 1 / reel->fps;
+    scene.spectrum.time_seconds = end_seconds;
+    scene.spectrum.span_seconds = 1 / reel->fps;
     if (!studio_analyse(reel->studio, &scene, NULL, progress, error)) {
         return false;
     }
-    const double began_s = clock_seconds();
+    const double began_seconds = clock_seconds();
     const bool drawn =
         renderer_capture(reel->studio->renderer, analysis_tiles(reel->studio->analysis), &scene,
                          NULL, reel->rgba, 4 * (size_t)scene.width, error);
-    stats_add_time(reel->stats, "draw", clock_seconds() - began_s);
+    stats_add_time(reel->stats, "draw", clock_seconds() - began_seconds);
     reel->stats->frames_drawn += drawn;
     return drawn;
 }
 
-static bool add_sound(film *reel, double until_s, cqt_error *error) {
+static bool add_sound(film *reel, double until_seconds, cqt_error *error) {
     take *audio = clip_take(reel->clip);
     const audio_format format = take_format(audio);
-    const int64_t end = llround(fmin(until_s, reel->clip->time.end_s) * format.sample_rate);
+    const int64_t end =
+        llround(fmin(until_seconds, reel->clip->time.end_seconds) * format.sample_rate);
     while (reel->next_sample < end) {
         float block[SOUND_BLOCK_FLOATS];
         const size_t most = SOUND_BLOCK_FLOATS / format.channels;
@@ -78,17 +80,18 @@ static bool add_sound(film *reel, double until_s, cqt_error *error) {
 static bool shoot(film *reel, const progress_meter *progress, cqt_error *error) {
     const scene_interval time = reel->clip->time;
     const double fps = reel->fps;
-    const int64_t frames = (int64_t)fmax(1, ceil((time.end_s - time.start_s) * fps - 1e-6));
+    const int64_t frames =
+        (int64_t)fmax(1, ceil((time.end_seconds - time.start_seconds) * fps - 1e-6));
     bool written = true;
     for (int64_t i = 0; written && i < frames; i++) {
-        const double end_s = time.start_s + (double)(i + 1) / fps;
+        const double end_seconds = time.start_seconds + (double)(i + 1) / fps;
         const progress_meter part = progress_part(progress, (double)i, (double)frames);
-        written = draw_frame(reel, end_s, &part, error);
-        const double began_s = clock_seconds();
+        written = draw_frame(reel, end_seconds, &part, error);
+        const double began_seconds = clock_seconds();
         written = written && mp4_writer_add_frame(reel->writer, reel->rgba, error) &&
-                  add_sound(reel, end_s, error) &&
+                  add_sound(reel, end_seconds, error) &&
                   (i + 1 < frames || mp4_writer_finish(reel->writer, error));
-        stats_add_time(reel->stats, "encode", clock_seconds() - began_s);
+        stats_add_time(reel->stats, "encode", clock_seconds() - began_seconds);
     }
     return written;
 }
@@ -111,7 +114,7 @@ bool video_write(picture_studio *studio, const picture_clip *clip, render_scene 
         .writer = mp4_writer_create(out, clip->opts.size, fps, sound, error),
         /* With a row to spare, as the colour conversion reads a little past the end. */
         .rgba = av_calloc((size_t)scene.height + 1, 4 * (size_t)scene.width + 64),
-        .next_sample = llround(clip->time.start_s * sound.sample_rate),
+        .next_sample = llround(clip->time.start_seconds * sound.sample_rate),
         .stats = stats,
     };
     const bool written =

@@ -1,5 +1,5 @@
-/** The built-in signal: eight sines an octave apart, 55 to 7040 Hz, then a tune, round and round.
- */
+/** The built-in signal: eight sines an octave apart, 55 to 7040 Hz, then a tune, round and
+ *  round. */
 #pragma once
 
 #include <stddef.h>

@@ -10,7 +10,7 @@ static const double PAN_FRACTION = 0.125, PAGE_FRACTION = 0.9;
 static const double ZOOM_FACTOR = 1.5;
 
 /** A playhead this near the end of the singing is where the singer stopped. */
-static const double LAST_SUNG_S = 0.5;
+static const double LAST_SUNG_SECONDS = 0.5;
 
 static bool is_live(const view_state *state) {
     return state->facts.kind == SOURCE_LIVE;
@@ -32,17 +32,19 @@ view_effects action_pause(view_state *state, int step) {
 
 view_effects action_listen(view_state *state, int step) {
     (void)step;
-    const bool in_view = state->has_playhead && navigate_shows(state, state->facts.playhead_s);
+    const bool in_view =
+        state->has_playhead && navigate_shows(state, state->facts.playhead_seconds);
     const view_facts *facts = &state->facts;
-    const bool sung_out = facts->sings && facts->playhead_s > facts->sung_s - LAST_SUNG_S;
+    const bool sung_out =
+        facts->sings && facts->playhead_seconds > facts->sung_seconds - LAST_SUNG_SECONDS;
     const bool resumes = in_view && !facts->playing && !sung_out;
-    const double from_s =
-        view_has_selection(state) ? state->selection.start_s : state->view.start_s;
-    if (facts->sings && !resumes && from_s >= facts->sung_s) {
+    const double from_seconds =
+        view_has_selection(state) ? state->selection.start_seconds : state->view.start_seconds;
+    if (facts->sings && !resumes && from_seconds >= facts->sung_seconds) {
         view_say(state, "Nothing has been sung here");
         return 0;
     }
-    const view_effects effects = resumes ? 0 : playback_seek(state, from_s);
+    const view_effects effects = resumes ? 0 : playback_seek(state, from_seconds);
     return effects | playback_review(state, facts->sings) | playback_play(state);
 }
 
@@ -51,7 +53,7 @@ view_effects action_now(view_state *state, int step) {
     if (is_live(state)) {
         return playback_go_live(state);
     }
-    navigate_reveal(state, state->facts.playhead_s);
+    navigate_reveal(state, state->facts.playhead_seconds);
     return 0;
 }
 
@@ -60,14 +62,15 @@ view_effects action_loop(view_state *state, int step) {
     if (view_has_selection(state)) {
         return playback_deselect(state);
     }
-    const view_effects effects = playback_select(state, state->view.start_s, navigate_end_s(state));
+    const view_effects effects =
+        playback_select(state, state->view.start_seconds, navigate_end_seconds(state));
     return effects | playback_play(state);
 }
 
 static view_effects pan(view_state *state, bool along_time, double fraction) {
     const scene_view *view = &state->view;
     if (along_time) {
-        navigate_scroll_to(state, view->start_s + fraction * view->span_s);
+        navigate_scroll_to(state, view->start_seconds + fraction * view->span_seconds);
     } else {
         navigate_transpose_to(state, view->low_hz * pow(view->high_hz / view->low_hz, fraction));
     }
@@ -90,21 +93,23 @@ view_effects action_end(view_state *state, int step) {
     if (step > 0 && is_live(state)) {
         return playback_go_live(state);
     }
-    const double time_s = step > 0 ? state->facts.time.end_s : state->facts.time.start_s;
-    navigate_scroll_to(state, time_s);
+    const double time_seconds =
+        step > 0 ? state->facts.time.end_seconds : state->facts.time.start_seconds;
+    navigate_scroll_to(state, time_seconds);
     if (is_live(state) && !state->has_playhead) {
         playback_freeze(state);
         return 0;
     }
-    return playback_seek(state, time_s);
+    return playback_seek(state, time_seconds);
 }
 
 /** Keys zoom about the playhead if it is in view, else about the middle. */
 static view_effects zoom_time(view_state *state, double factor) {
-    const double playhead_s = state->facts.playhead_s;
-    const bool in_view = state->has_playhead && navigate_shows(state, playhead_s);
+    const double playhead_seconds = state->facts.playhead_seconds;
+    const bool in_view = state->has_playhead && navigate_shows(state, playhead_seconds);
     navigate_zoom_time(state, factor,
-                       in_view ? playhead_s : state->view.start_s + state->view.span_s / 2);
+                       in_view ? playhead_seconds
+                               : state->view.start_seconds + state->view.span_seconds / 2);
     return 0;
 }
 

@@ -8,10 +8,10 @@
 #include <string.h>
 
 /** The spectrum shows the greatest levels of about two frames, so that no click slips between. */
-static const double SPECTRUM_SPAN_S = 1.0 / 30;
+static const double SPECTRUM_SPAN_SECONDS = 1.0 / 30;
 
 /** A live overview doubles from this length, and slides in steps, so that its tiles last. */
-static const double LIVE_OVERVIEW_S = 30, LIVE_OVERVIEW_STEPS = 8;
+static const double LIVE_OVERVIEW_SECONDS = 30, LIVE_OVERVIEW_STEPS = 8;
 
 enum { PLACES_PER_GROUP = 10, LAST_PLACE = 99 };
 
@@ -76,8 +76,10 @@ static void write_status(chrome_text *text, const view_state *state, const chrom
     add_part(text, status->recording ? "● Recording" : "");
     add_part(text, status->saving ? "Saving" : "");
     if (status->input.samples_dropped > 0) {
-        const double lost_s = (double)status->input.samples_dropped / facts->format.sample_rate;
-        add_part(text, phrase_of("%.*f s lost", lost_s < 1 ? 2 : 0, fmax(lost_s, 0.01)).text);
+        const double lost_seconds =
+            (double)status->input.samples_dropped / facts->format.sample_rate;
+        add_part(text,
+                 phrase_of("%.*f s lost", lost_seconds < 1 ? 2 : 0, fmax(lost_seconds, 0.01)).text);
     }
     if (facts->kind == SOURCE_LIVE && !state->following) {
         add_part(text, "Frozen, still listening");
@@ -90,8 +92,8 @@ static void write_status(chrome_text *text, const view_state *state, const chrom
     const bool device = status->has_input && facts->kind == SOURCE_LIVE && !status->input.demo;
     add_part(text, phrase_of("%s%s", device ? "Input: " : "", status->name.text).text);
     if (facts->kind == SOURCE_FILE) {
-        add_part(text, phrase_of("%s / %s", clock_time(facts->playhead_s).text,
-                                 clock_time(facts->time.end_s).text)
+        add_part(text, phrase_of("%s / %s", clock_time(facts->playhead_seconds).text,
+                                 clock_time(facts->time.end_seconds).text)
                            .text);
     }
     add_part(text, status->a4_hz > 0 ? phrase_of("A4 = %.1f Hz", status->a4_hz).text : "");
@@ -213,23 +215,25 @@ static scene_interval overview_time(const view_facts *facts) {
         return facts->time;
     }
     /* Once the oldest audio is being dropped, one step is kept spare for sliding. */
-    const double spare = facts->time.start_s > 0 ? 1 / LIVE_OVERVIEW_STEPS : 0;
-    const double needed_s = (facts->time.end_s - facts->time.start_s) / (1 - spare);
-    const double span_s = LIVE_OVERVIEW_S * exp2(ceil(log2(fmax(needed_s / LIVE_OVERVIEW_S, 1))));
-    const double step_s = span_s / LIVE_OVERVIEW_STEPS;
-    const double start_s = floor(facts->time.start_s / step_s) * step_s;
-    return (scene_interval){start_s, start_s + span_s};
+    const double spare = facts->time.start_seconds > 0 ? 1 / LIVE_OVERVIEW_STEPS : 0;
+    const double needed_seconds =
+        (facts->time.end_seconds - facts->time.start_seconds) / (1 - spare);
+    const double span_seconds =
+        LIVE_OVERVIEW_SECONDS * exp2(ceil(log2(fmax(needed_seconds / LIVE_OVERVIEW_SECONDS, 1))));
+    const double step_seconds = span_seconds / LIVE_OVERVIEW_STEPS;
+    const double start_seconds = floor(facts->time.start_seconds / step_seconds) * step_seconds;
+    return (scene_interval){start_seconds, start_seconds + span_seconds};
 }
 
 static void add_view(render_scene *scene, const view_state *state) {
     const view_facts *facts = &state->facts;
     scene->view = state->view;
-    scene->spectrum =
-        (scene_spectrum){true, state->settings.peak_hold, view_focus_s(state), SPECTRUM_SPAN_S};
+    scene->spectrum = (scene_spectrum){true, state->settings.peak_hold, view_focus_seconds(state),
+                                       SPECTRUM_SPAN_SECONDS};
     scene->overview = (scene_overview){view_has_audio(state), overview_time(facts), facts->low_hz,
                                        facts->high_hz};
     scene->has_playhead = state->has_playhead;
-    scene->playhead_s = facts->playhead_s;
+    scene->playhead_seconds = facts->playhead_seconds;
     scene->selection = state->selection;
     scene->pointer = (scene_pointer){.shown = state->has_pointer && !state->help,
                                      .pressed = state->drag.kind != DRAG_NONE,

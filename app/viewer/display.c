@@ -7,13 +7,13 @@
 #include <math.h>
 
 /** Latency is noted for every so much of the audio, so that each sample weighs the same. */
-static const double LATENCY_STEP_S = 0.001;
+static const double LATENCY_STEP_SECONDS = 0.001;
 
 /** Mesa and an OpenCL runtime, with the compilers that they load. */
 enum { LEAST_MEGABYTES = 700 };
 
 /** Painting that catches up within this time is not worth a mention. */
-static const double BRIEF_PAINTING_S = 0.5;
+static const double BRIEF_PAINTING_SECONDS = 0.5;
 
 static void lend_context(void *win, bool current) {
     window_lend_spare_context(win, current);
@@ -110,11 +110,11 @@ void display_describe(view_display *display, chrome_status *status) {
     status->frames_per_second = display->pacing.frames_per_second;
     status->a4_hz = work.tuned || a4_hz != CQT_STANDARD_A4_HZ ? a4_hz : 0;
 
-    const double now_s = clock_seconds();
+    const double now_seconds = clock_seconds();
     if (work.progress >= 1) {
-        display->caught_up_s = now_s;
+        display->caught_up_seconds = now_seconds;
     }
-    const bool behind = now_s - display->caught_up_s > BRIEF_PAINTING_S;
+    const bool behind = now_seconds - display->caught_up_seconds > BRIEF_PAINTING_SECONDS;
     status->painted = behind || status->loaded < 1 ? work.progress : 1;
     /* Jobs are short, so only a build keeps the first one back for so long. */
     status->compiling = behind && work.progress == 0 && work.device &&
@@ -126,10 +126,10 @@ void display_describe(view_display *display, chrome_status *status) {
 static int64_t samples_to_analyse(const view_display *display, const view_state *state) {
     const render_scene *last = &display->scene;
     const bool rests = !view_is_moving(state) && last->layers[0].samples > 0 &&
-                       last->view.start_s == state->view.start_s &&
-                       last->view.span_s == state->view.span_s;
+                       last->view.start_seconds == state->view.start_seconds &&
+                       last->view.span_seconds == state->view.span_seconds;
     return rests ? last->layers[0].samples
-                 : llround(state->facts.time.end_s * state->facts.format.sample_rate);
+                 : llround(state->facts.time.end_seconds * state->facts.format.sample_rate);
 }
 
 static render_scene compose(view_display *display, const view_state *state,
@@ -156,37 +156,37 @@ static void light_struck_key(render_scene *scene, const view_drag *drag) {
 
 bool display_draw(view_display *display, view_state *state, const chrome_status *status,
                   const analysis_request *request, cqt_error *error) {
-    const double begun_s = clock_seconds();
+    const double begun_seconds = clock_seconds();
     display->scene = compose(display, state, status);
     if (!analysis_update(display->an, &display->scene, request, error)) {
         return false;
     }
     light_struck_key(&display->scene, &state->drag);
-    const double updated_s = clock_seconds();
+    const double updated_seconds = clock_seconds();
     if (!renderer_draw(display->renderer, analysis_tiles(display->an), &display->scene, error)) {
         return false;
     }
     renderer_finish();
-    const double drawn_s = clock_seconds();
+    const double drawn_seconds = clock_seconds();
     window_swap(display->win);
-    const double shown_s = clock_seconds();
+    const double shown_seconds = clock_seconds();
 
     state->layout = layout_scene(&display->scene);
-    stats_add_time(&display->stats, "update", updated_s - begun_s);
-    stats_add_time(&display->stats, "draw", drawn_s - updated_s);
-    stats_add_time(&display->stats, "swap", shown_s - drawn_s);
-    pacing_note_frame(&display->pacing, begun_s, drawn_s, shown_s);
+    stats_add_time(&display->stats, "update", updated_seconds - begun_seconds);
+    stats_add_time(&display->stats, "draw", drawn_seconds - updated_seconds);
+    stats_add_time(&display->stats, "swap", shown_seconds - drawn_seconds);
+    pacing_note_frame(&display->pacing, begun_seconds, drawn_seconds, shown_seconds);
     return true;
 }
 
 void display_time_latency(view_display *display, capture *input) {
     const int64_t shown = input ? analysis_check(display->an).samples_shown : 0;
-    const int64_t step = llround(ceil(LATENCY_STEP_S * display->scene.layers[0].sample_rate));
+    const int64_t step = llround(ceil(LATENCY_STEP_SECONDS * display->scene.layers[0].sample_rate));
     int64_t sample = display->timed_samples > 0 ? display->timed_samples : shown;
     for (; sample < shown && step > 0; sample += step) {
-        const double arrived_s = capture_arrival_seconds(input, sample);
-        if (!isnan(arrived_s)) {
-            pacing_note_latency(&display->pacing, display->pacing.last_s - arrived_s);
+        const double arrived_seconds = capture_arrival_seconds(input, sample);
+        if (!isnan(arrived_seconds)) {
+            pacing_note_latency(&display->pacing, display->pacing.last_seconds - arrived_seconds);
         }
     }
     display->timed_samples = input ? sample : 0;
@@ -196,7 +196,7 @@ run_stats display_stats(view_display *display) {
     analysis_add_stats(display->an, &display->stats);
     run_stats stats = display->stats;
     stats.frames_drawn = display->pacing.frames;
-    stats.seconds_drawn = display->pacing.last_s - display->pacing.first_s;
+    stats.seconds_drawn = display->pacing.last_seconds - display->pacing.first_seconds;
     stats.latency_ms_p99 = pacing_latency_ms_p99(&display->pacing);
     for (const stage_time *stage = stats.stages;
          stage < stats.stages + STATS_MAX_STAGES && stage->name; stage++) {

@@ -14,7 +14,7 @@ typedef struct {
     analysis *an;
     options accepted; /**< The last settings that the analysis took. */
     bool has_shown_audio;
-    double caught_up_s; /**< The clock when there was last nothing to paint. */
+    double caught_up_seconds; /**< The clock when there was last nothing to paint. */
     frame_pacing pacing;
     run_stats stats;
 
@@ -29,8 +29,8 @@ bool display_open(view_display *display, const options *opts, const window_optio
 void display_close(view_display *display);
 
 /** Has the analysis follow the settings and these takes. Settings that it refuses are taken back,
- *  with a message. It fails only if those that the viewer started with do not fit the first take.
- */
+ *  with a message. It fails only if those that the viewer started with do not fit the first
+ *  take. */
 bool display_configure(view_display *display, view_state *state, take *main, take *second,
                        cqt_error *error);
 

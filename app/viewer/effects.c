@@ -10,11 +10,12 @@
 
 /** The singing is a take that is never finished, so the player must be told where it ends. */
 static play_range range_to_play(const view_state *state) {
-    const double end_s = state->reviewing ? state->facts.sung_s : INFINITY;
-    if (view_has_selection(state) && state->selection.start_s < end_s) {
-        return (play_range){state->selection.start_s, fmin(state->selection.end_s, end_s), true};
+    const double end_seconds = state->reviewing ? state->facts.sung_seconds : INFINITY;
+    if (view_has_selection(state) && state->selection.start_seconds < end_seconds) {
+        return (play_range){state->selection.start_seconds,
+                            fmin(state->selection.end_seconds, end_seconds), true};
     }
-    return (play_range){0, fmin(state->stop_s, end_s), false};
+    return (play_range){0, fmin(state->stop_seconds, end_seconds), false};
 }
 
 static void drive_player(viewer *v, view_effects effects) {
@@ -27,7 +28,7 @@ static void drive_player(viewer *v, view_effects effects) {
         player_set_range(speaker, range_to_play(state));
     }
     if (effects & EFFECT_SEEK) {
-        player_seek(speaker, state->facts.playhead_s);
+        player_seek(speaker, state->facts.playhead_seconds);
     }
     if (effects & EFFECT_SPEED) {
         player_set_speed(speaker, state->speed);

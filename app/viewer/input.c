@@ -28,7 +28,7 @@ static layout_hit under_pointer(const view_state *state) {
     return layout_hit_test(&layout, state->pointer_x, state->pointer_y);
 }
 
-static double pointer_time_s(const view_state *state, scene_view view) {
+static double pointer_time_seconds(const view_state *state, scene_view view) {
     const scene_layout layout = layout_of(state, view);
     return layout_time_at(&layout, state->pointer_x, state->pointer_y);
 }
@@ -38,7 +38,7 @@ static double pointer_hz(const view_state *state, scene_view view) {
     return layout_hz_at(&layout, state->pointer_x, state->pointer_y);
 }
 
-static double drag_origin_s(const view_state *state) {
+static double drag_origin_seconds(const view_state *state) {
     const scene_layout layout = layout_of(state, state->drag.view);
     return layout_time_at(&layout, state->drag.x, state->drag.y);
 }
@@ -57,10 +57,11 @@ static void pan(view_state *state) {
     navigate_transpose_to(state, drag->view.low_hz * (grabbed_hz / pointer_hz(state, drag->view)));
 
     const bool sideways = fabs(state->pointer_x - drag->x) > fabs(state->pointer_y - drag->y);
-    const double moved_s = drag_origin_s(state) - pointer_time_s(state, drag->view);
-    const bool pulled_back = sideways == (layout.kind == LAYOUT_ACROSS) && moved_s < 0;
+    const double moved_seconds =
+        drag_origin_seconds(state) - pointer_time_seconds(state, drag->view);
+    const bool pulled_back = sideways == (layout.kind == LAYOUT_ACROSS) && moved_seconds < 0;
     if (drag->area == AREA_WATERFALL && (!state->following || pulled_back)) {
-        navigate_scroll_to(state, drag->view.start_s + moved_s);
+        navigate_scroll_to(state, drag->view.start_seconds + moved_seconds);
     }
 }
 
@@ -73,7 +74,7 @@ static view_effects strike(view_state *state, bool again) {
     return EFFECT_STRIKE;
 }
 
-static double overview_time_s(const view_state *state) {
+static double overview_time_seconds(const view_state *state) {
     return layout_overview_time_at(&state->layout, state->pointer_x);
 }
 
@@ -85,9 +86,9 @@ static view_effects on_move(view_state *state) {
     if (drag->kind == DRAG_PAN) {
         pan(state);
     } else if (drag->kind == DRAG_SELECT && has_wandered(state)) {
-        playback_mark(state, drag_origin_s(state), pointer_time_s(state, drag->view));
+        playback_mark(state, drag_origin_seconds(state), pointer_time_seconds(state, drag->view));
     } else if (drag->kind == DRAG_OVERVIEW) {
-        navigate_scroll_to(state, overview_time_s(state) - state->view.span_s / 2);
+        navigate_scroll_to(state, overview_time_seconds(state) - state->view.span_seconds / 2);
     } else if (drag->kind == DRAG_KEYBOARD) {
         return strike(state, false);
     }
@@ -136,12 +137,13 @@ static view_effects on_press(view_state *state, const view_event *event) {
 }
 
 static view_effects finish_selection(view_state *state) {
-    const double from_s = drag_origin_s(state), to_s = pointer_time_s(state, state->drag.view);
+    const double from_seconds = drag_origin_seconds(state),
+                 to_seconds = pointer_time_seconds(state, state->drag.view);
     if (!has_wandered(state)) {
         playback_deselect(state);
-        return playback_seek(state, from_s);
+        return playback_seek(state, from_seconds);
     }
-    return playback_select(state, from_s, to_s);
+    return playback_select(state, from_seconds, to_seconds);
 }
 
 static view_effects release_control(view_state *state, bool secondary) {
@@ -160,11 +162,11 @@ static view_effects on_release(view_state *state, const view_event *event) {
     case DRAG_CONTROL:
         return release_control(state, event->secondary);
     case DRAG_CLICK: /* The click that focuses a live window must not stop it. */
-        return state->following ? 0 : playback_seek(state, drag_origin_s(state));
+        return state->following ? 0 : playback_seek(state, drag_origin_seconds(state));
     case DRAG_SELECT:
         return finish_selection(state);
     case DRAG_OVERVIEW:
-        return state->has_playhead ? playback_seek(state, overview_time_s(state)) : 0;
+        return state->has_playhead ? playback_seek(state, overview_time_seconds(state)) : 0;
     default:
         return 0;
     }
@@ -186,13 +188,14 @@ static view_effects on_wheel(view_state *state, const view_event *event) {
         state->help_page -= notches > 0 && page > 0;
     } else if (event->shift || fabs(event->wheel_sideways) > fabs(event->wheel)) {
         const double back = limit_notches(event->wheel + event->wheel_sideways) * PAN_PER_NOTCH;
-        navigate_scroll_to(state, state->view.start_s - back * state->view.span_s);
+        navigate_scroll_to(state, state->view.start_seconds - back * state->view.span_seconds);
     } else if (area == AREA_COLOR_BAR || area == AREA_LEVEL_AXIS) {
         return (event->ctrl ? adjust_ceiling : adjust_floor)(state, notches > 0 ? 1 : -1);
     } else if (event->ctrl || area == AREA_KEYBOARD || area == AREA_HZ_AXIS) {
         navigate_zoom_pitch(state, pow(ZOOM_PER_NOTCH, notches), pointer_hz(state, state->view));
     } else {
-        navigate_zoom_time(state, pow(ZOOM_PER_NOTCH, notches), pointer_time_s(state, state->view));
+        navigate_zoom_time(state, pow(ZOOM_PER_NOTCH, notches),
+                           pointer_time_seconds(state, state->view));
     }
     return 0;
 }

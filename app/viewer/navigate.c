@@ -6,31 +6,34 @@
 static const double SHORTEST_SPAN_SAMPLES = 128;
 
 /** A live view may be this long before its take is. */
-static const double LIVE_SPAN_S = 60;
+static const double LIVE_SPAN_SECONDS = 60;
 
 static const double NARROWEST_OCTAVES = 1.0 / 12;
 
-static double limit_span(const view_state *state, double span_s) {
+static double limit_span(const view_state *state, double span_seconds) {
     const view_facts *facts = &state->facts;
     const double rate = view_has_audio(state) ? facts->format.sample_rate : CQT_MAX_SAMPLE_RATE;
-    double longest_s = facts->time.end_s - facts->time.start_s;
+    double longest_seconds = facts->time.end_seconds - facts->time.start_seconds;
     if (facts->kind == SOURCE_LIVE) {
-        longest_s = fmax(fmax(longest_s, LIVE_SPAN_S), state->settings.span_seconds);
+        longest_seconds =
+            fmax(fmax(longest_seconds, LIVE_SPAN_SECONDS), state->settings.span_seconds);
     }
-    return fmax(fmin(span_s, longest_s), SHORTEST_SPAN_SAMPLES / rate);
+    return fmax(fmin(span_seconds, longest_seconds), SHORTEST_SPAN_SAMPLES / rate);
 }
 
-/** `earliest_s` lets a live view that was frozen before its take had filled it stay as it is. */
-static void place(view_state *state, double start_s, double earliest_s) {
+/** `earliest_seconds` lets a live view that was frozen before its take had filled it stay as it
+ *  is. */
+static void place(view_state *state, double start_seconds, double earliest_seconds) {
     const scene_interval time = state->facts.time;
-    const double latest_s = time.end_s - state->view.span_s;
+    const double latest_seconds = time.end_seconds - state->view.span_seconds;
     if (state->following) {
-        state->view.start_s = latest_s;
+        state->view.start_seconds = latest_seconds;
     } else if (state->facts.kind == SOURCE_FILE) {
-        state->view.start_s = fmax(fmin(start_s, latest_s), time.start_s);
+        state->view.start_seconds = fmax(fmin(start_seconds, latest_seconds), time.start_seconds);
     } else {
-        earliest_s = clamp(earliest_s, time.start_s - state->view.span_s, time.start_s);
-        state->view.start_s = fmin(fmax(start_s, earliest_s), latest_s);
+        earliest_seconds = clamp(earliest_seconds, time.start_seconds - state->view.span_seconds,
+                                 time.start_seconds);
+        state->view.start_seconds = fmin(fmax(start_seconds, earliest_seconds), latest_seconds);
     }
 }
 
@@ -50,18 +53,18 @@ static double octaves_shown(const view_state *state) {
     return log2(state->view.high_hz / state->view.low_hz);
 }
 
-double navigate_end_s(const view_state *state) {
-    return state->view.start_s + state->view.span_s;
+double navigate_end_seconds(const view_state *state) {
+    return state->view.start_seconds + state->view.span_seconds;
 }
 
-bool navigate_shows(const view_state *state, double time_s) {
-    return time_s >= state->view.start_s && time_s <= navigate_end_s(state);
+bool navigate_shows(const view_state *state, double time_seconds) {
+    return time_seconds >= state->view.start_seconds && time_seconds <= navigate_end_seconds(state);
 }
 
 void navigate_constrain(view_state *state) {
     scene_view *view = &state->view;
-    view->span_s = limit_span(state, view->span_s);
-    place(state, view->start_s, view->start_s);
+    view->span_seconds = limit_span(state, view->span_seconds);
+    place(state, view->start_seconds, view->start_seconds);
     /* A range that fits is not computed again, because even rounding would need new tiles. */
     if (!state->pitch_zoomed) {
         place_pitch(state, 0, INFINITY);
@@ -70,16 +73,16 @@ void navigate_constrain(view_state *state) {
     }
 }
 
-void navigate_scroll_to(view_state *state, double start_s) {
-    if (start_s < state->view.start_s && view_has_audio(state)) {
+void navigate_scroll_to(view_state *state, double start_seconds) {
+    if (start_seconds < state->view.start_seconds && view_has_audio(state)) {
         state->following = false;
     }
-    place(state, start_s, state->view.start_s);
+    place(state, start_seconds, state->view.start_seconds);
 }
 
-void navigate_reveal(view_state *state, double time_s) {
-    if (!navigate_shows(state, time_s)) {
-        navigate_scroll_to(state, time_s - state->view.span_s / 4);
+void navigate_reveal(view_state *state, double time_seconds) {
+    if (!navigate_shows(state, time_seconds)) {
+        navigate_scroll_to(state, time_seconds - state->view.span_seconds / 4);
     }
 }
 
@@ -89,11 +92,13 @@ void navigate_transpose_to(view_state *state, double low_hz) {
     }
 }
 
-void navigate_zoom_time(view_state *state, double factor, double about_s) {
+void navigate_zoom_time(view_state *state, double factor, double about_seconds) {
     const scene_view before = state->view;
-    const double fraction = clamp((about_s - before.start_s) / before.span_s, 0, 1);
-    state->view.span_s = limit_span(state, before.span_s / factor);
-    place(state, before.start_s + fraction * (before.span_s - state->view.span_s), before.start_s);
+    const double fraction =
+        clamp((about_seconds - before.start_seconds) / before.span_seconds, 0, 1);
+    state->view.span_seconds = limit_span(state, before.span_seconds / factor);
+    place(state, before.start_seconds + fraction * (before.span_seconds - state->view.span_seconds),
+          before.start_seconds);
 }
 
 void navigate_zoom_pitch(view_state *state, double factor, double about_hz) {
@@ -105,9 +110,10 @@ void navigate_zoom_pitch(view_state *state, double factor, double about_hz) {
 void navigate_fit(view_state *state) {
     const scene_interval time = state->facts.time;
     /* A view that goes on filling needs room to do so. */
-    const double least_s =
+    const double least_seconds =
         state->following && state->facts.kind == SOURCE_LIVE ? state->settings.span_seconds : 0;
-    state->view.span_s = limit_span(state, fmax(time.end_s - time.start_s, least_s));
-    place(state, time.start_s, time.start_s);
+    state->view.span_seconds =
+        limit_span(state, fmax(time.end_seconds - time.start_seconds, least_seconds));
+    place(state, time.start_seconds, time.start_seconds);
     place_pitch(state, 0, INFINITY);
 }

@@ -1,5 +1,5 @@
-/** Outcomes that the user is told of twice: in the window, and on standard error, where they last.
- */
+/** Outcomes that the user is told of twice: in the window, and on standard error, where they
+ *  last. */
 #pragma once
 
 #include "app/viewer/state.h"

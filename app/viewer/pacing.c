@@ -12,38 +12,43 @@ static const double SLOWEST_CHOSEN_HZ = 33, PERIOD_PER_WORK = 1.6;
 static const double WORK_SMOOTHING = 0.1;
 
 /** A longer wait between frames is a rest, not a slow frame. */
-static const double REST_S = 0.5;
+static const double REST_SECONDS = 0.5;
 
 static const double BUCKET_MS = 0.25;
 
 void pacing_start(frame_pacing *pacing, double refresh_hz) {
-    pacing->shortest_period_s = fmax(1, round(refresh_hz / AIMED_HZ)) / refresh_hz;
+    pacing->shortest_period_seconds = fmax(1, round(refresh_hz / AIMED_HZ)) / refresh_hz;
 }
 
-static void count_frame(frame_pacing *pacing, double shown_s) {
-    const bool rested = shown_s - pacing->last_s > REST_S;
-    const double counted_s = shown_s - pacing->count_began_s;
+static void count_frame(frame_pacing *pacing, double shown_seconds) {
+    const bool rested = shown_seconds - pacing->last_seconds > REST_SECONDS;
+    const double counted_seconds = shown_seconds - pacing->count_began_seconds;
     if (pacing->frames++ == 0) {
-        pacing->first_s = shown_s;
+        pacing->first_seconds = shown_seconds;
     }
-    if (!rested && counted_s >= 1) {
+    if (!rested && counted_seconds >= 1) {
         pacing->frames_per_second =
-            (double)(pacing->frames - pacing->count_began_frames) / counted_s;
+            (double)(pacing->frames - pacing->count_began_frames) / counted_seconds;
     }
-    if (rested || counted_s >= 1) {
-        pacing->count_began_s = shown_s;
+    if (rested || counted_seconds >= 1) {
+        pacing->count_began_seconds = shown_seconds;
         pacing->count_began_frames = pacing->frames;
     }
-    pacing->last_s = shown_s;
+    pacing->last_seconds = shown_seconds;
 }
 
-void pacing_note_frame(frame_pacing *pacing, double begun_s, double ready_s, double shown_s) {
-    count_frame(pacing, shown_s);
-    pacing->work_s += WORK_SMOOTHING * (ready_s - begun_s - pacing->work_s);
-    const double period_s = fmax(pacing->shortest_period_s,
-                                 fmin(PERIOD_PER_WORK * pacing->work_s, 1 / SLOWEST_CHOSEN_HZ));
+void pacing_note_frame(frame_pacing *pacing, double begun_seconds, double ready_seconds,
+                       double shown_seconds) {
+    count_frame(pacing, shown_seconds);
+    pacing->work_seconds += WORK_SMOOTHING * (ready_seconds - begun_seconds - pacing->work_seconds);
+    const double period_seconds =
+        fmax(pacing->shortest_period_seconds,
+             fmin(PERIOD_PER_WORK * pacing->work_seconds, 1 / SLOWEST_CHOSEN_HZ));
     /* Keeps the beat through a late start, but never hurries to make up for missed frames. */
-    pacing->next_s = (begun_s - pacing->next_s < period_s ? pacing->next_s : begun_s) + period_s;
+    pacing->next_seconds =
+        (begun_seconds - pacing->next_seconds < period_seconds ? pacing->next_seconds
+                                                               : begun_seconds) +
+        period_seconds;
 }
 
 void pacing_note_latency(frame_pacing *pacing, double seconds) {

@@ -5,22 +5,22 @@
 #include <math.h>
 
 /** Anything shorter is a slip of the hand, and would loop as a buzz. */
-static const double SHORTEST_SELECTION_S = 0.005;
+static const double SHORTEST_SELECTION_SECONDS = 0.005;
 
-static double within_take(const view_state *state, double time_s) {
-    return clamp(time_s, state->facts.time.start_s, state->facts.time.end_s);
+static double within_take(const view_state *state, double time_seconds) {
+    return clamp(time_seconds, state->facts.time.start_seconds, state->facts.time.end_seconds);
 }
 
 /** A live take stops at what is now, or the microphone would hear it and it would never end. */
-static double natural_stop_s(const view_state *state) {
-    return state->facts.kind == SOURCE_LIVE ? state->facts.time.end_s : INFINITY;
+static double natural_stop_seconds(const view_state *state) {
+    return state->facts.kind == SOURCE_LIVE ? state->facts.time.end_seconds : INFINITY;
 }
 
-static view_effects place_playhead(view_state *state, double time_s) {
+static view_effects place_playhead(view_state *state, double time_seconds) {
     state->following = false;
     state->has_playhead = true;
-    state->facts.playhead_s = within_take(state, time_s);
-    state->stop_s = natural_stop_s(state);
+    state->facts.playhead_seconds = within_take(state, time_seconds);
+    state->stop_seconds = natural_stop_seconds(state);
     return EFFECT_RANGE | EFFECT_SEEK;
 }
 
@@ -28,17 +28,20 @@ view_effects playback_play(view_state *state) {
     if (!view_has_audio(state)) {
         return 0;
     }
-    const double end_s =
-        view_has_selection(state) ? INFINITY : fmin(state->stop_s, state->facts.time.end_s);
-    const bool played_out = state->facts.playhead_s >= end_s - SHORTEST_SELECTION_S;
+    const double end_seconds = view_has_selection(state)
+                                   ? INFINITY
+                                   : fmin(state->stop_seconds, state->facts.time.end_seconds);
+    const bool played_out =
+        state->facts.playhead_seconds >= end_seconds - SHORTEST_SELECTION_SECONDS;
     view_effects effects = EFFECT_PLAY;
     if (state->facts.kind == SOURCE_LIVE && (!state->has_playhead || played_out)) {
-        effects |= place_playhead(state, state->view.start_s);
+        effects |= place_playhead(state, state->view.start_seconds);
     } else if (played_out) {
-        effects |= place_playhead(state, isfinite(state->stop_s) ? state->facts.playhead_s : 0);
+        effects |= place_playhead(
+            state, isfinite(state->stop_seconds) ? state->facts.playhead_seconds : 0);
     }
     state->facts.playing = true;
-    navigate_reveal(state, state->facts.playhead_s);
+    navigate_reveal(state, state->facts.playhead_seconds);
     return effects;
 }
 
@@ -64,32 +67,33 @@ view_effects playback_go_live(view_state *state) {
     return playback_pause(state) | playback_deselect(state);
 }
 
-view_effects playback_seek(view_state *state, double time_s) {
+view_effects playback_seek(view_state *state, double time_seconds) {
     if (!view_has_audio(state)) {
         return 0;
     }
-    if (time_s < state->selection.start_s || time_s > state->selection.end_s) {
+    if (time_seconds < state->selection.start_seconds ||
+        time_seconds > state->selection.end_seconds) {
         state->selection = (scene_interval){0};
     }
-    return place_playhead(state, time_s);
+    return place_playhead(state, time_seconds);
 }
 
-void playback_mark(view_state *state, double from_s, double to_s) {
-    const scene_interval chosen = {within_take(state, fmin(from_s, to_s)),
-                                   within_take(state, fmax(from_s, to_s))};
-    const bool enough = chosen.end_s - chosen.start_s >= SHORTEST_SELECTION_S;
+void playback_mark(view_state *state, double from_seconds, double to_seconds) {
+    const scene_interval chosen = {within_take(state, fmin(from_seconds, to_seconds)),
+                                   within_take(state, fmax(from_seconds, to_seconds))};
+    const bool enough = chosen.end_seconds - chosen.start_seconds >= SHORTEST_SELECTION_SECONDS;
     state->selection = enough ? chosen : (scene_interval){0};
     playback_freeze(state);
 }
 
-view_effects playback_select(view_state *state, double from_s, double to_s) {
-    playback_mark(state, from_s, to_s);
-    return view_has_selection(state) ? place_playhead(state, state->selection.start_s)
+view_effects playback_select(view_state *state, double from_seconds, double to_seconds) {
+    playback_mark(state, from_seconds, to_seconds);
+    return view_has_selection(state) ? place_playhead(state, state->selection.start_seconds)
                                      : playback_deselect(state);
 }
 
 view_effects playback_deselect(view_state *state) {
     state->selection = (scene_interval){0};
-    state->stop_s = natural_stop_s(state);
+    state->stop_seconds = natural_stop_seconds(state);
     return EFFECT_RANGE;
 }

@@ -17,12 +17,12 @@ void playback_freeze(view_state *state);
 view_effects playback_go_live(view_state *state);
 
 /** A place outside the selection ends the loop. */
-view_effects playback_seek(view_state *state, double time_s);
+view_effects playback_seek(view_state *state, double time_seconds);
 
 /** Selects what there is of the time between two moments, in either order, without yet telling the
  *  player. */
-void playback_mark(view_state *state, double from_s, double to_s);
+void playback_mark(view_state *state, double from_seconds, double to_seconds);
 
 /** Selects likewise, and loops it. */
-view_effects playback_select(view_state *state, double from_s, double to_s);
+view_effects playback_select(view_state *state, double from_seconds, double to_seconds);
 view_effects playback_deselect(view_state *state);

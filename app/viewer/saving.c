@@ -16,7 +16,7 @@
 enum { STEM_BYTES = 200 };
 
 /** After a signal to stop, a save has this long to finish. */
-static const double GRACE_S = 1, POLL_S = 0.01;
+static const double GRACE_SECONDS = 1, POLL_SECONDS = 0.01;
 
 /** "song-tonefall" for a file, "tonefall-20240131-201500" for anything else. */
 static phrase stem(view_saving *saving, const view_sources *sources) {
@@ -56,8 +56,8 @@ static sample_range range_to_save(const view_state *state, take *audio) {
         return kept;
     }
     const double rate = state->facts.format.sample_rate;
-    return (sample_range){llround(fmax(state->selection.start_s * rate, (double)kept.first)),
-                          llround(fmin(state->selection.end_s * rate, (double)kept.end))};
+    return (sample_range){llround(fmax(state->selection.start_seconds * rate, (double)kept.first)),
+                          llround(fmin(state->selection.end_seconds * rate, (double)kept.end))};
 }
 
 void saving_sound(view_saving *saving, view_state *state, const view_sources *sources,
@@ -98,15 +98,18 @@ void saving_picture(view_saving *saving, view_state *state, const view_sources *
     }
 }
 
-/** The settings that draw what is in view, from a file that starts at `file_start_s`. */
-static options settings_for_view(const view_state *state, double file_start_s) {
+/** The settings that draw what is in view, from a file that starts at `file_start_seconds`. */
+static options settings_for_view(const view_state *state, double file_start_seconds) {
     options opts = state->settings;
     const double rate = state->facts.format.sample_rate;
     /* To a fraction of a pixel or a sample, with no more digits than that needs. */
-    const double steps = pow(10, ceil(log10(fmin(rate, 1e4 / state->view.span_s))));
-    opts.start_seconds = round(fmax(state->view.start_s - file_start_s, 0) * steps) / steps;
+    const double steps = pow(10, ceil(log10(fmin(rate, 1e4 / state->view.span_seconds))));
+    opts.start_seconds =
+        round(fmax(state->view.start_seconds - file_start_seconds, 0) * steps) / steps;
     opts.duration_seconds =
-        round((navigate_end_s(state) - fmax(state->view.start_s, file_start_s)) * steps) / steps;
+        round((navigate_end_seconds(state) - fmax(state->view.start_seconds, file_start_seconds)) *
+              steps) /
+        steps;
     if (state->pitch_zoomed) { /* On the bins that are in view, so that they read the same. */
         const double per_octave = opts.bins_per_octave, edge_hz = state->facts.low_hz;
         const double first = round(per_octave * log2(state->view.low_hz / edge_hz));
@@ -127,9 +130,11 @@ static options settings_for_view(const view_state *state, double file_start_s) {
 
 static bool covers_view(const saved_take *saved, const view_state *state) {
     const scene_interval heard = state->facts.time;
-    const double sample_s = 1.0 / state->facts.format.sample_rate;
-    return saved->time.start_s <= fmax(state->view.start_s, heard.start_s) + sample_s &&
-           saved->time.end_s >= fmin(navigate_end_s(state), heard.end_s) - sample_s;
+    const double sample_seconds = 1.0 / state->facts.format.sample_rate;
+    return saved->time.start_seconds <=
+               fmax(state->view.start_seconds, heard.start_seconds) + sample_seconds &&
+           saved->time.end_seconds >=
+               fmin(navigate_end_seconds(state), heard.end_seconds) - sample_seconds;
 }
 
 char *saving_render_command(view_saving *saving, view_state *state, const view_sources *sources,
@@ -142,14 +147,15 @@ char *saving_render_command(view_saving *saving, view_state *state, const view_s
     /* Not a name that saving the picture may take before the command is run. */
     const phrase picture = free_name(phrase_of("%s-render", name.text), "png");
     const char *path = sources_show_named_file(sources) ? sources->file_path : recording;
-    double file_start_s = 0;
+    double file_start_seconds = 0;
     const bool saved =
         saving->whole.audio == sources_main(sources) && covers_view(&saving->whole, state);
     if (!path) {
         path = saved ? saving->whole.path.text : unsaved.text;
-        file_start_s = saved ? saving->whole.time.start_s : state->facts.time.start_s;
+        file_start_seconds =
+            saved ? saving->whole.time.start_seconds : state->facts.time.start_seconds;
     }
-    options opts = settings_for_view(state, file_start_s);
+    options opts = settings_for_view(state, file_start_seconds);
     opts.files = &path;
     opts.output = picture.text;
     opts.compare = sources->file ? opts.compare : NULL;
@@ -201,11 +207,12 @@ void saving_poll(view_saving *saving, view_state *state) {
 }
 
 void saving_finish(view_saving *saving, view_state *state) {
-    double deadline_s = INFINITY;
-    while (saving->sound && !recorder_done(saving->sound) && clock_seconds() < deadline_s) {
-        deadline_s =
-            signals_stop_requested() ? fmin(deadline_s, clock_seconds() + GRACE_S) : deadline_s;
-        clock_sleep(POLL_S);
+    double deadline_seconds = INFINITY;
+    while (saving->sound && !recorder_done(saving->sound) && clock_seconds() < deadline_seconds) {
+        deadline_seconds = signals_stop_requested()
+                               ? fmin(deadline_seconds, clock_seconds() + GRACE_SECONDS)
+                               : deadline_seconds;
+        clock_sleep(POLL_SECONDS);
     }
     saving_poll(saving, state);
     if (saving->sound) {

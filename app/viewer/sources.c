@@ -12,7 +12,7 @@
 #include <sys/stat.h>
 
 /** A named device that has not answered by then is left to report from within the window. */
-static const double DEVICE_WAIT_S = 1, DEVICE_POLL_S = 0.005;
+static const double DEVICE_WAIT_SECONDS = 1, DEVICE_POLL_SECONDS = 0.005;
 
 /** Each new guess at a file's length needs a new overview, so it must differ by this much. */
 static const double GUESS_TOLERANCE = 0.05;
@@ -42,7 +42,7 @@ static bool remember_path(view_sources *sources, const char *path, cqt_error *er
 
 bool sources_open_files(view_sources *sources, const options *opts, cqt_error *error) {
     sources->opts = opts;
-    sources->start_s = opts->start_seconds;
+    sources->start_seconds = opts->start_seconds;
     if (opts->file_count == 0) {
         return true;
     }
@@ -87,10 +87,10 @@ bool sources_open_sound(view_sources *sources, cqt_error *error) {
         (opts->with_mic && !start_overdub(sources, error))) {
         return false;
     }
-    const double deadline_s = clock_seconds() + DEVICE_WAIT_S;
-    while (awaits_named_device(sources) && clock_seconds() < deadline_s &&
+    const double deadline_seconds = clock_seconds() + DEVICE_WAIT_SECONDS;
+    while (awaits_named_device(sources) && clock_seconds() < deadline_seconds &&
            !signals_stop_requested()) {
-        clock_sleep(DEVICE_POLL_S);
+        clock_sleep(DEVICE_POLL_SECONDS);
     }
     return sources_check_devices(sources, error);
 }
@@ -163,7 +163,7 @@ double sources_progress(const view_sources *sources) {
 }
 
 /** Sets `loading` if the length is still a guess. */
-static double loader_length_s(const loader *file, bool *loading) {
+static double loader_length_seconds(const loader *file, bool *loading) {
     if (!file) {
         return 0;
     }
@@ -173,19 +173,20 @@ static double loader_length_s(const loader *file, bool *loading) {
            take_format(loader_take(file)).sample_rate;
 }
 
-static double files_length_s(view_sources *sources) {
+static double files_length_seconds(view_sources *sources) {
     const options *opts = sources->opts;
     bool loading = false;
-    double length_s = loader_length_s(sources->file, &loading);
-    length_s = fmax(length_s, loader_length_s(sources->compared, &loading));
+    double length_seconds = loader_length_seconds(sources->file, &loading);
+    length_seconds = fmax(length_seconds, loader_length_seconds(sources->compared, &loading));
     if (loading) { /* A guess that falls short must not push the first view aside. */
-        length_s =
-            fmax(length_s, sources->start_s + fmax(opts->duration_seconds, opts->span_seconds));
+        length_seconds = fmax(length_seconds, sources->start_seconds +
+                                                  fmax(opts->duration_seconds, opts->span_seconds));
     }
-    if (!loading || fabs(length_s - sources->length_s) > GUESS_TOLERANCE * length_s) {
-        sources->length_s = length_s;
+    if (!loading ||
+        fabs(length_seconds - sources->length_seconds) > GUESS_TOLERANCE * length_seconds) {
+        sources->length_seconds = length_seconds;
     }
-    return sources->length_s;
+    return sources->length_seconds;
 }
 
 take *sources_observe(view_sources *sources, view_facts *facts) {
@@ -198,14 +199,14 @@ take *sources_observe(view_sources *sources, view_facts *facts) {
     const player_status playback = player_read_status(sources->output);
     facts->format = take_format(audio);
     facts->playing = playback.playing;
-    facts->playhead_s = playback.playhead_seconds;
+    facts->playhead_seconds = playback.playhead_seconds;
     if (sources->dub) {
         facts->sings = true;
-        facts->sung_s =
+        facts->sung_seconds =
             (double)take_measure(overdub_take(sources->dub)).kept.end / facts->format.sample_rate;
     }
     if (sources->file) {
-        facts->time = (scene_interval){0, files_length_s(sources)};
+        facts->time = (scene_interval){0, files_length_seconds(sources)};
     } else {
         facts->time = (scene_interval){(double)extent.kept.first / facts->format.sample_rate,
                                        (double)extent.kept.end / facts->format.sample_rate};
@@ -239,10 +240,10 @@ bool sources_check_devices(const view_sources *sources, cqt_error *error) {
 
 bool sources_check_start(const view_sources *sources, cqt_error *error) {
     bool loading = false;
-    const double length_s = loader_length_s(sources->file, &loading);
-    return loading || sources->start_s == 0 || sources->start_s < length_s ||
+    const double length_seconds = loader_length_seconds(sources->file, &loading);
+    return loading || sources->start_seconds == 0 || sources->start_seconds < length_seconds ||
            cqt_fail(error, CQT_ERROR_RANGE, "--start %g is past the end of %s, which lasts %.3f s",
-                    sources->start_s, decoder_name(sources->file_path), length_s);
+                    sources->start_seconds, decoder_name(sources->file_path), length_seconds);
 }
 
 bool sources_show_file(view_sources *sources, loader *file, const char *path, cqt_error *error) {
@@ -251,7 +252,7 @@ bool sources_show_file(view_sources *sources, loader *file, const char *path, cq
     sources->dub = NULL;
     loader_destroy(sources->file);
     sources->file = file;
-    sources->length_s = sources->start_s = 0;
+    sources->length_seconds = sources->start_seconds = 0;
     sources->load_failure_told = false;
     return remember_path(sources, path, error) &&
            (!file || !sources->opts->with_mic || start_overdub(sources, error));

@@ -13,13 +13,13 @@ typedef struct {
     sound_system *sound;
     player *output;
     capture *input;
-    loader *pipe;     /**< Standard input, when it is shown as it comes. */
-    loader *file;     /**< Hides the live input and the pipe. */
-    char *file_path;  /**< Owned. */
-    loader *compared; /**< Over the file. */
-    overdub *dub;     /**< Likewise. */
-    double length_s;  /**< Of the files; while they load, a guess that seldom changes. */
-    double start_s;   /**< --start, until another file is shown. */
+    loader *pipe;          /**< Standard input, when it is shown as it comes. */
+    loader *file;          /**< Hides the live input and the pipe. */
+    char *file_path;       /**< Owned. */
+    loader *compared;      /**< Over the file. */
+    overdub *dub;          /**< Likewise. */
+    double length_seconds; /**< Of the files; while they load, a guess that seldom changes. */
+    double start_seconds;  /**< --start, until another file is shown. */
     bool load_failure_told;
 } view_sources;
 

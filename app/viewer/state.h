@@ -12,7 +12,7 @@ typedef enum {
 
 /** What the main loop knows and the state cannot work out. */
 typedef struct {
-    double clock_s;
+    double clock_seconds;
     source_kind kind;
     audio_format format; /**< All zeros while there is no audio. */
     /** What there is to look at. While a file loads, its end is a guess. */
@@ -20,16 +20,17 @@ typedef struct {
     double low_hz, high_hz;      /**< The edges of the transform. */
     double floor_db, ceiling_db; /**< As drawn, so automatic if the settings say so. */
     bool playing;
-    double playhead_s;
-    bool sings;    /**< The microphone is laid over the file. */
-    double sung_s; /**< Where the singing ends. */
+    double playhead_seconds;
+    bool sings;          /**< The microphone is laid over the file. */
+    double sung_seconds; /**< Where the singing ends. */
 } view_facts;
 
 /** What the main loop must do after an event. The state holds the details. */
 typedef enum {
     EFFECT_QUIT = 1 << 0,
-    EFFECT_RANGE = 1 << 1, /**< Play `selection` in a loop, or if it is empty, up to `stop_s`. */
-    EFFECT_SEEK = 1 << 2,  /**< To `facts.playhead_s`. */
+    EFFECT_RANGE =
+        1 << 1, /**< Play `selection` in a loop, or if it is empty, up to `stop_seconds`. */
+    EFFECT_SEEK = 1 << 2, /**< To `facts.playhead_seconds`. */
     EFFECT_PLAY = 1 << 3,
     EFFECT_PAUSE = 1 << 4,
     EFFECT_SPEED = 1 << 5,
@@ -70,7 +71,7 @@ typedef struct {
 typedef struct {
     char text[512]; /**< Empty for none. */
     bool is_error;
-    double until_s;
+    double until_seconds;
 } view_message;
 
 typedef struct {
@@ -79,14 +80,14 @@ typedef struct {
     scene_layout layout; /**< Of the picture on screen, which is what the user points at. */
 
     scene_view view;
-    bool following;    /**< A live view whose end is now. */
-    double grown_s;    /**< The clock when the take last grew. */
-    bool pitch_zoomed; /**< Otherwise the view has all of the transform, whatever its range. */
-    size_t range;      /**< The last one that the range command chose. */
+    bool following;       /**< A live view whose end is now. */
+    double grown_seconds; /**< The clock when the take last grew. */
+    bool pitch_zoomed;    /**< Otherwise the view has all of the transform, whatever its range. */
+    size_t range;         /**< The last one that the range command chose. */
 
     bool has_playhead; /**< Always, in a file. */
     scene_interval selection;
-    double stop_s; /**< Where playback pauses; may be INFINITY. */
+    double stop_seconds; /**< Where playback pauses; may be INFINITY. */
     double speed;
     bool reviewing; /**< What plays is the singing, so none is being laid. */
 
@@ -122,4 +123,4 @@ bool view_has_selection(const view_state *state);
 bool view_is_moving(const view_state *state);
 
 /** The moment that the spectrum, the keyboard and the tuner show. */
-double view_focus_s(const view_state *state);
+double view_focus_seconds(const view_state *state);

@@ -16,14 +16,14 @@
 #include <string.h>
 
 /** How often a resting viewer looks at signals, devices, saves and shader files. */
-static const double POLL_S = 0.1;
+static const double POLL_SECONDS = 0.1;
 
 /** The longest that a frame waits for its spectrum and live edge. A live one that gave up would
  *  put off the newest audio by a whole frame; any other merely shows what it has. */
-static const double LIVE_WAIT_S = 0.02, WAIT_S = 0.003;
+static const double LIVE_WAIT_SECONDS = 0.02, WAIT_SECONDS = 0.003;
 
 /** How long the last frame waits to be complete, when it is to become a screenshot. */
-static const double LAST_FRAME_WAIT_S = 0.7;
+static const double LAST_FRAME_WAIT_SECONDS = 0.7;
 
 static void handle_event(void *context, const view_event *event) {
     viewer *v = context;
@@ -44,7 +44,7 @@ static scene_interval excerpt(const viewer *v) {
 
 /** Brings the analysis and the state up to date with the settings and the sources. */
 static bool observe(viewer *v, cqt_error *error) {
-    view_facts facts = {.clock_s = clock_seconds()};
+    view_facts facts = {.clock_seconds = clock_seconds()};
     take *audio = sources_observe(&v->sources, &facts);
     if (!display_configure(&v->display, &v->state, audio, sources_second(&v->sources), error)) {
         return false;
@@ -129,7 +129,7 @@ static bool check_sources(viewer *v, cqt_error *error) {
 /** What need not be looked at for every frame. */
 static bool look_around(viewer *v, cqt_error *error) {
     const bool loading = sources_progress(&v->sources) < 1;
-    v->next_poll_s = clock_seconds() + POLL_S;
+    v->next_poll_seconds = clock_seconds() + POLL_SECONDS;
     v->hidden = window_is_hidden(v->display.win);
     v->stale = v->stale || loading;
     retitle(v);
@@ -153,13 +153,13 @@ static bool wants_frame(viewer *v, const chrome_status *status) {
 
 static bool draw(viewer *v, const chrome_status *status, bool last, cqt_error *error) {
     view_display *display = &v->display;
-    const double wait_s = v->state.following ? LIVE_WAIT_S : WAIT_S;
-    const analysis_request request = {.wait_s = last ? LAST_FRAME_WAIT_S : wait_s,
-                                      .complete = last,
-                                      .second_time_s = v->sources.dub && v->state.facts.playing &&
-                                                               !v->state.reviewing
-                                                           ? overdub_head_seconds(v->sources.dub)
-                                                           : 0};
+    const double wait_seconds = v->state.following ? LIVE_WAIT_SECONDS : WAIT_SECONDS;
+    const analysis_request request = {
+        .wait_seconds = last ? LAST_FRAME_WAIT_SECONDS : wait_seconds,
+        .complete = last,
+        .second_time_seconds = v->sources.dub && v->state.facts.playing && !v->state.reviewing
+                                   ? overdub_head_seconds(v->sources.dub)
+                                   : 0};
     v->stale = false;
     if (!display_draw(display, &v->state, status, &request, error)) {
         return false;
@@ -173,26 +173,28 @@ static bool draw(viewer *v, const chrome_status *status, bool last, cqt_error *e
     return true;
 }
 
-static double quit_time_s(const viewer *v) {
+static double quit_time_seconds(const viewer *v) {
     const bool timed = options_given(v->opts, OPTION_QUIT_AFTER) && v->display.pacing.frames > 0;
-    return timed ? v->display.pacing.first_s + v->opts->quit_after_seconds : INFINITY;
+    return timed ? v->display.pacing.first_seconds + v->opts->quit_after_seconds : INFINITY;
 }
 
 /** Draws if that is wanted and due, then waits for whatever comes next. */
 static bool step(viewer *v, cqt_error *error) {
-    if (!observe(v, error) || (clock_seconds() >= v->next_poll_s && !look_around(v, error))) {
+    if (!observe(v, error) || (clock_seconds() >= v->next_poll_seconds && !look_around(v, error))) {
         return false;
     }
     const chrome_status status = describe(v);
     const bool wanted = wants_frame(v, &status);
-    if (wanted && clock_seconds() >= v->display.pacing.next_s && !draw(v, &status, false, error)) {
+    if (wanted && clock_seconds() >= v->display.pacing.next_seconds &&
+        !draw(v, &status, false, error)) {
         return false;
     }
     if (v->hidden) {
         display_time_latency(&v->display, NULL);
     }
-    const double wake_s = fmin(wanted ? v->display.pacing.next_s : INFINITY, v->next_poll_s);
-    window_wait(fmin(wake_s, quit_time_s(v)) - clock_seconds());
+    const double wake_seconds =
+        fmin(wanted ? v->display.pacing.next_seconds : INFINITY, v->next_poll_seconds);
+    window_wait(fmin(wake_seconds, quit_time_seconds(v)) - clock_seconds());
     return true;
 }
 
@@ -280,7 +282,8 @@ static void run(viewer *v) {
         return;
     }
     bool well = true;
-    while (well && !v->quit && !signals_stop_requested() && clock_seconds() < quit_time_s(v)) {
+    while (well && !v->quit && !signals_stop_requested() &&
+           clock_seconds() < quit_time_seconds(v)) {
         well = step(v, &error);
     }
     well = well && observe(v, &error);

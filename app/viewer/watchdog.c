@@ -2,16 +2,16 @@
 
 #include "app/system/signals.h"
 
-static const double PATIENCE_S = 0.8, POLL_S = 0.1;
+static const double PATIENCE_SECONDS = 0.8, POLL_SECONDS = 0.1;
 
 static void *watch(void *context) {
     watchdog *dog = context;
     while (!dog->quitting && !signals_stop_requested()) {
-        if (bell_wait(&dog->done, POLL_S)) {
+        if (bell_wait(&dog->done, POLL_SECONDS)) {
             return NULL;
         }
     }
-    if (!bell_wait(&dog->done, PATIENCE_S)) {
+    if (!bell_wait(&dog->done, PATIENCE_SECONDS)) {
         dog->leave(dog->outcome);
     }
     return NULL;

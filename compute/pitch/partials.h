@@ -11,7 +11,7 @@ typedef struct {
     float hz[PARTIALS_MOST];
     /** The root of the height above the noise: nearer to what is heard than power is, so that weak
      *  partials still count. It is less in bass and treble, and for a peak that may be noise
-     * itself. Weights add up to 1. */
+     *  itself. Weights add up to 1. */
     float weight[PARTIALS_MOST];
     float total; /**< What they added up to before they were scaled. */
 } partial_list;

@@ -37,8 +37,8 @@ void target_fill(const draw_target *target, pixel_rect rect, rgba_color color);
 /** Starts using a program, whose `projection` takes pixels from the piece's top left. */
 void target_use(const draw_target *target, GLuint program, blend_mode blend);
 
-/** Draws a rectangle of the picture with a program in use that takes `corners` as quad.vert does.
- */
+/** Draws a rectangle of the picture with a program in use that takes `corners` as quad.vert
+ *  does. */
 void target_quad(const draw_target *target, GLuint program, pixel_rect rect,
                  quad_coordinates coordinates);
 

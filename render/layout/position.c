@@ -16,12 +16,13 @@ int layout_rows(const scene_layout *layout) {
 double layout_time_at(const scene_layout *layout, double x, double y) {
     pixel_rect area = layout->areas[AREA_WATERFALL];
     double column = layout->kind == LAYOUT_ACROSS ? x - area.x : rect_bottom(area) - y;
-    return layout->view.start_s + layout->view.span_s * column / layout_columns(layout);
+    return layout->view.start_seconds + layout->view.span_seconds * column / layout_columns(layout);
 }
 
-double layout_time_position(const scene_layout *layout, double time_s) {
+double layout_time_position(const scene_layout *layout, double time_seconds) {
     pixel_rect area = layout->areas[AREA_WATERFALL];
-    double column = (time_s - layout->view.start_s) / layout->view.span_s * layout_columns(layout);
+    double column = (time_seconds - layout->view.start_seconds) / layout->view.span_seconds *
+                    layout_columns(layout);
     return layout->kind == LAYOUT_ACROSS ? area.x + column : rect_bottom(area) - column;
 }
 
@@ -42,13 +43,15 @@ double layout_hz_position(const scene_layout *layout, double hz) {
 double layout_overview_time_at(const scene_layout *layout, double x) {
     pixel_rect area = layout->areas[AREA_OVERVIEW];
     scene_interval time = layout->overview_time;
-    return time.start_s + (time.end_s - time.start_s) * (x - area.x) / max_int(area.width, 1);
+    return time.start_seconds +
+           (time.end_seconds - time.start_seconds) * (x - area.x) / max_int(area.width, 1);
 }
 
-double layout_overview_position(const scene_layout *layout, double time_s) {
+double layout_overview_position(const scene_layout *layout, double time_seconds) {
     pixel_rect area = layout->areas[AREA_OVERVIEW];
     scene_interval time = layout->overview_time;
-    return area.x + (time_s - time.start_s) / (time.end_s - time.start_s) * area.width;
+    return area.x + (time_seconds - time.start_seconds) / (time.end_seconds - time.start_seconds) *
+                        area.width;
 }
 
 pixel_rect layout_keys(const scene_layout *layout) {

@@ -85,17 +85,17 @@ static void draw_time_axis(const scene_painter *painter) {
         return;
     }
     scene_view view = layout->view;
-    double end_s = view.start_s + view.span_s;
+    double end_seconds = view.start_seconds + view.span_seconds;
     double least_pixels = clamp(layout_columns(layout) / 12.0, px(painter, across ? 52 : 28),
                                 px(painter, across ? 90 : 56));
-    tick_step step = ticks_time_step(view.span_s * least_pixels / layout_columns(layout));
-    double minor_s = step.major / step.divisions;
+    tick_step step = ticks_time_step(view.span_seconds * least_pixels / layout_columns(layout));
+    double minor_seconds = step.major / step.divisions;
     /* There is no time before the audio, though a live view starts there. */
-    for (int64_t i = llround(fmax(view.start_s, 0) / minor_s); (double)(i - 1) * minor_s < end_s;
-         i++) {
-        double time_s = (double)i * minor_s;
-        number_label label = label_time(time_s, step.major, end_s > 60);
-        draw_tick(&strip, layout_time_position(layout, time_s),
+    for (int64_t i = llround(fmax(view.start_seconds, 0) / minor_seconds);
+         (double)(i - 1) * minor_seconds < end_seconds; i++) {
+        double time_seconds = (double)i * minor_seconds;
+        number_label label = label_time(time_seconds, step.major, end_seconds > 60);
+        draw_tick(&strip, layout_time_position(layout, time_seconds),
                   i % step.divisions == 0 ? label.text : NULL);
     }
 }

@@ -10,19 +10,19 @@ static const double LARGEST_GLIDE_OCTAVES = 2.0 / 12;
 typedef struct {
     pixel_rect area;
     bool along_x;
-    double (*position)(const scene_layout *layout, double time_s);
+    double (*position)(const scene_layout *layout, double time_seconds);
 } time_track;
 
 static pixel_rect interval_rect(const scene_painter *painter, time_track track,
                                 scene_interval time) {
-    return band_of(track.area, track.along_x, track.position(painter->layout, time.start_s),
-                   track.position(painter->layout, time.end_s));
+    return band_of(track.area, track.along_x, track.position(painter->layout, time.start_seconds),
+                   track.position(painter->layout, time.end_seconds));
 }
 
-static void draw_instant(const scene_painter *painter, time_track track, double time_s,
+static void draw_instant(const scene_painter *painter, time_track track, double time_seconds,
                          double points, rgba_color color) {
     canvas_box(painter->canvas,
-               line_of(track.area, track.along_x, track.position(painter->layout, time_s),
+               line_of(track.area, track.along_x, track.position(painter->layout, time_seconds),
                        px(painter, points)),
                0, color);
 }
@@ -31,12 +31,12 @@ static void draw_instant(const scene_painter *painter, time_track track, double 
 static void draw_absence(const scene_painter *painter, time_track track, scene_interval time,
                          const char *reason, rgba_color color) {
     pixel_rect band = interval_rect(painter, track, time);
-    if (rect_is_empty(band) || time.end_s <= time.start_s) {
+    if (rect_is_empty(band) || time.end_seconds <= time.start_seconds) {
         return;
     }
     canvas_box(painter->canvas, band, 0, color_faded(color_mix(painter->floor, color, 0.25), 0.7));
-    draw_instant(painter, track, time.start_s, 1, color_faded(color, 0.8));
-    draw_instant(painter, track, time.end_s, 1, color_faded(color, 0.8));
+    draw_instant(painter, track, time.start_seconds, 1, color_faded(color, 0.8));
+    draw_instant(painter, track, time.end_seconds, 1, color_faded(color, 0.8));
     text_style style = text_style_of(painter, TEXT_SMALL, color, ALIGN_CENTRE);
     if (band.width >= canvas_text_width(painter->canvas, reason, style) + px(painter, 10) &&
         band.height >= px(painter, 16)) {
@@ -47,26 +47,26 @@ static void draw_absence(const scene_painter *painter, time_track track, scene_i
 static void draw_intervals(const scene_painter *painter, time_track track) {
     const render_scene *scene = painter->scene;
     for (const scene_layer *layer = scene->layers; layer < scene->layers + SCENE_LAYERS; layer++) {
-        draw_absence(painter, track, (scene_interval){0, layer->kept_from_s}, "no longer kept",
-                     painter->plot.dim_text);
+        draw_absence(painter, track, (scene_interval){0, layer->kept_from_seconds},
+                     "no longer kept", painter->plot.dim_text);
         for (size_t i = 0; i < layer->gap_count; i++) {
             draw_absence(painter, track, layer->gaps[i], "input lost", painter->plot.danger);
         }
     }
-    if (scene->selection.end_s > scene->selection.start_s) {
+    if (scene->selection.end_seconds > scene->selection.start_seconds) {
         canvas_box(painter->canvas, interval_rect(painter, track, scene->selection), 0,
                    color_faded(painter->plot.accent, 0.15));
-        draw_instant(painter, track, scene->selection.start_s, 1, painter->plot.accent);
-        draw_instant(painter, track, scene->selection.end_s, 1, painter->plot.accent);
+        draw_instant(painter, track, scene->selection.start_seconds, 1, painter->plot.accent);
+        draw_instant(painter, track, scene->selection.end_seconds, 1, painter->plot.accent);
     }
     if (scene->has_playhead) {
-        draw_instant(painter, track, scene->playhead_s, 3, color_faded(painter->floor, 0.5));
-        draw_instant(painter, track, scene->playhead_s, 1, painter->plot.text);
+        draw_instant(painter, track, scene->playhead_seconds, 3, color_faded(painter->floor, 0.5));
+        draw_instant(painter, track, scene->playhead_seconds, 1, painter->plot.text);
     }
 }
 
 static pixel_point trace_point(const scene_layout *layout, scene_pitch pitch) {
-    double time = layout_time_position(layout, pitch.time_s);
+    double time = layout_time_position(layout, pitch.time_seconds);
     double height = layout_hz_position(layout, pitch.hz);
     return layout->kind == LAYOUT_ACROSS ? (pixel_point){time, height}
                                          : (pixel_point){height, time};
@@ -124,7 +124,8 @@ static void draw_traces(const scene_painter *painter) {
 static void draw_view_in_overview(const scene_painter *painter, time_track track) {
     scene_view view = painter->scene->view;
     pixel_rect seen =
-        interval_rect(painter, track, (scene_interval){view.start_s, view.start_s + view.span_s});
+        interval_rect(painter, track,
+                      (scene_interval){view.start_seconds, view.start_seconds + view.span_seconds});
     if (rect_is_empty(seen)) {
         return;
     }
@@ -146,7 +147,7 @@ void draw_marks(const scene_painter *painter) {
     }
     time_track overview = {layout->areas[AREA_OVERVIEW], true, layout_overview_position};
     if (!rect_is_empty(overview.area) &&
-        layout->overview_time.end_s > layout->overview_time.start_s) {
+        layout->overview_time.end_seconds > layout->overview_time.start_seconds) {
         draw_view_in_overview(painter, overview);
         draw_intervals(painter, overview);
     }

@@ -66,7 +66,7 @@ static readout_text read_pointer(const scene_painter *painter, area_kind over) {
     const render_scene *scene = painter->scene;
     const scene_pointer *pointer = &scene->pointer;
     double hz = layout_hz_at(painter->layout, pointer->x, pointer->y);
-    double time_s = layout_time_at(painter->layout, pointer->x, pointer->y);
+    double time_seconds = layout_time_at(painter->layout, pointer->x, pointer->y);
     cqt_note note = cqt_nearest_note(hz, scene->naming.a4_hz);
     readout_text text = {.hz = label_hz(hz)};
     snprintf(text.note, sizeof text.note, "%s  %s",
@@ -77,9 +77,10 @@ static readout_text read_pointer(const scene_painter *painter, area_kind over) {
                          ? label_number(pointer->level_db, 1, false, " dB")
                          : (number_label){"–"};
     }
-    if (over == AREA_WATERFALL && time_s >= 0) {
-        text.time = label_time(time_s, scene->view.span_s / layout_columns(painter->layout) * 2,
-                               scene->view.start_s + scene->view.span_s > 60);
+    if (over == AREA_WATERFALL && time_seconds >= 0) {
+        text.time =
+            label_time(time_seconds, scene->view.span_seconds / layout_columns(painter->layout) * 2,
+                       scene->view.start_seconds + scene->view.span_seconds > 60);
     }
     return text;
 }

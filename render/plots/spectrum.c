@@ -36,14 +36,14 @@ void spectrum_update(spectrum_curve *curve, const scene_painter *painter, tile_c
     if (grid->rows != curve->grid.rows) {
         resize(curve, grid->rows);
     }
-    double elapsed_s = scene->spectrum.time_s - curve->time_s;
-    bool restart = !curve->shown || !scene->spectrum.peak_hold || elapsed_s < 0 ||
-                   elapsed_s > LONGEST_STEP_SECONDS || grid->low_hz != curve->grid.low_hz ||
+    double elapsed_seconds = scene->spectrum.time_seconds - curve->time_seconds;
+    bool restart = !curve->shown || !scene->spectrum.peak_hold || elapsed_seconds < 0 ||
+                   elapsed_seconds > LONGEST_STEP_SECONDS || grid->low_hz != curve->grid.low_hz ||
                    grid->high_hz != curve->grid.high_hz;
     *curve = (spectrum_curve){curve->framebuffer,
                               {curve->textures[1], curve->textures[0]},
                               *grid,
-                              scene->spectrum.time_s,
+                              scene->spectrum.time_seconds,
                               true};
 
     draw_target target = {.piece = {0, 0, (int)grid->rows, 1}};
@@ -55,7 +55,7 @@ void spectrum_update(spectrum_curve *curve, const scene_painter *painter, tile_c
     texture_bind(program, "levels", 0, tile->texture.name);
     texture_bind(program, "previous", 1, curve->textures[1]);
     uniform_int(program, "restart", restart);
-    uniform_float(program, "elapsed_seconds", fmax(elapsed_s, 0));
+    uniform_float(program, "elapsed_seconds", fmax(elapsed_seconds, 0));
     target_quad(&target, program, target.piece,
                 (quad_coordinates){.from = {grid_row_at(&tile->key.grid, grid->low_hz)},
                                    .to = {grid_row_at(&tile->key.grid, grid->high_hz)}});

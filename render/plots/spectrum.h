@@ -8,7 +8,7 @@
 typedef struct {
     GLuint framebuffer, textures[2]; /**< The latest curve first, then the one before. */
     cqt_grid grid;
-    double time_s;
+    double time_seconds;
     bool shown;
 } spectrum_curve;
 

@@ -49,8 +49,8 @@ static void find_columns(tile_view *view) {
         (int64_t)ceil((to - grid->origin_sample) / grid->samples_per_column - COLUMN_TOLERANCE);
 }
 
-static double sample_at(const scene_layer *layer, double time_s) {
-    return (time_s - layer->offset_s) * layer->sample_rate;
+static double sample_at(const scene_layer *layer, double time_seconds) {
+    return (time_seconds - layer->offset_seconds) * layer->sample_rate;
 }
 
 static cqt_grid whole_grid(const render_scene *scene, const scene_layout *layout) {
@@ -63,8 +63,8 @@ static cqt_grid whole_grid(const render_scene *scene, const scene_layout *layout
 /** A new grid starts exactly at the view's edge. After that the view scrolls by whole columns. */
 static void view_waterfall(tile_view *view, cqt_grid *lattice, const render_scene *scene,
                            const scene_layout *layout) {
-    double start = sample_at(view->layer, scene->view.start_s);
-    double step = scene->view.span_s * view->layer->sample_rate / layout_columns(layout);
+    double start = sample_at(view->layer, scene->view.start_seconds);
+    double step = scene->view.span_seconds * view->layer->sample_rate / layout_columns(layout);
     cqt_grid grid = whole_grid(scene, layout);
     grid.samples_per_column = fmax(step, LEAST_SAMPLES_PER_COLUMN);
     grid.origin_sample = lattice->origin_sample;
@@ -91,8 +91,8 @@ static void view_waterfall(tile_view *view, cqt_grid *lattice, const render_scen
 
 static void view_spectrum(tile_view *view, const render_scene *scene, const scene_layout *layout) {
     const scene_layer *layer = view->layer;
-    double samples = (double)layer->samples, end = sample_at(layer, scene->spectrum.time_s);
-    double span = fmax(scene->spectrum.span_s * layer->sample_rate, 1);
+    double samples = (double)layer->samples, end = sample_at(layer, scene->spectrum.time_seconds);
+    double span = fmax(scene->spectrum.span_seconds * layer->sample_rate, 1);
     double slack = SPECTRUM_SLACK_SECONDS * layer->sample_rate;
     view->key.grid = whole_grid(scene, layout);
     /* Sharpened, the curve would fall to the floor on either side of every peak. */
@@ -104,14 +104,15 @@ static void view_spectrum(tile_view *view, const render_scene *scene, const scen
 
 /** Columns are a power of two long, so that a growing take seldom needs a new grid. */
 static void view_overview(tile_view *view, const scene_overview *overview, pixel_rect area) {
-    double span = (overview->time.end_s - overview->time.start_s) * view->layer->sample_rate;
+    double span =
+        (overview->time.end_seconds - overview->time.start_seconds) * view->layer->sample_rate;
     if (view->key.layer > 0 || !(span > 0)) {
         return;
     }
     view->direction = LAYOUT_ACROSS;
     view->rect = area;
     view->samples_per_pixel = span / area.width;
-    view->start_sample = sample_at(view->layer, overview->time.start_s);
+    view->start_sample = sample_at(view->layer, overview->time.start_seconds);
     view->key.grid = (cqt_grid){.samples_per_column = exp2(fmax(ceil(log2(span / area.width)), 0)),
                                 .low_hz = overview->low_hz,
                                 .high_hz = overview->high_hz,

@@ -28,8 +28,8 @@ const char *__lsan_default_suppressions(void) {
     return "leak:libLLVM\nleak:libclang-cpp\nleak:operator new\nleak:argz_add_sep\n";
 }
 
-/** libpulse passes packets between threads through a lock-free list that the sanitizer cannot see.
- */
+/** libpulse passes packets between threads through a lock-free list that the sanitizer cannot
+ *  see. */
 const char *__tsan_default_suppressions(void) {
     return "race:libpulsecommon\n";
 }

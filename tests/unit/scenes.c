@@ -57,7 +57,7 @@ render_scene full_scene(int width, int height, double scale, layout_kind layout)
     scene.chroma = (scene_chroma){true, {1, [4] = 0.8F, [7] = 0.6F}};
     scene.key_lights[69] = 1;
     scene.has_playhead = true;
-    scene.playhead_s = 5;
+    scene.playhead_seconds = 5;
     scene.selection = (scene_interval){2, 3};
     scene.pointer = (scene_pointer){true, false, width / 3.0, height / 2.0, true, true, -20};
     scene.controls = CONTROLS;

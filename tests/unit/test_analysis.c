@@ -46,9 +46,9 @@ static int tear_down(void **state) {
     return 0;
 }
 
-/** Writes a sine of amplitude 0.5 from `start_s`, over what is there or after it. */
-static void write_tone(take *audio, double hz, double start_s, double seconds) {
-    const int64_t first = llround(start_s * RATE);
+/** Writes a sine of amplitude 0.5 from `start_seconds`, over what is there or after it. */
+static void write_tone(take *audio, double hz, double start_seconds, double seconds) {
+    const int64_t first = llround(start_seconds * RATE);
     const size_t count = (size_t)llround(seconds * RATE);
     float *samples = malloc(count * sizeof *samples);
     assert_non_null(samples);
@@ -67,9 +67,10 @@ static render_scene update(rig *test) {
     scene.width = WIDTH;
     scene.height = HEIGHT;
     scene.scale = 1;
-    scene.view.span_s = 4;
-    scene.spectrum = (scene_spectrum){
-        .shown = true, .time_s = (double)scene.layers[0].samples / RATE, .span_s = 0.02};
+    scene.view.span_seconds = 4;
+    scene.spectrum = (scene_spectrum){.shown = true,
+                                      .time_seconds = (double)scene.layers[0].samples / RATE,
+                                      .span_seconds = 0.02};
     scene.pointer = (scene_pointer){.shown = true, .x = WIDTH / 8.0};
     const scene_layout layout = layout_scene(&scene);
     scene.pointer.y = layout_hz_position(&layout, 440);
@@ -79,10 +80,10 @@ static render_scene update(rig *test) {
 
 /** Updates as a window does, only when there is news, until nothing is left to do. */
 static render_scene settle(rig *test) {
-    const double deadline_s = clock_seconds() + 120;
+    const double deadline_seconds = clock_seconds() + 120;
     render_scene scene = update(test);
     for (analysis_status status; (status = analysis_check(test->studio->analysis)).busy;) {
-        assert_true(clock_seconds() < deadline_s);
+        assert_true(clock_seconds() < deadline_seconds);
         if (status.news) {
             scene = update(test);
         }
@@ -116,7 +117,7 @@ static void a_live_picture_settles_to_that_of_the_file(void **state) {
     uint64_t seed = 1;
     for (int piece = 0; piece < 70; piece++) {
         write_tone(test->takes[0], random_between(&seed, 50, 5000), piece * 0.05, 0.05);
-        test->request.wait_s = piece % 3 ? 0 : 0.01;
+        test->request.wait_seconds = piece % 3 ? 0 : 0.01;
         update(test);
     }
     take_finish(test->takes[0]);
@@ -148,7 +149,7 @@ static void readouts_follow_the_sound_and_then_rest(void **state) {
     }
     assert_near(scene.chroma.levels[cqt_pitch_class(A4)], 1, 0.01);
 
-    test->request = (analysis_request){.wait_s = 60, .complete = true};
+    test->request = (analysis_request){.wait_seconds = 60, .complete = true};
     update(test);
     const analysis_status status = analysis_check(test->studio->analysis);
     assert_false(status.news || status.busy);
@@ -161,7 +162,7 @@ static void the_tuner_measures_a_second_take_against_the_first(void **state) {
     write_tone(test->takes[0], 440, 0, 1);
     write_tone(test->takes[0], 330, 1, 1);
     write_tone(test->takes[1], 223, 0, 1);
-    test->request.second_time_s = 0.8;
+    test->request.second_time_seconds = 0.8;
     render_scene scene = settle(test);
     assert_near(scene.tuner.hz, 223, 0.2);
     assert_near(scene.tuner.reference_hz, 440, 0.2);
@@ -169,7 +170,7 @@ static void the_tuner_measures_a_second_take_against_the_first(void **state) {
     assert_near(scene.key_lights[A4 - 12], 0, 0.01);
 
     write_tone(test->takes[1], 223, 1, 1);
-    test->request.second_time_s = 1.8;
+    test->request.second_time_seconds = 1.8;
     scene = settle(test);
     assert_near(scene.tuner.hz, 223, 0.2);
     assert_near(scene.tuner.reference_hz, 0, 0);
@@ -186,10 +187,10 @@ static void lost_and_dropped_audio_is_marked_beyond_the_view(void **state) {
     }
     assert_true(take_append_gap(audio, RATE, NULL));
     const scene_layer layer = settle(test).layers[0];
-    assert_near(layer.kept_from_s, 7, 1e-9);
+    assert_near(layer.kept_from_seconds, 7, 1e-9);
     assert_int_equal(layer.gap_count, 2);
-    assert_near(layer.gaps[0].start_s, 7, 1e-9);
-    assert_near(layer.gaps[1].start_s, 9, 1e-9);
+    assert_near(layer.gaps[0].start_seconds, 7, 1e-9);
+    assert_near(layer.gaps[1].start_seconds, 9, 1e-9);
 }
 
 static void an_automatic_tuning_is_applied_once(void **state) {

@@ -2,15 +2,17 @@
 
 #include "app/viewer/pacing.h"
 
-/** The frame rate after three seconds of frames that each take `work_s` and start a little late. */
-static double settled_rate(double refresh_hz, double work_s) {
+/** The frame rate after three seconds of frames that each take `work_seconds` and start a little
+ *  late. */
+static double settled_rate(double refresh_hz, double work_seconds) {
     frame_pacing pacing = {0};
     pacing_start(&pacing, refresh_hz);
-    double now_s = 100;
-    while (now_s < 103) {
-        const double begun_s = now_s < pacing.next_s ? pacing.next_s + 0.001 : now_s;
-        now_s = begun_s + work_s;
-        pacing_note_frame(&pacing, begun_s, now_s, now_s);
+    double now_seconds = 100;
+    while (now_seconds < 103) {
+        const double begun_seconds =
+            now_seconds < pacing.next_seconds ? pacing.next_seconds + 0.001 : now_seconds;
+        now_seconds = begun_seconds + work_seconds;
+        pacing_note_frame(&pacing, begun_seconds, now_seconds, now_seconds);
     }
     return pacing.frames_per_second;
 }

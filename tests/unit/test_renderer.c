@@ -25,8 +25,8 @@ static bool read_sweep(void *context, int64_t first, size_t count, float *out, c
     (void)context;
     (void)error;
     for (size_t i = 0; i < count; i++) {
-        double time_s = ((double)first + (double)i) / SCENE_RATE;
-        out[i] = (float)(0.5 * sin(2 * M_PI * time_s * (100 + 50 * time_s)));
+        double time_seconds = ((double)first + (double)i) / SCENE_RATE;
+        out[i] = (float)(0.5 * sin(2 * M_PI * time_seconds * (100 + 50 * time_seconds)));
     }
     return true;
 }
@@ -155,14 +155,14 @@ static void peaks_are_held_and_then_fall(void **state) {
     render_rig *rig = *state;
     render_scene scene = full_scene(900, 600, 1, LAYOUT_DOWN);
     scene.pointer.shown = false;
-    scene.spectrum.time_s = 1;
+    scene.spectrum.time_seconds = 1;
     scene_layout layout = layout_scene(&scene);
     pixel_rect at_first_tone = layout.areas[AREA_SPECTRUM];
     at_first_tone.x = (int)layout_hz_position(&layout, 200);
     at_first_tone.width = 1;
     at_first_tone.height /= 4;
     for (int step = 0; step <= 10; step++) {
-        scene.spectrum.time_s = 1 + 0.5 * step;
+        scene.spectrum.time_seconds = 1 + 0.5 * step;
         paint(rig, &scene, NULL);
         capture(rig, &scene, NULL, step == 2 ? rig->picture : rig->other);
         if (step == 4) {
@@ -231,8 +231,9 @@ static void any_scene_draws_opaque_and_without_error(void **state) {
     uint64_t seed = 6;
     for (int trial = 0; trial < 150; trial++) {
         render_scene scene = random_scene(&seed, MOST_SIDE);
-        scene.view.start_s = random_between(&seed, -1, 1) * pow(10, random_between(&seed, 0, 5));
-        scene.view.span_s = pow(10, random_between(&seed, -5, 5));
+        scene.view.start_seconds =
+            random_between(&seed, -1, 1) * pow(10, random_between(&seed, 0, 5));
+        scene.view.span_seconds = pow(10, random_between(&seed, -5, 5));
         scene.view.high_hz = scene.view.low_hz * exp2(pow(10, random_between(&seed, -3, 1.2)));
         scene.floor_db = (float)-pow(10, random_between(&seed, -2, 2.3));
         capture(rig, &scene, NULL, rig->picture);

@@ -72,8 +72,8 @@ static size_t count_tiles(const tile_cache *cache) {
 
 static void a_picture_wants_each_of_its_columns_once(void **state) {
     render_scene scene = plain_scene(777, 300);
-    scene.view.start_s = 1.2345;
-    scene.view.span_s = 3;
+    scene.view.start_seconds = 1.2345;
+    scene.view.span_seconds = 3;
     tile_want want;
     assert_int_equal(tile_cache_wants(*state, &scene, NULL, &want, 1), 1);
     assert_near(want.grid.origin_sample, 1.2345 * SCENE_RATE, 1e-9);
@@ -93,11 +93,11 @@ static void a_piece_wants_only_its_rows(void **state) {
 
 static void scrolling_wants_only_what_comes_into_view(void **state) {
     render_scene scene = plain_scene(500, 100);
-    scene.view.span_s = 5;
+    scene.view.span_seconds = 5;
     serve(*state, &scene);
-    scene.view.start_s = 0.302;
+    scene.view.start_seconds = 0.302;
     assert_int_equal(serve(*state, &scene), 30);
-    scene.view.start_s = 0;
+    scene.view.start_seconds = 0;
     assert_int_equal(serve(*state, &scene), 0);
 }
 
@@ -126,7 +126,7 @@ static void live_only_the_edge_is_painted_and_memory_is_flat(void **state) {
     scene_layer *layer = &scene.layers[0];
     layer->growing = true;
     for (layer->samples = 160; layer->samples < 200 * SCENE_RATE; layer->samples += 160) {
-        scene.view.start_s = (double)layer->samples / SCENE_RATE - 10;
+        scene.view.start_seconds = (double)layer->samples / SCENE_RATE - 10;
         /* Before its patch comes, the newest column is held to the edge. */
         if (layer->samples > 10 * SCENE_RATE) {
             assert_int_equal(show(*state, &scene).exact, 1000);
@@ -150,15 +150,15 @@ static void overwritten_audio_is_wanted_again(void **state) {
 static void any_run_of_views_ends_whole_and_bounded(void **state) {
     uint64_t seed = 5;
     render_scene scene = plain_scene(900, 200);
-    scene.view.span_s = 5;
+    scene.view.span_seconds = 5;
     for (int step = 0; step < 3000; step++) {
         if (random_unit(&seed) < 0.3) {
-            scene.view.span_s = pow(10, random_between(&seed, -3, 0.9));
+            scene.view.span_seconds = pow(10, random_between(&seed, -3, 0.9));
         }
         if (random_unit(&seed) < 0.1) {
             scene.view.low_hz = random_between(&seed, 30, 1000);
         }
-        scene.view.start_s = random_between(&seed, 0.1, 9.9 - scene.view.span_s);
+        scene.view.start_seconds = random_between(&seed, 0.1, 9.9 - scene.view.span_seconds);
         tile_want want;
         if (tile_cache_wants(*state, &scene, NULL, &want, 1) == 1) {
             want.columns = 1 + (size_t)(random_unit(&seed) * (double)want.columns);

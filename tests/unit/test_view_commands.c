@@ -70,14 +70,14 @@ static void space_freezes_while_the_take_grows(void **unused) {
     (void)unused;
     view_state state = rig_open(SOURCE_LIVE, 2);
     rig_wait(&state, 1);
-    assert_near(navigate_end_s(&state), 3, 1e-9);
+    assert_near(navigate_end_seconds(&state), 3, 1e-9);
     rig_key(&state, "Space");
     rig_wait(&state, 100);
     assert_false(view_is_moving(&state));
-    assert_near(navigate_end_s(&state), 3, 1e-9);
+    assert_near(navigate_end_seconds(&state), 3, 1e-9);
     rig_key(&state, "Space");
     assert_true(view_is_moving(&state));
-    assert_near(navigate_end_s(&state), 103, 1e-9);
+    assert_near(navigate_end_seconds(&state), 103, 1e-9);
 }
 
 static void a_live_take_is_rewound_heard_and_left(void **unused) {
@@ -85,16 +85,16 @@ static void a_live_take_is_rewound_heard_and_left(void **unused) {
     view_state state = rig_open(SOURCE_LIVE, 100);
     press(&state, "PgUp", 2);
     assert_false(state.following);
-    assert_near(state.view.start_s, 72, 1e-9);
+    assert_near(state.view.start_seconds, 72, 1e-9);
     assert_int_equal(rig_key(&state, "Enter"), EFFECT_RANGE | EFFECT_SEEK | EFFECT_PLAY);
-    assert_near(state.facts.playhead_s, 72, 1e-9);
-    assert_near(state.stop_s, 100, 0);
+    assert_near(state.facts.playhead_seconds, 72, 1e-9);
+    assert_near(state.stop_seconds, 100, 0);
     assert_int_equal(rig_key(&state, "Space"), EFFECT_PAUSE);
     assert_int_equal(rig_key(&state, "Space"), EFFECT_PLAY);
     assert_true(rig_key(&state, "N") & EFFECT_PAUSE);
     assert_true(state.following && !state.has_playhead);
     rig_key(&state, "Home");
-    assert_near(state.view.start_s, 0, 0);
+    assert_near(state.view.start_seconds, 0, 0);
     rig_key(&state, "End");
     assert_true(state.following);
 }
@@ -106,7 +106,7 @@ static void a_frozen_view_gives_way_when_its_audio_is_dropped(void **unused) {
     view_facts facts = state.facts;
     facts.time = (scene_interval){500, 600};
     view_observe(&state, &facts);
-    assert_true(navigate_end_s(&state) >= 500);
+    assert_true(navigate_end_seconds(&state) >= 500);
 }
 
 static void a_file_flows_under_its_playhead(void **unused) {
@@ -115,19 +115,19 @@ static void a_file_flows_under_its_playhead(void **unused) {
     for (int i = 0; i < 200; i++) {
         rig_wait(&state, 0.1);
     }
-    assert_near(state.view.start_s, 15, 1e-6);
+    assert_near(state.view.start_seconds, 15, 1e-6);
     press(&state, "PgDn", 3);
     rig_wait(&state, 0.1);
-    assert_near(state.view.start_s, 42, 1e-6);
+    assert_near(state.view.start_seconds, 42, 1e-6);
     rig_key(&state, "N");
-    assert_true(navigate_shows(&state, state.facts.playhead_s));
+    assert_true(navigate_shows(&state, state.facts.playhead_seconds));
 
     assert_int_equal(rig_key(&state, "Space"), EFFECT_PAUSE);
     assert_true(rig_key(&state, "End") & EFFECT_SEEK);
-    assert_near(navigate_end_s(&state), 60, 1e-9);
+    assert_near(navigate_end_seconds(&state), 60, 1e-9);
     assert_true(rig_key(&state, "Space") & EFFECT_PLAY);
-    assert_near(state.facts.playhead_s, 0, 0);
-    assert_near(state.view.start_s, 0, 0);
+    assert_near(state.facts.playhead_seconds, 0, 0);
+    assert_near(state.view.start_seconds, 0, 0);
 }
 
 static void an_excerpt_fills_the_view_and_ends_playback(void **unused) {
@@ -144,34 +144,34 @@ static void an_excerpt_fills_the_view_and_ends_playback(void **unused) {
         rig_wait(&state, 0.1);
     }
     assert_false(state.facts.playing);
-    assert_near(state.facts.playhead_s, 23, 0);
-    assert_near(state.view.start_s, 20, 1e-9);
-    assert_near(state.view.span_s, 3, 0);
+    assert_near(state.facts.playhead_seconds, 23, 0);
+    assert_near(state.view.start_seconds, 20, 1e-9);
+    assert_near(state.view.span_seconds, 3, 0);
     rig_key(&state, "Space");
-    assert_true(state.facts.playing && isinf(state.stop_s));
+    assert_true(state.facts.playing && isinf(state.stop_seconds));
 }
 
 static void a_pipe_rests_while_idle_and_is_shown_whole_once_it_ends(void **unused) {
     (void)unused;
     view_state state = rig_open(SOURCE_LIVE, 42);
     view_facts facts = state.facts;
-    facts.clock_s += 1;
+    facts.clock_seconds += 1;
     view_observe(&state, &facts);
     assert_true(state.following && !view_is_moving(&state));
     facts.kind = SOURCE_FILE;
     view_observe(&state, &facts);
     assert_false(view_is_moving(&state));
-    assert_near(state.view.span_s, 42, 0);
+    assert_near(state.view.span_seconds, 42, 0);
 }
 
 static void the_view_loops_at_three_speeds(void **unused) {
     (void)unused;
     view_state state = rig_open(SOURCE_FILE, 60);
     assert_int_equal(rig_key(&state, "L"), EFFECT_RANGE | EFFECT_SEEK | EFFECT_PLAY);
-    assert_near(state.selection.end_s, 10, 0);
+    assert_near(state.selection.end_seconds, 10, 0);
     for (int i = 0; i < 150; i++) {
         rig_wait(&state, 0.1);
-        assert_near(state.view.start_s, 0, 0);
+        assert_near(state.view.start_seconds, 0, 0);
     }
     static const double speeds[] = {0.75, 0.5, 1};
     for (int i = 0; i < 3; i++) {
@@ -187,14 +187,14 @@ static void zoom_runs_from_an_hour_to_a_frame_and_fits_again(void **unused) {
     view_state state = rig_open(SOURCE_FILE, 3600);
     press(&state, "+", 60);
     press(&state, "Ctrl+Up", 60);
-    assert_true(state.view.span_s * 44100 <= state.settings.hop_samples);
+    assert_true(state.view.span_seconds * 44100 <= state.settings.hop_samples);
     assert_near(12 * log2(state.view.high_hz / state.view.low_hz), 1, 1e-9);
     rig_key(&state, "F");
-    assert_near(state.view.span_s, 3600, 0);
+    assert_near(state.view.span_seconds, 3600, 0);
     assert_near(state.view.low_hz, 27.5, 0);
     press(&state, "-", 3);
     press(&state, "Ctrl+Down", 3);
-    assert_near(state.view.span_s, 3600, 0);
+    assert_near(state.view.span_seconds, 3600, 0);
     assert_near(state.view.high_hz, 14080, 0);
 }
 
@@ -204,7 +204,8 @@ static void arrows_follow_the_layout(void **unused) {
     rig_key(&state, "Ctrl+Up");
     const scene_view before = state.view;
     rig_key(&state, "Right");
-    assert_true(state.view.start_s > before.start_s && state.view.low_hz == before.low_hz);
+    assert_true(state.view.start_seconds > before.start_seconds &&
+                state.view.low_hz == before.low_hz);
     rig_key(&state, "Up");
     assert_true(state.view.low_hz > before.low_hz);
     rig_key(&state, "V");
@@ -212,7 +213,7 @@ static void arrows_follow_the_layout(void **unused) {
     rig_key(&state, "Left");
     assert_near(state.view.low_hz, before.low_hz, 1e-9);
     rig_key(&state, "Down");
-    assert_near(state.view.start_s, before.start_s, 1e-9);
+    assert_near(state.view.start_seconds, before.start_seconds, 1e-9);
 }
 
 static void switches_flip_once_however_long_the_key_is_held(void **unused) {
@@ -405,9 +406,9 @@ static void enter_plays_the_singing_and_space_sings_again(void **unused) {
     rig_wait(&state, 3);
     rig_key(&state, "Space");
     assert_int_equal(rig_key(&state, "Enter"), 0);
-    state.facts.sung_s = 3;
+    state.facts.sung_seconds = 3;
     assert_true(rig_key(&state, "Enter") & EFFECT_REVIEW);
-    assert_true(state.reviewing && state.facts.playing && state.facts.playhead_s == 0);
+    assert_true(state.reviewing && state.facts.playing && state.facts.playhead_seconds == 0);
     assert_int_equal(rig_key(&state, "Space"), EFFECT_PAUSE);
     assert_true(rig_key(&state, "Space") & EFFECT_REVIEW);
     assert_true(!state.reviewing && state.facts.playing);

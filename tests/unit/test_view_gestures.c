@@ -55,15 +55,15 @@ static void zooming_and_panning_keep_hold_of_the_point(void **unused) {
         state.settings.layout = layout;
         rig_key(&state, "PgDn");
         const point at = in_area(&state, AREA_WATERFALL, 0.3, 0.6), to = {at.x + 70, at.y - 40};
-        const double time_s = time_at(&state, at), hz = hz_at(&state, at);
+        const double time_seconds = time_at(&state, at), hz = hz_at(&state, at);
         wheel(&state, at, 3, false);
-        assert_true(state.view.span_s < 6 && !state.pitch_zoomed);
+        assert_true(state.view.span_seconds < 6 && !state.pitch_zoomed);
         wheel(&state, at, 3, true);
         assert_true(state.pitch_zoomed);
-        assert_near(time_at(&state, at), time_s, 1e-9);
+        assert_near(time_at(&state, at), time_seconds, 1e-9);
         assert_near(hz_at(&state, at), hz, 1e-6);
         assert_int_equal(drag(&state, at, to, false), 0);
-        assert_near(time_at(&state, to), time_s, 1e-9);
+        assert_near(time_at(&state, to), time_seconds, 1e-9);
         assert_near(hz_at(&state, to), hz, 1e-6);
     }
 }
@@ -77,8 +77,8 @@ static void the_wheel_works_on_the_scale_under_it(void **unused) {
     wheel(&state, in_area(&state, AREA_LEVEL_AXIS, 0.5, 0.5), 1, false);
     assert_near(state.settings.floor_db, floor_db + 5, 0);
     rig_send(&state, (view_event){EVENT_WHEEL, .wheel_sideways = -2});
-    assert_near(state.view.start_s, 1, 1e-9);
-    assert_near(state.view.span_s, 10, 0);
+    assert_near(state.view.start_seconds, 1, 1e-9);
+    assert_near(state.view.span_seconds, 10, 0);
 }
 
 static void a_live_view_stops_only_when_pulled_back(void **unused) {
@@ -90,10 +90,10 @@ static void a_live_view_stops_only_when_pulled_back(void **unused) {
     drag(&state, at, (point){at.x + 100, at.y - 9}, false);
     drag(&state, at, (point){at.x, at.y + 100}, false);
     assert_true(state.following);
-    assert_near(navigate_end_s(&state), 100, 1e-9);
+    assert_near(navigate_end_seconds(&state), 100, 1e-9);
     drag(&state, at, (point){at.x, at.y - 100}, false);
     assert_false(state.following);
-    assert_true(navigate_end_s(&state) < 99.5);
+    assert_true(navigate_end_seconds(&state) < 99.5);
 }
 
 static void a_click_seeks_and_a_selection_loops(void **unused) {
@@ -102,10 +102,10 @@ static void a_click_seeks_and_a_selection_loops(void **unused) {
     const point early = in_area(&state, AREA_WATERFALL, 0.2, 0.5);
     const point late = in_area(&state, AREA_WATERFALL, 0.9, 0.5);
     assert_true(click(&state, late) & EFFECT_SEEK);
-    assert_near(state.facts.playhead_s, 9, 0.02);
+    assert_near(state.facts.playhead_seconds, 9, 0.02);
     assert_int_equal(drag(&state, late, early, true), EFFECT_RANGE | EFFECT_SEEK);
-    assert_near(state.selection.start_s, 2, 0.02);
-    assert_near(state.selection.end_s, 9, 0.02);
+    assert_near(state.selection.start_seconds, 2, 0.02);
+    assert_near(state.selection.end_seconds, 9, 0.02);
     click(&state, in_area(&state, AREA_WATERFALL, 0.5, 0.5));
     assert_true(view_has_selection(&state));
     assert_true(click(&state, in_area(&state, AREA_WATERFALL, 0.1, 0.5)) & EFFECT_RANGE);
@@ -118,8 +118,8 @@ static void the_overview_goes_anywhere(void **unused) {
     (void)unused;
     view_state state = rig_open(SOURCE_FILE, 3600);
     assert_true(click(&state, in_area(&state, AREA_OVERVIEW, 0.75, 0.5)) & EFFECT_SEEK);
-    assert_near(state.facts.playhead_s, 2700, 6);
-    assert_true(navigate_shows(&state, state.facts.playhead_s));
+    assert_near(state.facts.playhead_seconds, 2700, 6);
+    assert_true(navigate_shows(&state, state.facts.playhead_seconds));
 }
 
 static void keys_of_the_keyboard_sound_once_each(void **unused) {
@@ -186,23 +186,26 @@ static view_event random_event(uint64_t *seed, pixel_size size) {
 static void check_view(const view_state *state) {
     const scene_view view = state->view;
     const view_facts *facts = &state->facts;
-    const double slack_s = 1e-6;
-    assert_true(isfinite(view.start_s) && isfinite(view.span_s) && view.span_s > 0);
+    const double slack_seconds = 1e-6;
+    assert_true(isfinite(view.start_seconds) && isfinite(view.span_seconds) &&
+                view.span_seconds > 0);
     assert_true(view.low_hz >= facts->low_hz && view.high_hz <= facts->high_hz);
     assert_true(view.high_hz / view.low_hz > 1.05);
     if (facts->kind == SOURCE_FILE) {
-        assert_true(!state->following && state->has_playhead && view.start_s >= 0);
-        assert_true(view.start_s == 0 || navigate_end_s(state) <= facts->time.end_s + slack_s);
+        assert_true(!state->following && state->has_playhead && view.start_seconds >= 0);
+        assert_true(view.start_seconds == 0 ||
+                    navigate_end_seconds(state) <= facts->time.end_seconds + slack_seconds);
     } else {
-        assert_true(navigate_end_s(state) >= facts->time.start_s - slack_s);
-        assert_true(navigate_end_s(state) <= facts->time.end_s + slack_s);
+        assert_true(navigate_end_seconds(state) >= facts->time.start_seconds - slack_seconds);
+        assert_true(navigate_end_seconds(state) <= facts->time.end_seconds + slack_seconds);
     }
     if (state->following) {
-        assert_near(navigate_end_s(state), facts->time.end_s, slack_s);
+        assert_near(navigate_end_seconds(state), facts->time.end_seconds, slack_seconds);
         assert_false(state->has_playhead || facts->playing || view_has_selection(state));
     }
-    assert_true(state->selection.start_s >= 0 && state->selection.end_s <= facts->time.end_s);
-    assert_true(facts->playhead_s >= 0 && facts->playhead_s <= facts->time.end_s);
+    assert_true(state->selection.start_seconds >= 0 &&
+                state->selection.end_seconds <= facts->time.end_seconds);
+    assert_true(facts->playhead_seconds >= 0 && facts->playhead_seconds <= facts->time.end_seconds);
 }
 
 static void check_settings(const view_state *state) {
@@ -216,11 +219,11 @@ static void check_settings(const view_state *state) {
 
 static void a_storm_of_events_leaves_a_sound_state(void **unused) {
     (void)unused;
-    static const double lengths_s[] = {0.0001, 0.5, 30, 7200};
+    static const double lengths_seconds[] = {0.0001, 0.5, 30, 7200};
     for (uint64_t round = 0; round < 16; round++) {
         uint64_t seed = round;
         view_state state =
-            rig_open(round % 2 ? SOURCE_FILE : SOURCE_LIVE, lengths_s[round / 2 % 4]);
+            rig_open(round % 2 ? SOURCE_FILE : SOURCE_LIVE, lengths_seconds[round / 2 % 4]);
         state.settings.bare = round >= 14;
         for (int i = 0; i < 3000; i++) {
             if (!pick(&seed, 100)) {

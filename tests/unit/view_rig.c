@@ -38,15 +38,15 @@ void rig_draw(view_state *state) {
 
 void rig_wait(view_state *state, double seconds) {
     view_facts facts = state->facts;
-    facts.clock_s += seconds;
-    facts.time.end_s += facts.kind == SOURCE_LIVE ? seconds : 0;
+    facts.clock_seconds += seconds;
+    facts.time.end_seconds += facts.kind == SOURCE_LIVE ? seconds : 0;
     if (facts.playing) {
-        facts.playhead_s += seconds * state->speed;
-        const double stop_s = fmin(state->stop_s, facts.time.end_s);
-        if (view_has_selection(state) && facts.playhead_s >= state->selection.end_s) {
-            facts.playhead_s = state->selection.start_s;
-        } else if (facts.playhead_s >= stop_s) {
-            facts.playhead_s = stop_s;
+        facts.playhead_seconds += seconds * state->speed;
+        const double stop_seconds = fmin(state->stop_seconds, facts.time.end_seconds);
+        if (view_has_selection(state) && facts.playhead_seconds >= state->selection.end_seconds) {
+            facts.playhead_seconds = state->selection.start_seconds;
+        } else if (facts.playhead_seconds >= stop_seconds) {
+            facts.playhead_seconds = stop_seconds;
             facts.playing = false;
         }
     }
