@@ -199,10 +199,13 @@ def test_a_signal_leaves_the_old_output(number):
 def test_streams_under_a_memory_cap(options):
     write_wav("long.wav", sine(440, 200, RATE), RATE)
     cap = 200 * 2 ** 20
-    run("export", "long.wav", *options, "--threads", 2, "--backend", "cpu", "-o", "/dev/null",
+    run("export", "long.wav", *options, "--threads", 2, "--backend", "cpu", "-o", "out.npy",
         "--stats", "s.json",
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, (cap, cap)))
+    frames = np.load("out.npy", mmap_mode="r").shape[1]
+    os.remove("out.npy")
     assert json.loads(Path("s.json").read_text())["samples"] == 200 * RATE
+    assert frames == 200 * RATE // options[1] + 1
 
 
 @pytest.mark.parametrize("command", ["export", "pitch"])
