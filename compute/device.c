@@ -140,7 +140,7 @@ cqt_device *cqt_device_open(const cqt_device_options *options, cqt_error *error)
     }
     cqt_device *device = calloc(1, sizeof *device);
     if (!device) {
-        out_of_memory(error);
+        cqt_out_of_memory(error);
         return NULL;
     }
     const cpu_routines *supported[4];

@@ -7,7 +7,7 @@ float *allocate_floats(size_t count, cqt_error *error) {
     const size_t bytes = round_up(count * sizeof(float) + 1, 64);
     float *floats = count < SIZE_MAX / 8 ? aligned_alloc(64, bytes) : NULL;
     if (!floats) {
-        out_of_memory(error);
+        cqt_out_of_memory(error);
         return NULL;
     }
     return memset(floats, 0, bytes);

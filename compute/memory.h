@@ -3,11 +3,6 @@
 
 #include <tonefall.h>
 
-static inline bool out_of_memory(cqt_error *error) {
-    cqt_fail(error, CQT_ERROR_MEMORY, "out of memory");
-    return false;
-}
-
 /** Zeros, aligned for the widest vectors. Release with free. */
 float *allocate_floats(size_t count, cqt_error *error);
 

@@ -64,7 +64,7 @@ scene_renderer *renderer_create(const renderer_options *options, cqt_error *erro
     }
     scene_renderer *renderer = calloc(1, sizeof *renderer);
     if (!renderer) {
-        cqt_fail(error, CQT_ERROR_MEMORY, "out of memory for the renderer");
+        cqt_out_of_memory(error);
         return NULL;
     }
     renderer->options = *options;

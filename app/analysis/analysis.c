@@ -37,7 +37,7 @@ struct analysis {
 analysis *analysis_create(const analysis_setup *setup, cqt_error *error) {
     analysis *an = calloc(1, sizeof *an);
     if (!an) {
-        cqt_fail(error, CQT_ERROR_MEMORY, "out of memory");
+        cqt_out_of_memory(error);
         return NULL;
     }
     const worker_options working = {

@@ -12,7 +12,7 @@ bool snapshot_take(readout_snapshot *snapshot, const readouts *meters, cqt_error
         snapshot->traces[i] = malloc(layer->trace.count * sizeof(scene_pitch));
         if (!snapshot->traces[i]) {
             snapshot_clear(snapshot);
-            return cqt_fail(error, CQT_ERROR_MEMORY, "out of memory for the pitch trace");
+            return cqt_out_of_memory(error);
         }
         snapshot->trace_counts[i] =
             trace_export(&layer->trace, layer_rate(layer), snapshot->traces[i]);

@@ -68,7 +68,7 @@ bool trace_aim(pitch_trace *trace, sample_range range, int columns, const cqt_so
     pitch_trace moved = lattice(range, columns, source);
     moved.points = calloc(moved.count + 1, sizeof *moved.points);
     if (!moved.points) {
-        return cqt_fail(error, CQT_ERROR_MEMORY, "out of memory for the pitch trace");
+        return cqt_out_of_memory(error);
     }
     inherit(&moved, trace);
     trace_clear(trace);

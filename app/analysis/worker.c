@@ -212,7 +212,7 @@ static void destroy(worker *work) {
 worker *worker_start(const worker_options *options, cqt_error *error) {
     worker *work = calloc(1, sizeof *work);
     if (!work) {
-        cqt_fail(error, CQT_ERROR_MEMORY, "out of memory");
+        cqt_out_of_memory(error);
         return NULL;
     }
     pthread_rwlock_init(&work->gate.lock, NULL);

@@ -104,7 +104,7 @@ static bool prepare_memory(workload *work, cqt_device *device, size_t frames, cq
         work->pinned = cqt_pinned_create(device, count + frames * bins, error);
         memory = work->pinned ? cqt_pinned_floats(work->pinned) : NULL;
     } else if (!(memory = work->pageable = calloc(count + frames * bins, sizeof(float)))) {
-        cqt_fail(error, CQT_ERROR_MEMORY, "out of memory");
+        cqt_out_of_memory(error);
     }
     if (memory) {
         work->audio.samples = memcpy(memory, work->audio.samples, count * sizeof(float));

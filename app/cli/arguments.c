@@ -167,11 +167,10 @@ bool arguments_parse(int argc, char *const argv[], arguments *parsed, cqt_error 
     *parsed = (arguments){.operands = calloc((size_t)argc + 1, sizeof *parsed->operands)};
     sorted_words words = {.flags = calloc(most_flags, sizeof(flag)), .operands = parsed->operands};
     options *opts = &parsed->opts;
-    const bool read = words.flags && words.operands
-                          ? sort_words(argc, argv, &words, error) &&
-                                choose_command(&words, parsed, error) &&
-                                apply_flags(&words, opts, error)
-                          : cqt_fail(error, CQT_ERROR_MEMORY, "out of memory");
+    const bool read = words.flags && words.operands ? sort_words(argc, argv, &words, error) &&
+                                                          choose_command(&words, parsed, error) &&
+                                                          apply_flags(&words, opts, error)
+                                                    : cqt_out_of_memory(error);
     free(words.flags);
     return read && (opts->help || opts->version ||
                     (config_load(opts, &parsed->strings, error) && rules_apply(opts, error)));

@@ -137,7 +137,7 @@ static bool read_key(config_reader *reader, const char *section, const char *key
     }
     char *value = plain_value(typed, option_table[option].kind);
     if (!value) {
-        return cqt_fail(error, CQT_ERROR_MEMORY, "out of memory");
+        return cqt_out_of_memory(error);
     }
     options ignored;
     options *target = wanted ? reader->opts : &ignored;

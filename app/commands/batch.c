@@ -221,7 +221,7 @@ static bool prepare(batch *work, cqt_error *error) {
                                     options_word(OPTION_FORMAT, (int)opts->format));
     }
     if (!work->inodes || (opts->output_is_folder && !work->paths)) {
-        return cqt_fail(error, CQT_ERROR_MEMORY, "out of memory");
+        return cqt_out_of_memory(error);
     }
     for (size_t i = 0; i < opts->file_count; i++) {
         work->inodes[i] = strcmp(opts->files[i], "-") == 0 ? 0 : inode_of(opts->files[i]);

@@ -162,7 +162,7 @@ static bool print_json(const sound_device_list *list, const cqt_inventory *inven
         json_pack("{s{so so} s{so}}", "audio", "inputs", audio_json(list, SOUND_INPUT), "outputs",
                   audio_json(list, SOUND_OUTPUT), "opencl", "platforms", platforms_json(inventory));
     if (!root) {
-        return cqt_fail(error, CQT_ERROR_MEMORY, "out of memory");
+        return cqt_out_of_memory(error);
     }
     json_dumpf(root, stdout, JSON_INDENT(2));
     putchar('\n');

@@ -163,7 +163,7 @@ static bool prepare_engine(export_run *run, batch_worker *worker, cqt_error *err
     tools->block_frames = FFMIN(BLOCK_FLOATS / floats, BLOCK_SAMPLES / opts->hop_samples + 1);
     tools->block = malloc(tools->block_frames * floats * sizeof *tools->block);
     if (!tools->block) {
-        return cqt_fail(error, CQT_ERROR_MEMORY, "out of memory");
+        return cqt_out_of_memory(error);
     }
     tools->engine = cqt_engine_create(tools->device, tools->plan, error);
     lap(run, "plan");
@@ -308,7 +308,7 @@ static bool export_input(export_run *run, batch_worker *worker, cqt_error *error
 
 static bool convert(batch_worker *worker, batch_job *job, cqt_error *error) {
     if (!worker->state && !(worker->state = calloc(1, sizeof(exporter)))) {
-        return cqt_fail(error, CQT_ERROR_MEMORY, "out of memory");
+        return cqt_out_of_memory(error);
     }
     export_run run = {
         .opts = *worker->opts, .job = job, .tools = worker->state, .lap_seconds = clock_seconds()};

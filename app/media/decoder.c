@@ -123,7 +123,7 @@ const char *decoder_name(const char *path) {
 decoder *decoder_open(const char *path, channel_choice channel, cqt_error *error) {
     decoder *dec = calloc(1, sizeof *dec);
     if (!dec || !(dec->name = strdup(decoder_name(path)))) {
-        cqt_fail(error, CQT_ERROR_MEMORY, "out of memory");
+        cqt_out_of_memory(error);
     } else if ((dec->in = input_open(path, error))) {
         dec->channel = channel;
         const bool started = start(dec, error);

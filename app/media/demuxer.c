@@ -83,7 +83,7 @@ static bool allocate(demuxer *demux, cqt_error *error) {
     demux->packet = av_packet_alloc();
     demux->frame = av_frame_alloc();
     return (demux->io && demux->format && demux->packet && demux->frame) ||
-           cqt_fail(error, CQT_ERROR_MEMORY, "out of memory");
+           cqt_out_of_memory(error);
 }
 
 static bool fail_unknown(cqt_error *error) {
@@ -151,7 +151,7 @@ demuxer *demuxer_open(chain_link *link, bool *damaged, cqt_error *error) {
     }
     demuxer *demux = calloc(1, sizeof *demux);
     if (!demux) {
-        cqt_fail(error, CQT_ERROR_MEMORY, "out of memory");
+        cqt_out_of_memory(error);
         return NULL;
     }
     demux->link = link;

@@ -53,7 +53,7 @@ static bool attach(input *in, const char *path, cqt_error *error) {
 input *input_open(const char *path, cqt_error *error) {
     input *in = calloc(1, sizeof *in);
     if (!in) {
-        cqt_fail(error, CQT_ERROR_MEMORY, "out of memory");
+        cqt_out_of_memory(error);
     } else if (!attach(in, path, error)) {
         input_close(in);
         return NULL;

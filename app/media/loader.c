@@ -69,7 +69,7 @@ static bool start(loader *load, const char *path, cqt_error *error) {
 loader *loader_start(const char *path, const loader_options *options, cqt_error *error) {
     loader *load = calloc(1, sizeof *load);
     if (!load) {
-        cqt_fail(error, CQT_ERROR_MEMORY, "out of memory");
+        cqt_out_of_memory(error);
         return NULL;
     }
     load->options = *options;

@@ -111,7 +111,7 @@ matrix *matrix_create(output *out, const matrix_shape *shape, cqt_error *error) 
     matrix *table =
         malloc(sizeof *table + TIME_BYTES + frame_floats(shape) * (DECIMAL_MAX_BYTES + 1));
     if (!table) {
-        cqt_fail(error, CQT_ERROR_MEMORY, "out of memory");
+        cqt_out_of_memory(error);
         return NULL;
     }
     *table = (matrix){.out = out, .shape = *shape, .held = {.descriptor = -1}};

@@ -49,7 +49,7 @@ midi_track *midi_create(cqt_error *error) {
     midi_track *track = calloc(1, sizeof *track);
     if (!track || !(track->events = open_memstream(&track->bytes, &track->size))) {
         free(track);
-        cqt_fail(error, CQT_ERROR_MEMORY, "out of memory");
+        cqt_out_of_memory(error);
         return NULL;
     }
     put_after(track->events, 0, set_tempo, sizeof set_tempo);
@@ -74,7 +74,7 @@ void midi_add(midi_track *track, cqt_note_event note, double origin_seconds) {
 bool midi_write(midi_track *track, output *out, cqt_error *error) {
     put_after(track->events, 0, end_of_track, sizeof end_of_track);
     if (fflush(track->events) != 0 || ferror(track->events)) {
-        return cqt_fail(error, CQT_ERROR_MEMORY, "out of memory");
+        return cqt_out_of_memory(error);
     }
     const uint16_t layout[] = {htobe16(0), htobe16(1), htobe16(TICKS_PER_BEAT)}; /* Type, tracks. */
     const uint32_t layout_size = htobe32(sizeof layout), size = htobe32((uint32_t)track->size);

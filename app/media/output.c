@@ -147,7 +147,7 @@ static bool attach(output *out) {
 output *output_open(const char *path, output_mode mode, cqt_error *error) {
     output *out = calloc(1, sizeof *out);
     if (!out) {
-        cqt_fail(error, CQT_ERROR_MEMORY, "out of memory");
+        cqt_out_of_memory(error);
         return NULL;
     }
     out->mode = mode;

@@ -133,7 +133,7 @@ static recorder *start(take *audio, sample_range range, bool following, output *
     recorder *rec = calloc(1, sizeof *rec);
     if (!rec) {
         output_close(out);
-        cqt_fail(error, CQT_ERROR_MEMORY, "out of memory");
+        cqt_out_of_memory(error);
         return NULL;
     }
     rec->audio = take_retain(audio);

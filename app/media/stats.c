@@ -50,7 +50,7 @@ bool stats_save(const run_stats *stats, output *out, cqt_error *error) {
         "seconds_drawn", json_real(stats->seconds_drawn), "latency_ms_p99",
         json_real(stats->latency_ms_p99), "stage_seconds", stages);
     if (!root) {
-        return cqt_fail(error, CQT_ERROR_MEMORY, "out of memory");
+        return cqt_out_of_memory(error);
     }
     json_dump_callback(root, write_json, out, JSON_INDENT(2) | JSON_REAL_PRECISION(6));
     json_decref(root);

@@ -48,7 +48,7 @@ sample_range range_union(sample_range a, sample_range b) {
 take *take_create(audio_format format, double keep_seconds, cqt_error *error) {
     take *audio = calloc(1, sizeof *audio);
     if (!audio) {
-        cqt_fail(error, CQT_ERROR_MEMORY, "out of memory");
+        cqt_out_of_memory(error);
         return NULL;
     }
     const double keep = fmin(ceil(keep_seconds * format.sample_rate), (double)ENDLESS_SAMPLES);

@@ -72,7 +72,7 @@ static bool try_device(headless *gl, EGLDeviceEXT device, bool debug, cqt_error 
 headless *headless_open(bool debug, cqt_error *error) {
     headless *gl = calloc(1, sizeof *gl);
     if (!gl) {
-        cqt_fail(error, CQT_ERROR_MEMORY, "out of memory");
+        cqt_out_of_memory(error);
         return NULL;
     }
     cqt_error cause;

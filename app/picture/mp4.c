@@ -14,10 +14,6 @@ struct mp4_writer {
     AVFrame *frame;
 };
 
-static bool out_of_memory(cqt_error *error) {
-    return cqt_fail(error, CQT_ERROR_MEMORY, "out of memory for the video");
-}
-
 static bool add_picture_track(muxer *mux, pixel_size size, AVRational fps, cqt_error *error) {
     const AVCodec *codec = avcodec_find_encoder_by_name("libx264");
     if (!codec) {
@@ -25,7 +21,7 @@ static bool add_picture_track(muxer *mux, pixel_size size, AVRational fps, cqt_e
     }
     AVCodecContext *encoder = avcodec_alloc_context3(codec);
     if (!encoder) {
-        return out_of_memory(error);
+        return cqt_out_of_memory(error);
     }
     encoder->width = size.width;
     encoder->height = size.height;
@@ -55,7 +51,7 @@ static bool prepare_conversion(mp4_writer *writer, pixel_size size, cqt_error *e
                                        size.height, AV_PIX_FMT_YUV420P, SWS_AREA, NULL, NULL, NULL);
     writer->frame = av_frame_alloc();
     if (!writer->converter || !writer->frame) {
-        return out_of_memory(error);
+        return cqt_out_of_memory(error);
     }
     const int *matrix = sws_getCoefficients(SWS_CS_ITU709);
     const int unity = 1 << 16;
@@ -64,14 +60,14 @@ static bool prepare_conversion(mp4_writer *writer, pixel_size size, cqt_error *e
     writer->frame->width = size.width;
     writer->frame->height = size.height;
     writer->frame->pts = 0;
-    return av_frame_get_buffer(writer->frame, 0) >= 0 || out_of_memory(error);
+    return av_frame_get_buffer(writer->frame, 0) >= 0 || cqt_out_of_memory(error);
 }
 
 mp4_writer *mp4_writer_create(output *out, pixel_size size, AVRational fps, audio_format sound,
                               cqt_error *error) {
     mp4_writer *writer = calloc(1, sizeof *writer);
     if (!writer) {
-        out_of_memory(error);
+        cqt_out_of_memory(error);
         return NULL;
     }
     /* Either way the index comes first, so that playing can start before the file has arrived. */
@@ -99,7 +95,7 @@ void mp4_writer_destroy(mp4_writer *writer) {
 bool mp4_writer_add_frame(mp4_writer *writer, const uint8_t *rgba, cqt_error *error) {
     AVFrame *frame = writer->frame;
     if (av_frame_make_writable(frame) < 0) {
-        return out_of_memory(error);
+        return cqt_out_of_memory(error);
     }
     const uint8_t *const planes[4] = {rgba};
     const int strides[4] = {4 * frame->width};

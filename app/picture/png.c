@@ -70,7 +70,7 @@ static bool begin(png_writer *writer, pixel_size size, const caption_fields *fie
     writer->png = png_create_write_struct(PNG_LIBPNG_VER_STRING, writer, on_error, NULL);
     writer->info = png_create_info_struct(writer->png);
     if (!writer->info) {
-        return cqt_fail(error, CQT_ERROR_MEMORY, "out of memory for the PNG");
+        return cqt_out_of_memory(error);
     }
     if (setjmp(png_jmpbuf(writer->png))) {
         return pass_on_failure(writer, error);
@@ -83,7 +83,7 @@ png_writer *png_writer_create(output *out, pixel_size size, const caption_fields
                               cqt_error *error) {
     png_writer *writer = malloc(sizeof *writer);
     if (!writer) {
-        cqt_fail(error, CQT_ERROR_MEMORY, "out of memory for the PNG");
+        cqt_out_of_memory(error);
         return NULL;
     }
     *writer =

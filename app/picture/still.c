@@ -74,10 +74,8 @@ bool still_write(picture_studio *studio, const picture_clip *clip, render_scene 
         caption_settings(&sheet.scene, &clip->opts, analysis_params(studio->analysis));
     png_writer *writer = png_writer_create(out, clip->opts.size, &fields, error);
     sheet.band = malloc(4 * (size_t)scene.width * (size_t)band_rows);
-    const bool written =
-        writer &&
-        (sheet.band || cqt_fail(error, CQT_ERROR_MEMORY, "out of memory for the picture")) &&
-        write_bands(&sheet, writer, band_rows, progress, error);
+    const bool written = writer && (sheet.band || cqt_out_of_memory(error)) &&
+                         write_bands(&sheet, writer, band_rows, progress, error);
     png_writer_destroy(writer);
     free(sheet.band);
     return written;

@@ -32,7 +32,7 @@ static bool equip(picture_studio *studio, const options *opts, cqt_device_option
 picture_studio *studio_open(const options *opts, cqt_device_options device, cqt_error *error) {
     picture_studio *studio = calloc(1, sizeof *studio);
     if (!studio) {
-        cqt_fail(error, CQT_ERROR_MEMORY, "out of memory");
+        cqt_out_of_memory(error);
     } else if (!equip(studio, opts, device, error)) {
         studio_close(studio);
         return NULL;

@@ -118,9 +118,7 @@ bool video_write(picture_studio *studio, const picture_clip *clip, render_scene 
         .stats = stats,
     };
     const bool written =
-        reel.writer &&
-        (reel.rgba || cqt_fail(error, CQT_ERROR_MEMORY, "out of memory for the video")) &&
-        shoot(&reel, progress, error);
+        reel.writer && (reel.rgba || cqt_out_of_memory(error)) && shoot(&reel, progress, error);
     av_free(reel.rgba);
     mp4_writer_destroy(reel.writer);
     return written;

@@ -144,7 +144,7 @@ capture *capture_create(sound_system *sound, const capture_options *options, cqt
         line_close(input->line);
         free_capture(input);
     }
-    cqt_fail(error, CQT_ERROR_MEMORY, "out of memory for the capture");
+    cqt_out_of_memory(error);
     return NULL;
 }
 

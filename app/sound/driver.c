@@ -118,7 +118,7 @@ driver_stream *driver_open(sound_ports *ports, sound_direction direction, const 
                            const sound_device *device, size_t index, cqt_error *error) {
     driver_stream *stream = malloc(sizeof *stream);
     if (!stream) {
-        cqt_fail(error, CQT_ERROR_MEMORY, "out of memory");
+        cqt_out_of_memory(error);
         return NULL;
     }
     const unsigned usual = device->channels[direction] < 2 ? 1 : 2;

@@ -25,7 +25,7 @@ struct feed {
 feed *feed_create(const play_course *course, unsigned sample_rate, cqt_error *error) {
     feed *run = malloc(sizeof *run);
     if (!run) {
-        cqt_fail(error, CQT_ERROR_MEMORY, "out of memory");
+        cqt_out_of_memory(error);
         return NULL;
     }
     const audio_format format = take_format(course->audio);

@@ -113,7 +113,7 @@ overdub *overdub_create(capture *input, player *output, unsigned sample_rate, cq
     }
     free(dub);
     take_destroy(laid);
-    cqt_fail(error, CQT_ERROR_MEMORY, "out of memory for the microphone's take");
+    cqt_out_of_memory(error);
     return NULL;
 }
 

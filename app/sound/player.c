@@ -207,7 +207,7 @@ player *player_create(sound_system *sound, const char *device, sound_wake *wake,
         }
         free_player(output);
     }
-    cqt_fail(error, CQT_ERROR_MEMORY, "out of memory for playback");
+    cqt_out_of_memory(error);
     return NULL;
 }
 

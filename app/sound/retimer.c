@@ -32,7 +32,7 @@ static bool collect(retimer *stage, cqt_error *error) {
         float *grown = av_fast_realloc(stage->stretched, &stage->stretched_bytes,
                                        (stage->stretched_count + count) * 2 * sizeof *grown);
         if (!grown) {
-            return cqt_fail(error, CQT_ERROR_MEMORY, "out of memory");
+            return cqt_out_of_memory(error);
         }
         stage->stretched = grown;
         const size_t early = FFMIN(stage->delay_samples, count);
@@ -77,7 +77,7 @@ static bool start_stretcher(retimer *stage, unsigned sample_rate, double stretch
 retimer *retimer_create(audio_format from, unsigned sample_rate, double stretch, cqt_error *error) {
     retimer *stage = calloc(1, sizeof *stage);
     if (!stage) {
-        cqt_fail(error, CQT_ERROR_MEMORY, "out of memory");
+        cqt_out_of_memory(error);
         return NULL;
     }
     if (!converter_set(&stage->to_stereo, (sample_layout){from, AV_SAMPLE_FMT_FLT},

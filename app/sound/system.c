@@ -154,7 +154,7 @@ sound_system *sound_system_create(cqt_error *error) {
         }
         free_system(sound);
     }
-    cqt_fail(error, CQT_ERROR_MEMORY, "out of memory for the sound system");
+    cqt_out_of_memory(error);
     return NULL;
 }
 

@@ -33,7 +33,7 @@ snapshot *snapshot_start(const view_display *display, const render_scene *scene,
     snapshot *shot = calloc(1, sizeof *shot + stride_bytes * (size_t)scene->height);
     if (!shot) {
         output_close(out);
-        cqt_fail(error, CQT_ERROR_MEMORY, "out of memory for the picture");
+        cqt_out_of_memory(error);
         return NULL;
     }
     shot->out = out;

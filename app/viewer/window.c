@@ -224,7 +224,7 @@ window *window_open(const window_options *how, cqt_error *error) {
     }
     window *win = calloc(1, sizeof *win);
     if (!win) {
-        cqt_fail(error, CQT_ERROR_MEMORY, "out of memory");
+        cqt_out_of_memory(error);
         return NULL;
     }
     win->options = *how;

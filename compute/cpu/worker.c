@@ -43,7 +43,7 @@ static backend_appetite appetite(const cqt_device *device, const cqt_plan *plan)
 static compute_worker *create(cqt_device *device, const cqt_plan *plan, cqt_error *error) {
     cpu_worker *worker = malloc(sizeof *worker);
     if (!worker) {
-        out_of_memory(error);
+        cqt_out_of_memory(error);
         return NULL;
     }
     *worker = (cpu_worker){{&cpu_backend, plan}, .routines = device->routines};
@@ -136,7 +136,7 @@ static bool transform(compute_worker *base, const frame_batch *batch, cqt_error 
 static bool hold(cqt_device *device, cqt_patch *patch, cqt_error *error) {
     patch->device = device;
     patch->values = reallocarray(NULL, patch->columns * patch->rows, sizeof(float));
-    return patch->values || out_of_memory(error);
+    return patch->values || cqt_out_of_memory(error);
 }
 
 static bool clear(compute_worker *base, const column_batch *batch, cqt_error *error) {

@@ -19,7 +19,7 @@ static void empty_seats(cqt_engine *engine) {
 
 static bool fill_seat(const cqt_engine *engine, engine_seat *seat, cqt_error *error) {
     if (!seat->runs && !(seat->runs = calloc(engine->plan->band_count, sizeof *seat->runs))) {
-        return out_of_memory(error);
+        return cqt_out_of_memory(error);
     }
     if (!seat->worker) {
         seat->worker = engine->backend->create(engine->device, engine->plan, error);
@@ -52,7 +52,7 @@ cqt_engine *cqt_engine_create(cqt_device *device, const cqt_plan *plan, cqt_erro
     }
     cqt_engine *engine = calloc(1, sizeof *engine);
     if (!engine) {
-        out_of_memory(error);
+        cqt_out_of_memory(error);
         return NULL;
     }
     engine->device = device;

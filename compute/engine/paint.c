@@ -179,7 +179,7 @@ cqt_patch *cqt_paint(cqt_engine *engine, const cqt_source *source, const cqt_gri
         while (!paint_all(engine, &task, &failure) && engine_recover(engine, &failure, error)) {
         }
     } else {
-        out_of_memory(error);
+        cqt_out_of_memory(error);
     }
     if (task.whole.patch && first_column + (int64_t)columns >
                                 cqt_settled_columns(engine->plan, grid, source->samples)) {

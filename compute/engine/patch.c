@@ -8,7 +8,7 @@
 cqt_patch *patch_create(size_t columns, size_t rows, cqt_error *error) {
     cqt_patch *patch = malloc(sizeof *patch);
     if (!patch) {
-        out_of_memory(error);
+        cqt_out_of_memory(error);
         return NULL;
     }
     *patch = (cqt_patch){.columns = columns, .rows = rows, .owners = 1};

@@ -23,7 +23,7 @@ cqt_stream *cqt_stream_create(cqt_engine *engine, cqt_output output, int64_t fir
     }
     cqt_stream *stream = malloc(sizeof *stream);
     if (!stream) {
-        out_of_memory(error);
+        cqt_out_of_memory(error);
         return NULL;
     }
     *stream = (cqt_stream){.engine = engine,
@@ -58,7 +58,7 @@ static bool make_room(cqt_stream *stream, size_t count, cqt_error *error) {
         const size_t capacity = needed + needed / 2;
         float *grown = reallocarray(stream->samples, capacity, sizeof(float));
         if (!grown) {
-            return out_of_memory(error);
+            return cqt_out_of_memory(error);
         }
         stream->samples = grown;
         stream->capacity = capacity;

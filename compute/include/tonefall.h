@@ -9,13 +9,13 @@
  *      w(n)   = 0.5 + 0.5 cos(2 pi n / N[k])                      for |n| <= N[k] / 2
  *      X[k,t] = 2 / sum(w) * sum_n x[t * hop + n] w(n) exp(-2 pi i f[k] n / sr)
  *
- *  to within -80 dB of the largest magnitude; sound outside the range leaks in under -100 dB. A
- * sine of amplitude A on a bin reads A. Samples outside the audio count as zero, and so do NaN,
- * infinity and anything beyond +-1e15.
+ *  to within -80 dB of the largest magnitude; sound outside the range leaks in under -100 dB.
+ *  A sine of amplitude A on a bin reads A. Samples outside the audio count as zero, and so do NaN,
+ *  infinity and anything beyond +-1e15.
  *
  *  A function that can fail returns false or NULL and fills its `error`, which may be NULL.
- *  Given NULL for an object, the others return zero or do nothing. The library never prints and has
- * no global state.
+ *  Given NULL for an object, the others return zero or do nothing. The library never prints and
+ *  has no global state.
  */
 #ifndef TONEFALL_H
 #define TONEFALL_H
@@ -49,6 +49,12 @@ typedef struct {
 /** Fills `error` as printf would and returns false. For callbacks that report failure. */
 bool cqt_fail(cqt_error *error, cqt_status code, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
+
+/** The same, for an allocation that failed. */
+static inline bool cqt_out_of_memory(cqt_error *error) {
+    cqt_fail(error, CQT_ERROR_MEMORY, "out of memory");
+    return false;
+}
 
 /* ---- Plans ------------------------------------------------------------------------------- */
 

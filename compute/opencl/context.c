@@ -115,7 +115,7 @@ opencl_context *opencl_open(const cqt_inventory *inventory, size_t index, cqt_gl
     if (!context || !log) {
         free(context);
         free(log);
-        out_of_memory(error);
+        cqt_out_of_memory(error);
         return NULL;
     }
     pthread_mutex_init(&log->lock, NULL);

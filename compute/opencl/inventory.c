@@ -80,7 +80,7 @@ static void add_platform(full_inventory *all, cl_platform_id id) {
 cqt_inventory *cqt_inventory_create(cqt_error *error) {
     full_inventory *all = calloc(1, sizeof *all);
     if (!all) {
-        out_of_memory(error);
+        cqt_out_of_memory(error);
         return NULL;
     }
     all->inventory = (cqt_inventory){.platforms = all->platforms, .devices = all->devices};
@@ -97,7 +97,7 @@ cqt_inventory *cqt_inventory_create(cqt_error *error) {
     pthread_mutex_unlock(&starting);
     if (all->short_of_memory) {
         cqt_inventory_destroy(&all->inventory);
-        out_of_memory(error);
+        cqt_out_of_memory(error);
         return NULL;
     }
     return &all->inventory;

@@ -30,7 +30,7 @@ cqt_pinned *cqt_pinned_create(cqt_device *device, size_t floats, cqt_error *erro
     }
     cqt_pinned *pinned = calloc(1, sizeof *pinned);
     if (!pinned) {
-        out_of_memory(error);
+        cqt_out_of_memory(error);
         return NULL;
     }
     if (cqt_device_backend(device) == CQT_BACKEND_CPU) {

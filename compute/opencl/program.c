@@ -1,6 +1,5 @@
 /** Builds the kernels' files into one program. */
 #include "compute/embedded.h"
-#include "compute/memory.h"
 #include "compute/opencl/cache.h"
 #include "compute/opencl/opencl.h"
 
@@ -89,7 +88,7 @@ bool opencl_build(opencl_context *context, const cqt_device_info *info, const ch
                   cqt_error *error) {
     char *source = join_sources();
     if (!source) {
-        return out_of_memory(error);
+        return cqt_out_of_memory(error);
     }
     const uint64_t key = cache_key(info, options, source);
     bool built = build_from_cache(context, key, options);

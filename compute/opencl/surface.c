@@ -1,7 +1,6 @@
 /** OpenGL textures that OpenCL writes. */
 #include "compute/device.h"
 #include "compute/engine/patch.h"
-#include "compute/memory.h"
 
 #include <stdlib.h>
 
@@ -33,7 +32,7 @@ cqt_surface *cqt_surface_create(cqt_device *device, unsigned texture, cqt_error 
     cqt_surface *surface = malloc(sizeof *surface);
     if (!surface) {
         opencl_release(image);
-        out_of_memory(error);
+        cqt_out_of_memory(error);
         return NULL;
     }
     *surface = (cqt_surface){device, image};
@@ -89,7 +88,7 @@ bool cqt_surfaces_write(const cqt_placement *placements, size_t count, cqt_error
     }
     cl_mem *images = calloc(count, sizeof(cl_mem));
     if (!images) {
-        return out_of_memory(error);
+        return cqt_out_of_memory(error);
     }
     const opencl_context *context = placements->surface->device->opencl;
     const bool ok = copy_all(context->queue, placements, count, images, error);

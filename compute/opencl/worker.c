@@ -13,7 +13,7 @@ static bool set_up(opencl_worker *worker, cqt_error *error) {
     worker->jobs = calloc(JOBS_PER_BAND * plan->band_count, sizeof *worker->jobs);
     worker->pool_jobs = calloc(plan->band_count, sizeof *worker->pool_jobs);
     if (!worker->jobs || !worker->pool_jobs) {
-        return out_of_memory(error);
+        return cqt_out_of_memory(error);
     }
     cl_int status = CL_SUCCESS;
     worker->queue = clCreateCommandQueue(context->context, context->id,
@@ -41,7 +41,7 @@ opencl_worker *worker_create(const opencl_context *context, const cqt_plan *plan
                              cqt_error *error) {
     opencl_worker *worker = malloc(sizeof *worker);
     if (!worker) {
-        out_of_memory(error);
+        cqt_out_of_memory(error);
         return NULL;
     }
     *worker = (opencl_worker){{&opencl_backend, plan}, context, .log = log};

@@ -78,7 +78,7 @@ ladder *ladder_create(double sample_rate, cqt_error *error) {
     }
     if (!audio || !audio->resampling || !audio->input) {
         ladder_destroy(audio);
-        out_of_memory(error);
+        cqt_out_of_memory(error);
         return NULL;
     }
     for (size_t phase = 0; phase <= audio->phases; phase++) {

@@ -3,7 +3,6 @@
 #include <complex.h>
 #include <math.h>
 
-#include "compute/memory.h"
 #include "compute/pitch/dot.h"
 
 enum { MOST_SAMPLES = 1024, MOST_HARMONICS = 16, USUAL_HARMONICS = 6 };

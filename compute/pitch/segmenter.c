@@ -2,7 +2,7 @@
  *  labels each moment with the note, or rest, that fits best when every change has a price
  *  (Viterbi's algorithm, decided some way behind). The third joins equal labels, and parts them
  *  again where the sound is struck anew. */
-#include "compute/memory.h"
+#include <tonefall.h>
 
 #include <complex.h>
 #include <math.h>
@@ -67,7 +67,7 @@ cqt_segmenter *cqt_segmenter_create(double step_seconds, double a4_hz, cqt_error
     }
     cqt_segmenter *notes = calloc(1, sizeof *notes);
     if (!notes) {
-        out_of_memory(error);
+        cqt_out_of_memory(error);
         return NULL;
     }
     notes->a4_hz = a4_hz;

@@ -3,7 +3,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "compute/memory.h"
 #include "compute/pitch/melody.h"
 #include "compute/pitch/needle.h"
 
@@ -31,7 +30,7 @@ cqt_tracker *cqt_tracker_create(double sample_rate, cqt_error *error) {
     cqt_tracker *tracker = calloc(1, sizeof *tracker);
     if (!tracker) {
         ladder_destroy(audio);
-        out_of_memory(error);
+        cqt_out_of_memory(error);
         return NULL;
     }
     tracker->audio = audio;

@@ -3,7 +3,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "compute/memory.h"
 #include "compute/pitch/frames.h"
 #include "compute/pitch/needle.h"
 
@@ -124,7 +123,7 @@ bool cqt_estimate_a4(const cqt_source *source, double sample_rate, double *a4_hz
                     .tracker = cqt_tracker_create(sample_rate, error),
                     .audio = ladder_create(sample_rate, error),
                     .finder = malloc(sizeof *ear.finder)};
-    bool done = ear.tracker && ear.audio && (ear.finder || out_of_memory(error)) &&
+    bool done = ear.tracker && ear.audio && (ear.finder || cqt_out_of_memory(error)) &&
                 listen_through(&ear, error);
     *a4_hz = done ? winning_a4_hz(ear.votes) : 0;
     free(ear.finder);

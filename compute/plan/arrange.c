@@ -97,7 +97,7 @@ bool plan_arrange(cqt_plan *plan, cqt_error *error) {
     plan->bands = calloc(bins, sizeof *plan->bands);
     if (!choices || !plan->groups || !plan->bands) {
         free(choices);
-        return out_of_memory(error);
+        return cqt_out_of_memory(error);
     }
     choose_groups(plan, choices);
     for (size_t bin = 0; bin < bins; bin += choices[bin].group_bins) {

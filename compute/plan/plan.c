@@ -1,7 +1,5 @@
 #include "compute/plan/plan.h"
 
-#include "compute/memory.h"
-
 #include <stdlib.h>
 
 static double bin_hz(const cqt_params *params, double bin) {
@@ -96,7 +94,7 @@ cqt_plan *cqt_plan_create(const cqt_params *params, cqt_error *error) {
     }
     cqt_plan *plan = calloc(1, sizeof *plan);
     if (!plan) {
-        out_of_memory(error);
+        cqt_out_of_memory(error);
         return NULL;
     }
     plan->params = full;

@@ -62,7 +62,7 @@ static void create_buffers(shape_canvas *canvas) {
 shape_canvas *canvas_create(cqt_error *error) {
     shape_canvas *canvas = calloc(1, sizeof *canvas);
     if (!canvas) {
-        cqt_fail(error, CQT_ERROR_MEMORY, "out of memory for drawing");
+        cqt_out_of_memory(error);
         return NULL;
     }
     create_buffers(canvas);

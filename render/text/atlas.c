@@ -20,7 +20,7 @@ glyph_atlas *atlas_create(cqt_error *error) {
     if (atlas) {
         atlas->texture = texture_create(GL_R8, SIDE, SIDE);
     } else {
-        cqt_fail(error, CQT_ERROR_MEMORY, "out of memory for glyphs");
+        cqt_out_of_memory(error);
     }
     return atlas;
 }

@@ -25,7 +25,7 @@ struct text_shaper {
 text_shaper *shaper_create(cqt_error *error) {
     text_shaper *shaper = calloc(1, sizeof *shaper);
     if (!shaper) {
-        cqt_fail(error, CQT_ERROR_MEMORY, "out of memory for text");
+        cqt_out_of_memory(error);
         return NULL;
     }
     shaper->fonts = fonts_open(error);

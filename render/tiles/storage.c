@@ -18,7 +18,7 @@ typedef struct {
 tile_cache *tile_cache_create(cqt_error *error) {
     tile_cache *cache = calloc(1, sizeof *cache);
     if (!cache) {
-        cqt_fail(error, CQT_ERROR_MEMORY, "out of memory for the tile cache");
+        cqt_out_of_memory(error);
     }
     return cache;
 }
