@@ -139,7 +139,7 @@ const option_spec option_table[OPTION_COUNT] = {
     [OPTION_AUTO_LEVEL] = {SWITCH("auto-level", IN_PICTURES, auto_level,
         "fit the floor and the ceiling to the sound")},
     [OPTION_COLORMAP] = {"colormap", IN_PICTURES, VALUE_WORD, FIELD(colormap), "NAME",
-        "the waterfall's colours",
+        "the waterfall's colours, unless two takes have one each",
         WORDS("magma", "viridis", "inferno", "gray", "print", "pitch"), .initial = "magma"},
     [OPTION_THEME] = {"theme", IN_PICTURES, VALUE_WORD, FIELD(theme), "NAME",
         "the colours around the waterfall", WORDS("dark", "light"), .initial = "dark"},

@@ -123,6 +123,10 @@ view_effects adjust_ceiling(view_state *state, int step) {
 }
 
 view_effects adjust_colormap(view_state *state, int step) {
+    if (state->facts.layered) {
+        view_say(state, "Two takes have a colour each, and no colour map");
+        return 0;
+    }
     const int colormap = cycle((int)state->settings.colormap, step, COLORMAP_COUNT);
     state->settings.colormap = (colormap_kind)colormap;
     view_say(state, "Colours: %s", options_word(OPTION_COLORMAP, colormap));

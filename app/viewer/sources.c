@@ -37,7 +37,7 @@ loader *sources_load(const char *path, cqt_error *error) {
 static bool remember_path(view_sources *sources, const char *path, cqt_error *error) {
     free(sources->file_path);
     sources->file_path = path ? strdup(path) : NULL;
-    return !path || sources->file_path || cqt_fail(error, CQT_ERROR_MEMORY, "out of memory");
+    return !path || sources->file_path || cqt_out_of_memory(error);
 }
 
 bool sources_open_files(view_sources *sources, const options *opts, cqt_error *error) {
@@ -200,6 +200,7 @@ take *sources_observe(view_sources *sources, view_facts *facts) {
     facts->format = take_format(audio);
     facts->playing = playback.playing;
     facts->playhead_seconds = playback.playhead_seconds;
+    facts->layered = sources_second(sources) != NULL;
     if (sources->dub) {
         facts->sings = true;
         facts->sung_seconds =

@@ -21,6 +21,7 @@ typedef struct {
     double floor_db, ceiling_db; /**< As drawn, so automatic if the settings say so. */
     bool playing;
     double playhead_seconds;
+    bool layered;        /**< A second take lies over the first. */
     bool sings;          /**< The microphone is laid over the file. */
     double sung_seconds; /**< Where the singing ends. */
 } view_facts;

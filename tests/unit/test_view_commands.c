@@ -295,6 +295,10 @@ static void looks_and_names_go_round(void **unused) {
     view_state state = rig_open(SOURCE_LIVE, 5);
     rig_key(&state, "Shift+C");
     assert_int_equal(state.settings.colormap, COLORMAP_COUNT - 1);
+    state.facts.layered = true;
+    rig_key(&state, "C");
+    assert_int_equal(state.settings.colormap, COLORMAP_COUNT - 1);
+    assert_non_null(strstr(state.message.text, "a colour each"));
     rig_key(&state, "D");
     assert_int_equal(state.settings.theme, THEME_LIGHT);
     press(&state, "J", 3);
