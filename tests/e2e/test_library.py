@@ -42,7 +42,8 @@ def test_it_needs_only_opencl_and_exports_exactly_its_header(library):
     assert set(needed) <= {"OpenCL", "m", "c", "gcc_s"}
     exported = set(re.findall(r" T (\w+)", output_of("nm", "-D", shared)))
     [header] = (prefix / "include").iterdir()
-    assert exported == set(re.findall(r"\b(cqt_\w+)\(", header.read_text()))
+    inline = set(re.findall(r"static inline \w+ (\w+)", header.read_text()))
+    assert exported == set(re.findall(r"\b(cqt_\w+)\(", header.read_text())) - inline
 
 
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="needs an x86-64 build")
