@@ -51,7 +51,8 @@ struct compute_backend {
 
     /** Gives a patch its memory. */
     bool (*hold)(cqt_device *device, cqt_patch *patch, cqt_error *error);
-    /** Painting a batch is `clear`, `pool` for each chunk with a run per band, then `draw`. */
+    /** Painting a batch is `clear`, `pool` for each chunk with a run per band, then `draw`. From
+     *  one `pool` to the next, a worker keeps the levels of a chunk whose size is the same. */
     bool (*clear)(compute_worker *worker, const column_batch *batch, cqt_error *error);
     bool (*pool)(compute_worker *worker, const column_batch *batch, const audio_chunk *chunk,
                  cqt_audio audio, const column_run *runs, cqt_error *error);

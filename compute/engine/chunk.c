@@ -22,16 +22,18 @@ void chunk_finish(audio_chunk *chunk, const cqt_plan *plan) {
     }
     chunk->floats = 0;
     for (int level = 0; level < plan->levels; level++) {
-        chunk->levels[level].offset = chunk->floats;
+        chunk_level *made = &chunk->levels[level];
+        *made = (chunk_level){made->first, made->end, made->first, made->end, chunk->floats};
         chunk->floats += round_up(chunk_length(chunk, level), 16) + LEVEL_SLACK;
     }
 }
 
 cqt_audio chunk_audio(const audio_chunk *chunk, cqt_audio audio) {
     const chunk_level *level = &chunk->levels[0];
-    const int64_t first = clamp_index(audio.first, level->first, level->end);
-    const int64_t end = clamp_index(audio.first + (int64_t)audio.count, first, level->end);
-    const float *samples = first < end ? audio.samples + (first - audio.first) : NULL;
+    const int64_t first = clamp_index(audio.first, level->due_first, level->due_end);
+    const int64_t end = clamp_index(audio.first + (int64_t)audio.count, first, level->due_end);
+    const float *samples =
+        audio.samples && first < end ? audio.samples + (first - audio.first) : NULL;
     return (cqt_audio){samples, (size_t)(end - first), first};
 }
 

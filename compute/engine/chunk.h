@@ -9,8 +9,9 @@
 enum { LEVEL_SLACK = 256 };
 
 typedef struct {
-    int64_t first, end; /**< Sample numbers on this level. */
-    size_t offset;      /**< Of sample `first` in the buffer. */
+    int64_t first, end;         /**< Sample numbers on this level. */
+    int64_t due_first, due_end; /**< Those that a back end is to make. It has the ones before. */
+    size_t offset;              /**< Of sample `first` in the buffer. */
 } chunk_level;
 
 typedef struct {
@@ -21,7 +22,8 @@ typedef struct {
 /** Widens a zeroed chunk for frames of `band` centred from `first` to `last` on its level. */
 void chunk_cover(audio_chunk *chunk, const bin_band *band, int64_t first, int64_t last);
 
-/** Adds what the decimator needs and lays out the buffer, once all frames are covered. */
+/** Adds what the decimator needs and lays out the buffer, once all frames are covered. All of it
+ *  is due. */
 void chunk_finish(audio_chunk *chunk, const cqt_plan *plan);
 
 /** Where a level's sample lies in the buffer. */
@@ -33,7 +35,11 @@ static inline size_t chunk_length(const audio_chunk *chunk, int level) {
     return (size_t)(chunk->levels[level].end - chunk->levels[level].first);
 }
 
-/** The part of `audio` that lies in the chunk. If none does, it is empty but still inside. */
+static inline size_t chunk_due(const audio_chunk *chunk, int level) {
+    return (size_t)(chunk->levels[level].due_end - chunk->levels[level].due_first);
+}
+
+/** The part of `audio` that is due. If none is, it is empty but still inside what is due. */
 cqt_audio chunk_audio(const audio_chunk *chunk, cqt_audio audio);
 
 /** The finished chunk for frames `first` to `first + count - 1` of the plan's own grid. */

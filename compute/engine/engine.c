@@ -11,7 +11,7 @@ static void empty_seats(cqt_engine *engine) {
         if (seat->worker) {
             seat->worker->backend->destroy(seat->worker);
         }
-        free(seat->audio.samples.data);
+        free(seat->audio.data);
         free(seat->runs);
         *seat = (engine_seat){0};
     }

@@ -2,14 +2,15 @@
 #pragma once
 
 #include "compute/engine/backend.h"
-#include "compute/engine/excerpt.h"
+#include "compute/engine/kept.h"
 #include "compute/engine/recent.h"
 #include "compute/memory.h"
 
 /** A worker, with the host memory that painting needs beside it. */
 typedef struct {
     compute_worker *worker;
-    source_excerpt audio;
+    kept_chunk levels;
+    float_buffer audio;
     column_run *runs; /**< One a band. */
 } engine_seat;
 

@@ -22,18 +22,39 @@ typedef struct {
     double chunk_samples;
 } paint_task;
 
-static bool pool_stretch(const column_stretch *stretch, const column_batch *batch,
-                         engine_seat *seat, cqt_error *error) {
-    const cqt_source *source = stretch->source;
-    const audio_chunk chunk = schedule_stretch(seat->worker->plan, stretch, seat->runs);
-    const int64_t first = clamp_index(chunk.levels[0].first, 0, source->samples);
-    const size_t count = (size_t)(clamp_index(chunk.levels[0].end, first, source->samples) - first);
-    if (!count) {
+/** Reads the part of the source that the seat's levels lack. */
+static bool read_due(engine_seat *seat, const cqt_source *source, cqt_audio *audio,
+                     cqt_error *error) {
+    *audio = chunk_audio(&seat->levels.chunk, (cqt_audio){.count = (size_t)source->samples});
+    if (!audio->count) {
         return true;
     }
-    cqt_audio audio = {.count = count, .first = first};
-    return excerpt_read(&seat->audio, source, &audio, error) &&
-           seat->worker->backend->pool(seat->worker, batch, &chunk, audio, seat->runs, error);
+    cqt_fail(error, CQT_ERROR_IO, "the source cannot be read"); /* Unless it says more itself. */
+    const bool read =
+        float_buffer_reserve(&seat->audio, audio->count, error) &&
+        source->read(source->context, audio->first, audio->count, seat->audio.data, error);
+    audio->samples = seat->audio.data;
+    return read;
+}
+
+static bool pool_stretch(const paint_task *task, const column_stretch *stretch,
+                         const column_batch *batch, engine_seat *seat, cqt_error *error) {
+    const cqt_plan *plan = seat->worker->plan;
+    const cqt_source *source = task->source;
+    const audio_chunk wanted = schedule_chunk(plan, stretch);
+    if (!chunk_audio(&wanted, (cqt_audio){.count = (size_t)source->samples}).count) {
+        return true;
+    }
+    /* A full chunk is one of a series that hardly overlap, unless the source is growing. */
+    const double length = (double)chunk_length(&wanted, 0);
+    const bool lingers = source->growing || length < task->chunk_samples / 2;
+    const double room = lingers ? fmin(2 * length, task->chunk_samples / 4) : 0;
+    kept_cover(&seat->levels, plan, source, &wanted, (int64_t)room);
+    const audio_chunk *chunk = &seat->levels.chunk;
+    schedule_runs(plan, stretch, chunk, seat->runs);
+    cqt_audio audio;
+    return read_due(seat, source, &audio, error) &&
+           seat->worker->backend->pool(seat->worker, batch, chunk, audio, seat->runs, error);
 }
 
 static bool paint_piece(const engine_task *base, engine_seat *seat, size_t piece,
@@ -66,9 +87,13 @@ static bool paint_piece(const engine_task *base, engine_seat *seat, size_t piece
         stretch.last = left == 1;
         stretch.from = stretch.to;
         stretch.to = stretch.last ? end : stretch.from + length;
-        ok = pool_stretch(&stretch, &batch, seat, error);
+        ok = pool_stretch(task, &stretch, &batch, seat, error);
     }
-    return ok && backend->draw(seat->worker, &batch, error);
+    if (ok && backend->draw(seat->worker, &batch, error)) {
+        return true;
+    }
+    seat->levels = (kept_chunk){0};
+    return false;
 }
 
 static int64_t columns_before(const cqt_grid *grid, double sample) {

@@ -84,8 +84,7 @@ static frame_run place(const audio_chunk *chunk, int level, frame_series series)
                        llround(fmax(ldexp(series.step, POSITION_BITS), 1)), series.count};
 }
 
-audio_chunk schedule_stretch(const cqt_plan *plan, const column_stretch *stretch,
-                             column_run *runs) {
+audio_chunk schedule_chunk(const cqt_plan *plan, const column_stretch *stretch) {
     audio_chunk chunk = {0};
     for (size_t i = 0; i < plan->band_count; i++) {
         const band_schedule schedule = schedule_band(plan, &plan->bands[i], stretch);
@@ -93,15 +92,19 @@ audio_chunk schedule_stretch(const cqt_plan *plan, const column_stretch *stretch
         cover(&chunk, &plan->bands[i], schedule.held);
     }
     chunk_finish(&chunk, plan);
+    return chunk;
+}
+
+void schedule_runs(const cqt_plan *plan, const column_stretch *stretch, const audio_chunk *chunk,
+                   column_run *runs) {
     for (size_t i = 0; i < plan->band_count; i++) {
         const band_schedule schedule = schedule_band(plan, &plan->bands[i], stretch);
         const int level = plan->bands[i].level;
         const bool edged = schedule.at_edge && schedule.frames.count + schedule.held.count > 0;
-        runs[i] = (column_run){.frames = place(&chunk, level, schedule.frames),
+        runs[i] = (column_run){.frames = place(chunk, level, schedule.frames),
                                .per_column = schedule.per_column,
                                .skipped = schedule.skipped,
-                               .edge = edged ? chunk_index(&chunk, level, schedule.edge) : NO_EDGE,
-                               .held = place(&chunk, level, schedule.held)};
+                               .edge = edged ? chunk_index(chunk, level, schedule.edge) : NO_EDGE,
+                               .held = place(chunk, level, schedule.held)};
     }
-    return chunk;
 }

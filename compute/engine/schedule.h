@@ -21,5 +21,9 @@ double schedule_spacing(const cqt_plan *plan, const bin_band *band);
 /** How far to either side of their centres the band's frames hear, in samples. */
 double schedule_reach(const cqt_plan *plan, const bin_band *band);
 
-/** Fills a run for each band, and returns the chunk that they lie in. */
-audio_chunk schedule_stretch(const cqt_plan *plan, const column_stretch *stretch, column_run *runs);
+/** The smallest chunk that holds the stretch's frames. */
+audio_chunk schedule_chunk(const cqt_plan *plan, const column_stretch *stretch);
+
+/** Fills a run for each band, with its place in that chunk or a larger one. */
+void schedule_runs(const cqt_plan *plan, const column_stretch *stretch, const audio_chunk *chunk,
+                   column_run *runs);

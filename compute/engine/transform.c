@@ -21,6 +21,7 @@ static bool transform_piece(const engine_task *base, engine_seat *seat, size_t p
     batch.out += skipped * plan->params.bins * output_floats(batch.output);
     batch.chunk = chunk_for_frames(plan, batch.first, batch.count);
     batch.audio = chunk_audio(&batch.chunk, batch.audio);
+    seat->levels = (kept_chunk){0};
     return seat->worker->backend->transform(seat->worker, &batch, error);
 }
 

@@ -14,6 +14,7 @@ typedef long int64_t;
 #endif
 
 enum {
+    MAX_LEVELS = 20,
     GROUP_BINS = 16,
     BAND_GROUPS = 3,
     BAND_BINS = GROUP_BINS * BAND_GROUPS,

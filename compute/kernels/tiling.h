@@ -19,6 +19,17 @@ enum {
     SUM_TAPS = 1024,
 };
 
+/** Makes `count` samples of a level at `to` from those about `from`. */
+typedef struct {
+    int count, from, to;
+} level_job;
+
+/** The levels from 1 on. */
+typedef struct {
+    level_job levels[MAX_LEVELS - 1];
+    int count;
+} level_jobs;
+
 /** One run for the frames kernel, which takes those of all bands in a single launch. */
 typedef struct {
     frame_run run;

@@ -4,8 +4,11 @@
 
 #include <stdlib.h>
 
-static const char *const kernel_names[KERNEL_COUNT] = {"clean",   "decimate", "frames", "measure",
-                                                       "sharpen", "pool",     "finish", "draw"};
+/** A GPU adds this much audio to kept levels sooner with one work-group than with many launches. */
+enum { TOP_UP_SAMPLES = 4096 };
+
+static const char *const kernel_names[KERNEL_COUNT] = {
+    "clean", "decimate", "decimate_all", "frames", "measure", "sharpen", "pool", "finish", "draw"};
 
 static bool set_up(opencl_worker *worker, cqt_error *error) {
     const opencl_context *context = worker->context;
@@ -133,37 +136,65 @@ void worker_add_job(opencl_worker *worker, const bin_band *band, frames_job job)
 bool worker_upload(opencl_worker *worker, const audio_chunk *chunk, cqt_audio audio, bool wait,
                    cqt_error *error) {
     const size_t offset = (size_t)chunk_index(chunk, 0, audio.first) * sizeof(float);
-    return worker_write(worker, BUFFER_FRAMES_JOBS, worker->jobs,
-                        worker->job_count * sizeof *worker->jobs, error) &&
-           worker_reserve(worker, BUFFER_LEVELS, chunk->floats * sizeof(float), error) &&
-           (!audio.count ||
-            OPENCL_TRY(error, clEnqueueWriteBuffer, worker->queue, worker->buffers[BUFFER_LEVELS],
-                       wait, offset, audio.count * sizeof(float), audio.samples, 0, NULL, NULL));
+    if (!worker_write(worker, BUFFER_FRAMES_JOBS, worker->jobs,
+                      worker->job_count * sizeof *worker->jobs, error) ||
+        !worker_reserve(worker, BUFFER_LEVELS, chunk->floats * sizeof(float), error)) {
+        return false;
+    }
+    if (!audio.count) {
+        return !wait || OPENCL_TRY(error, clFinish, worker->queue);
+    }
+    return OPENCL_TRY(error, clEnqueueWriteBuffer, worker->queue, worker->buffers[BUFFER_LEVELS],
+                      wait, offset, audio.count * sizeof(float), audio.samples, 0, NULL, NULL);
 }
 
 static size_t sample_items(const opencl_worker *worker, size_t samples) {
     return worker->context->tiled ? samples : round_up(samples, LONE_SAMPLES) / LONE_SAMPLES;
 }
 
-static bool make_levels(opencl_worker *worker, const audio_chunk *chunk, cqt_audio audio,
-                        cqt_error *error) {
-    const cqt_plan *plan = worker->base.plan;
-    const int64_t start = chunk_index(chunk, 0, audio.first);
-    bool ok = worker_launch(worker, KERNEL_CLEAN, sample_items(worker, chunk_length(chunk, 0)), 1,
-                            ARGUMENTS(BUFFER(worker, BUFFER_LEVELS), INT(chunk_length(chunk, 0)),
-                                      INT(start), INT(start + (int64_t)audio.count)),
-                            error);
-    for (int level = 1; ok && level < plan->levels; level++) {
-        const chunk_level *made = &chunk->levels[level];
-        const size_t count = chunk_length(chunk, level);
-        ok = worker_launch(worker, KERNEL_DECIMATE, sample_items(worker, count), 1,
-                           ARGUMENTS(BUFFER(worker, BUFFER_LEVELS), INT(count),
-                                     INT(chunk_index(chunk, level - 1, 2 * made->first)),
-                                     INT(made->offset), BUFFER(worker, BUFFER_HALF_BAND),
-                                     INT(plan->half_band_taps)),
-                           error);
+static level_jobs list_levels(const cqt_plan *plan, const audio_chunk *chunk) {
+    level_jobs jobs = {.count = 0};
+    for (int level = 1; level < plan->levels; level++) {
+        const int64_t first = chunk->levels[level].due_first;
+        if (chunk_due(chunk, level)) {
+            jobs.levels[jobs.count++] = (level_job){(int)chunk_due(chunk, level),
+                                                    (int)chunk_index(chunk, level - 1, 2 * first),
+                                                    (int)chunk_index(chunk, level, first)};
+        }
+    }
+    return jobs;
+}
+
+static bool decimate(opencl_worker *worker, const audio_chunk *chunk, cqt_error *error) {
+    const opencl_context *context = worker->context;
+    const level_jobs jobs = list_levels(worker->base.plan, chunk);
+    const kernel_argument levels = BUFFER(worker, BUFFER_LEVELS);
+    const kernel_argument filter = BUFFER(worker, BUFFER_HALF_BAND);
+    const kernel_argument taps = INT(worker->base.plan->half_band_taps);
+    const bool tops_up = chunk->levels[0].due_first > chunk->levels[0].first &&
+                         chunk_due(chunk, 0) <= TOP_UP_SAMPLES;
+    if (context->tiled && tops_up) {
+        return worker_launch(worker, KERNEL_DECIMATE_ALL, jobs.count ? context->group_size : 0, 1,
+                             ARGUMENTS(levels, STRUCT(jobs), filter, taps), error);
+    }
+    bool ok = true;
+    for (const level_job *job = jobs.levels; ok && job < jobs.levels + jobs.count; job++) {
+        ok = worker_launch(worker, KERNEL_DECIMATE, sample_items(worker, (size_t)job->count), 1,
+                           ARGUMENTS(levels, STRUCT(*job), filter, taps), error);
     }
     return ok;
+}
+
+static bool make_levels(opencl_worker *worker, const audio_chunk *chunk, cqt_audio audio,
+                        cqt_error *error) {
+    const int64_t due = chunk_index(chunk, 0, chunk->levels[0].due_first);
+    const int64_t start = chunk_index(chunk, 0, audio.first);
+    return worker_launch(worker, KERNEL_CLEAN, sample_items(worker, chunk_due(chunk, 0)), 1,
+                         ARGUMENTS(BUFFER(worker, BUFFER_LEVELS), INT(due),
+                                   INT(chunk_due(chunk, 0)), INT(start),
+                                   INT(start + (int64_t)audio.count)),
+                         error) &&
+           decimate(worker, chunk, error);
 }
 
 bool worker_make_frames(opencl_worker *worker, const audio_chunk *chunk, cqt_audio audio,

@@ -10,7 +10,6 @@
 #include "compute/kernels/common.h"
 
 enum {
-    MAX_LEVELS = 20,
     FILTER_ROW = 8, /**< Both filters' lengths are multiples of this. */
     MAX_HALF_BAND_TAPS = 3 * FILTER_ROW,
 };

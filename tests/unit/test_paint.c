@@ -122,6 +122,63 @@ static void a_repaint_of_the_edge_equals_a_fresh_one(void **state) {
     stop_engine(engine);
 }
 
+/** A viewer's mix of paints, about a position that mostly creeps on but also jumps, with transforms
+ *  in between. */
+static void kept_levels_change_nothing(void **state) {
+    enum { COUNT = 400000 };
+    const test_engine engines[] = {start_engine(*state, PICTURE), start_engine(*state, PICTURE)};
+    cqt_source source = {.context = make_noise(COUNT, 8)};
+    float *frame = make_floats(engines[0].bins);
+    uint64_t seed = 9;
+    double place = 0;
+    for (int i = 0; i < 240; i++) {
+        place = i % 60 == 59 ? random_between(&seed, 0, COUNT / 2.0)
+                             : place + random_between(&seed, 0, 3000);
+        source.growing = i < 180;
+        source.samples = source.growing ? (int64_t)place : COUNT;
+        const double width = exp(random_between(&seed, 3, 8));
+        const double low_hz = i % 3 ? 27 : exp(random_between(&seed, 4, 9));
+        const cqt_grid grid = {place - 2 * width, width, low_hz, low_hz * 800, 50, i % 2};
+        float *values[2];
+        for (source.version = 0; source.version < 2; source.version++) {
+            values[source.version] = paint_values(engines[source.version], source, grid, 0, 2);
+        }
+        assert_memory_equal(values[0], values[1], 2 * grid.rows * sizeof(float));
+        free(values[0]);
+        free(values[1]);
+        if (i % 50 == 49) {
+            assert_true(cqt_transform(engines[1].engine, (cqt_audio){source.context, COUNT, 0}, i,
+                                      1, CQT_MAGNITUDE, frame, NULL));
+        }
+    }
+    free(frame);
+    free(source.context);
+    stop_engine(engines[0]);
+    stop_engine(engines[1]);
+}
+
+static bool count_reading(void *context, int64_t first, size_t count, float *out,
+                          cqt_error *error) {
+    (void)first, (void)error;
+    *(size_t *)context += count;
+    memset(out, 0, count * sizeof *out);
+    return true;
+}
+
+static void the_live_edge_reads_only_what_is_new(void **state) {
+    const test_engine engine = start_engine(*state, PICTURE);
+    size_t read = 0;
+    cqt_source source = {count_reading, &read, RATE, .growing = true, .version = 1};
+    for (int i = 0; i < 10; i++, source.samples += 700) {
+        cqt_grid grid = grid_of_bins(engine, 1500);
+        grid.origin_sample = (double)source.samples - 1500;
+        read = 0;
+        cqt_patch_destroy(cqt_paint(engine.engine, &source, &grid, 0, 1, NULL));
+        assert_true(i == 0 ? read > 10000 : read == 700);
+    }
+    stop_engine(engine);
+}
+
 static void the_live_edge_holds_whole_windows(void **state) {
     const test_engine engine = start_engine(*state, PICTURE);
     /* A bass note all along, and a treble one that began 20 ms ago. */
@@ -231,6 +288,8 @@ int main(void) {
         on_both_back_ends(no_click_falls_between_frames),
         on_both_back_ends(settled_columns_are_those_of_the_whole),
         on_both_back_ends(a_repaint_of_the_edge_equals_a_fresh_one),
+        on_both_back_ends(kept_levels_change_nothing),
+        on_both_back_ends(the_live_edge_reads_only_what_is_new),
         on_both_back_ends(the_live_edge_holds_whole_windows),
         on_both_back_ends(a_sharpened_tone_is_thin_and_true),
         on_both_back_ends(sharpening_does_not_brighten_noise),
