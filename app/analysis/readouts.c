@@ -32,12 +32,12 @@ static bool move_probe(probe_place *place, const analysis_layer *layer, cqt_grid
            old.grid.sharpen != grid.sharpen;
 }
 
+/** Notes outlast a picture, so one frame of the transform shows them. */
 static bool read_notes(readouts *meters, cqt_error *error) {
     const render_scene *scene = &meters->query.scene;
     analysis_layer *layer = &meters->layers[0];
     const scene_spectrum *now = &scene->spectrum;
-    const cqt_grid grid =
-        layer_bin_grid(layer, now->time_seconds - now->span_seconds, now->span_seconds);
+    const cqt_grid grid = layer_bin_grid(layer, now->time_seconds - 1 / layer_rate(layer), 0);
     if (!(now->shown || scene->chroma.shown) || !move_probe(&meters->notes_place, layer, grid)) {
         return true;
     }

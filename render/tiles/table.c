@@ -164,7 +164,7 @@ static int end_pixel(const tile_view *view, const cached_tile *tile) {
     double painted = ((double)tile->samples - view->start_sample) / view->samples_per_pixel;
     double missed = (double)(layer->samples - tile->samples);
     if (layer->growing && end + 1 >= painted && missed > 0 &&
-        missed < HOLD_SECONDS * layer->sample_rate + tile_view_lag_samples(view)) {
+        missed < HOLD_SECONDS * layer->sample_rate + view->lag_samples) {
         end = fmax(end, ceil(painted + missed / view->samples_per_pixel));
     }
     return pixel_at(view, end);

@@ -48,6 +48,8 @@ typedef struct {
     pixel_rect rect;
     layout_kind direction;
     double start_sample, samples_per_pixel; /**< From the rectangle's earlier edge. */
+    /** How much new audio a growing take's tiles may lack before they are wanted again. */
+    double lag_samples;
 } tile_view;
 
 tile_view tile_view_of(tile_cache *cache, const render_scene *scene, const scene_layout *layout,
@@ -55,9 +57,6 @@ tile_view tile_view_of(tile_cache *cache, const render_scene *scene, const scene
 
 /** The view's length in time. */
 int tile_view_pixels(const tile_view *view);
-
-/** How much new audio a growing take's tiles may lack before they are wanted again. */
-double tile_view_lag_samples(const tile_view *view);
 
 /** Where a tile's column begins, in pixels from the view's earlier edge. */
 double tile_view_position(const tile_view *view, const cached_tile *tile, double column);

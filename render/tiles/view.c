@@ -14,13 +14,10 @@ static const double SPECTRUM_SLACK_SECONDS = 0.25;
 /** A growing take's overview is brought up to date no more often than this. */
 static const double OVERVIEW_STEP_SECONDS = 0.5;
 
-double tile_view_lag_samples(const tile_view *view) {
-    if (view->key.use != TILE_OVERVIEW) {
-        return 0;
-    }
-    return fmax(OVERVIEW_STEP_SECONDS * view->layer->sample_rate,
-                view->key.grid.samples_per_column);
-}
+/** While the spectrum shows the newest audio, a waterfall skips a repaint that would add less than
+ *  both of these. That halves its cost in a small window, and moves no line by more than a pixel
+ *  or two for one frame. */
+static const double WATERFALL_STEP_SECONDS = 0.025, WATERFALL_STEP_COLUMNS = 2;
 
 int tile_view_pixels(const tile_view *view) {
     return view->direction == LAYOUT_ACROSS ? view->rect.width : view->rect.height;
@@ -84,6 +81,10 @@ static void view_waterfall(tile_view *view, cqt_grid *lattice, const render_scen
     int skipped = across ? rect.x - area.x : rect_bottom(area) - rect_bottom(rect);
     view->key.grid = grid;
     view->samples_per_pixel = step;
+    if (!rect_is_empty(layout->areas[AREA_SPECTRUM])) {
+        view->lag_samples =
+            fmin(WATERFALL_STEP_SECONDS * view->layer->sample_rate, WATERFALL_STEP_COLUMNS * step);
+    }
     view->start_sample =
         grid.origin_sample + (round((start - grid.origin_sample) / step) + skipped) * step;
     find_columns(view);
@@ -117,6 +118,8 @@ static void view_overview(tile_view *view, const scene_overview *overview, pixel
                                 .low_hz = overview->low_hz,
                                 .high_hz = overview->high_hz,
                                 .rows = (size_t)area.height};
+    view->lag_samples =
+        fmax(OVERVIEW_STEP_SECONDS * view->layer->sample_rate, view->key.grid.samples_per_column);
     find_columns(view);
 }
 

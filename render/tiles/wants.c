@@ -18,7 +18,7 @@ static void add(want_list *list, const tile_key *key, int64_t begin, int64_t end
 /** Whether so little audio has come since the tile was painted that it can stay as it is. */
 static bool is_fresh(const tile_view *view, const cached_tile *tile) {
     return view->layer->growing &&
-           (double)(view->layer->samples - tile->samples) <= tile_view_lag_samples(view);
+           (double)(view->layer->samples - tile->samples) <= view->lag_samples;
 }
 
 static void add_tile(want_list *list, const tile_view *view, const cached_tile *tile, int64_t begin,

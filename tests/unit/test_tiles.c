@@ -139,6 +139,25 @@ static void live_only_the_edge_is_painted_and_memory_is_flat(void **state) {
     assert_in_range(serve(*state, &scene), UNSETTLED_COLUMNS, UNSETTLED_COLUMNS + 1);
 }
 
+static void beside_a_spectrum_the_live_edge_waits_for_two_columns_or_25_ms(void **state) {
+    const double spans_seconds[] = {1, 60};
+    for (size_t i = 0; i < 2; i++) {
+        render_scene scene = plain_scene(1000, 600);
+        scene.bare = false;
+        scene.spectrum = (scene_spectrum){.shown = true, .time_seconds = 0.5, .span_seconds = 0.1};
+        scene.view.span_seconds = spans_seconds[i];
+        scene.layers[0].growing = true;
+        scene.layers[0].samples = SCENE_RATE / 2;
+        const scene_layout layout = layout_scene(&scene);
+        const double wait_seconds = i ? 0.025 : 2.0 / layout_columns(&layout);
+        serve(*state, &scene);
+        scene.layers[0].samples += (int64_t)(wait_seconds * SCENE_RATE) - 1;
+        assert_int_equal(serve(*state, &scene), 1); /* The spectrum. */
+        scene.layers[0].samples += 3;
+        assert_true(serve(*state, &scene) > UNSETTLED_COLUMNS);
+    }
+}
+
 static void overwritten_audio_is_wanted_again(void **state) {
     render_scene scene = plain_scene(1000, 100);
     serve(*state, &scene);
@@ -181,6 +200,7 @@ int main(void) {
         TEST(scrolling_wants_only_what_comes_into_view),
         TEST(old_tiles_stand_in_until_new_ones_come),
         TEST(live_only_the_edge_is_painted_and_memory_is_flat),
+        TEST(beside_a_spectrum_the_live_edge_waits_for_two_columns_or_25_ms),
         TEST(overwritten_audio_is_wanted_again),
         TEST(any_run_of_views_ends_whole_and_bounded),
     };
