@@ -191,6 +191,7 @@ static bool draw(scene_renderer *renderer, tile_cache *tiles, const render_scene
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
     target_begin(target);
     draw_plots(renderer, &painter, tiles);
+    glFlush(); /* The GPU fills the plots while the CPU lays out the parts. */
     draw_parts(renderer, &painter);
     bool drawn = canvas_end(renderer->canvas, error);
     tile_cache_trim(tiles);
