@@ -2,6 +2,7 @@
 
 #include "app/media/muxer.h"
 
+#include <libavutil/opt.h>
 #include <libswscale/swscale.h>
 #include <math.h>
 #include <stdlib.h>
@@ -11,7 +12,7 @@ enum { BITS_PER_SECOND_AND_CHANNEL = 96000, KEYFRAME_SECONDS = 2 };
 struct mp4_writer {
     muxer *mux;
     struct SwsContext *converter;
-    AVFrame *frame;
+    AVFrame *drawn, *frame; /**< Before and after the conversion. */
 };
 
 static bool add_picture_track(muxer *mux, pixel_size size, AVRational fps, cqt_error *error) {
@@ -46,21 +47,48 @@ static bool add_sound_track(muxer *mux, audio_format given, cqt_error *error) {
     return muxer_add_audio(mux, &track, error);
 }
 
-static bool prepare_conversion(mp4_writer *writer, pixel_size size, cqt_error *error) {
-    writer->converter = sws_getContext(size.width, size.height, AV_PIX_FMT_RGBA, size.width,
-                                       size.height, AV_PIX_FMT_YUV420P, SWS_AREA, NULL, NULL, NULL);
-    writer->frame = av_frame_alloc();
-    if (!writer->converter || !writer->frame) {
-        return cqt_out_of_memory(error);
+/** Only a context that is set up by options converts on every core. */
+static struct SwsContext *create_converter(pixel_size size) {
+    const struct {
+        const char *name;
+        int value;
+    } settings[] = {
+        {"srcw", size.width},    {"srch", size.height}, {"src_format", AV_PIX_FMT_RGBA},
+        {"dstw", size.width},    {"dsth", size.height}, {"dst_format", AV_PIX_FMT_YUV420P},
+        {"sws_flags", SWS_AREA}, {"threads", 0}};
+    struct SwsContext *converter = sws_alloc_context();
+    for (size_t i = 0; converter && i < sizeof settings / sizeof *settings; i++) {
+        av_opt_set_int(converter, settings[i].name, settings[i].value, 0);
+    }
+    if (!converter || sws_init_context(converter, NULL, NULL) < 0) {
+        sws_freeContext(converter);
+        return NULL;
     }
     const int *matrix = sws_getCoefficients(SWS_CS_ITU709);
     const int unity = 1 << 16;
-    sws_setColorspaceDetails(writer->converter, matrix, true, matrix, false, 0, unity, unity);
-    writer->frame->format = AV_PIX_FMT_YUV420P;
-    writer->frame->width = size.width;
-    writer->frame->height = size.height;
-    writer->frame->pts = 0;
-    return av_frame_get_buffer(writer->frame, 0) >= 0 || cqt_out_of_memory(error);
+    sws_setColorspaceDetails(converter, matrix, true, matrix, false, 0, unity, unity);
+    return converter;
+}
+
+static AVFrame *create_frame(pixel_size size, enum AVPixelFormat format) {
+    AVFrame *frame = av_frame_alloc();
+    if (frame) {
+        frame->format = format;
+        frame->width = size.width;
+        frame->height = size.height;
+        frame->pts = 0;
+    }
+    if (frame && av_frame_get_buffer(frame, 0) < 0) {
+        av_frame_free(&frame);
+    }
+    return frame;
+}
+
+static bool prepare_conversion(mp4_writer *writer, pixel_size size, cqt_error *error) {
+    writer->converter = create_converter(size);
+    writer->drawn = create_frame(size, AV_PIX_FMT_RGBA);
+    writer->frame = create_frame(size, AV_PIX_FMT_YUV420P);
+    return (writer->converter && writer->drawn && writer->frame) || cqt_out_of_memory(error);
 }
 
 mp4_writer *mp4_writer_create(output *out, pixel_size size, AVRational fps, audio_format sound,
@@ -87,19 +115,22 @@ void mp4_writer_destroy(mp4_writer *writer) {
     if (writer) {
         muxer_destroy(writer->mux);
         sws_freeContext(writer->converter);
+        av_frame_free(&writer->drawn);
         av_frame_free(&writer->frame);
         free(writer);
     }
 }
 
-bool mp4_writer_add_frame(mp4_writer *writer, const uint8_t *rgba, cqt_error *error) {
+mp4_pixels mp4_writer_pixels(const mp4_writer *writer) {
+    return (mp4_pixels){writer->drawn->data[0], (size_t)writer->drawn->linesize[0]};
+}
+
+bool mp4_writer_add_frame(mp4_writer *writer, cqt_error *error) {
     AVFrame *frame = writer->frame;
-    if (av_frame_make_writable(frame) < 0) {
+    if (av_frame_make_writable(frame) < 0 ||
+        sws_scale_frame(writer->converter, frame, writer->drawn) < 0) {
         return cqt_out_of_memory(error);
     }
-    const uint8_t *const planes[4] = {rgba};
-    const int strides[4] = {4 * frame->width};
-    sws_scale(writer->converter, planes, strides, 0, frame->height, frame->data, frame->linesize);
     const bool written = muxer_write_video(writer->mux, frame, error);
     frame->pts++;
     return written;

@@ -13,8 +13,16 @@ mp4_writer *mp4_writer_create(output *out, pixel_size size, AVRational fps, audi
                               cqt_error *error);
 void mp4_writer_destroy(mp4_writer *writer);
 
-/** The next frame, packed, as renderer_capture gives it. */
-bool mp4_writer_add_frame(mp4_writer *writer, const uint8_t *rgba, cqt_error *error);
+/** Room for a frame, as renderer_capture fills it. */
+typedef struct {
+    uint8_t *rgba;
+    size_t stride_bytes;
+} mp4_pixels;
+
+mp4_pixels mp4_writer_pixels(const mp4_writer *writer);
+
+/** Adds what those pixels now hold. */
+bool mp4_writer_add_frame(mp4_writer *writer, cqt_error *error);
 
 /** The next samples, with all their channels. Keep them roughly in step with the frames. */
 bool mp4_writer_add_sound(mp4_writer *writer, const float *samples, size_t count, cqt_error *error);

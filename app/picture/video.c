@@ -4,7 +4,6 @@
 #include "app/system/clock.h"
 #include "app/system/report.h"
 
-#include <libavutil/mem.h>
 #include <math.h>
 
 enum { SOUND_BLOCK_FLOATS = 16384 };
@@ -15,7 +14,6 @@ typedef struct {
     render_scene scene; /**< What all frames have in common. */
     double fps;
     mp4_writer *writer;
-    uint8_t *rgba;
     int64_t next_sample;
     run_stats *stats;
 } film;
@@ -51,9 +49,10 @@ static bool draw_frame(film *reel, double end_seconds, const progress_meter *pro
         return false;
     }
     const double began_seconds = clock_seconds();
+    const mp4_pixels pixels = mp4_writer_pixels(reel->writer);
     const bool drawn =
         renderer_capture(reel->studio->renderer, analysis_tiles(reel->studio->analysis), &scene,
-                         NULL, reel->rgba, 4 * (size_t)scene.width, error);
+                         NULL, pixels.rgba, pixels.stride_bytes, error);
     stats_add_time(reel->stats, "draw", clock_seconds() - began_seconds);
     reel->stats->frames_drawn += drawn;
     return drawn;
@@ -88,7 +87,7 @@ static bool shoot(film *reel, const progress_meter *progress, cqt_error *error) 
         const progress_meter part = progress_part(progress, (double)i, (double)frames);
         written = draw_frame(reel, end_seconds, &part, error);
         const double began_seconds = clock_seconds();
-        written = written && mp4_writer_add_frame(reel->writer, reel->rgba, error) &&
+        written = written && mp4_writer_add_frame(reel->writer, error) &&
                   add_sound(reel, end_seconds, error) &&
                   (i + 1 < frames || mp4_writer_finish(reel->writer, error));
         stats_add_time(reel->stats, "encode", clock_seconds() - began_seconds);
@@ -112,14 +111,10 @@ bool video_write(picture_studio *studio, const picture_clip *clip, render_scene 
         .scene = scene,
         .fps = av_q2d(fps),
         .writer = mp4_writer_create(out, clip->opts.size, fps, sound, error),
-        /* With a row to spare, as the colour conversion reads a little past the end. */
-        .rgba = av_calloc((size_t)scene.height + 1, 4 * (size_t)scene.width + 64),
         .next_sample = llround(clip->time.start_seconds * sound.sample_rate),
         .stats = stats,
     };
-    const bool written =
-        reel.writer && (reel.rgba || cqt_out_of_memory(error)) && shoot(&reel, progress, error);
-    av_free(reel.rgba);
+    const bool written = reel.writer && shoot(&reel, progress, error);
     mp4_writer_destroy(reel.writer);
     return written;
 }
