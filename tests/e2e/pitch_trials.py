@@ -93,7 +93,7 @@ def pitched_share_of_noise(colour, samples):
 
 
 def decode(path):
-    command = ["ffmpeg", "-i", path, "-ac", "1", "-ar", str(RATE), "-f", "f32le", "-"]
+    command = ["ffmpeg", "-nostdin", "-i", path, "-ac", "1", "-ar", str(RATE), "-f", "f32le", "-"]
     return np.frombuffer(subprocess.run(command, capture_output=True, check=True).stdout, "<f4")
 
 

@@ -62,6 +62,7 @@ def write_wav(path, samples, rate=44100):
 
 def read_audio(path):
     """A file's first channel at its own rate, as FFmpeg decodes it."""
-    raw = subprocess.run(["ffmpeg", "-v", "error", "-i", f"file:{path}", "-af", "pan=mono|c0=c0",
-                          "-f", "f32le", "-"], capture_output=True, check=True).stdout
+    raw = subprocess.run(["ffmpeg", "-v", "error", "-nostdin", "-i", f"file:{path}", "-af",
+                          "pan=mono|c0=c0", "-f", "f32le", "-"], capture_output=True,
+                         check=True).stdout
     return np.frombuffer(raw, "<f4")

@@ -18,7 +18,7 @@ def streams(path):
 
 
 def decode(path, *output):
-    return subprocess.check_output(["ffmpeg", "-v", "error", "-i", path, *output, "-"])
+    return subprocess.check_output(["ffmpeg", "-v", "error", "-nostdin", "-i", path, *output, "-"])
 
 
 def frames(path):

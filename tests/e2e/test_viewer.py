@@ -13,7 +13,7 @@ from PIL import Image
 
 from desk import RATE, wait_for
 from listening import strongest_hz
-from program import BUILD, ROOT, TONEFALL, refusal, run, sine, unsanitized, write_wav
+from program import BUILD, ROOT, TONEFALL, read_audio, refusal, run, sine, unsanitized, write_wav
 from xdnd import drop
 
 WIDTH, HEIGHT = 400, 240
@@ -38,12 +38,6 @@ def wait_for_tone(window, hz, column=WIDTH - 1):
 
 def picture(path):
     return np.asarray(Image.open(path).convert("RGB"))
-
-
-def decode(path):
-    raw = subprocess.run(["ffmpeg", "-v", "error", "-i", f"file:{path}", "-ac", "1", "-f", "f32le",
-                          "-"], capture_output=True, check=True).stdout
-    return np.frombuffer(raw, "<f4")
 
 
 def copied_command(window, key="ctrl+c"):
@@ -78,7 +72,7 @@ def test_the_microphone_reaches_the_screen_the_recording_and_the_statistics(scre
     assert level_db(shot, 880, WIDTH - 1) < -55
     stats = json.loads(Path("stats.json").read_text())
     assert (stats["backend"], stats["interop"]) in [(backend, "copy"), ("opencl", "share")]
-    assert stats["samples"] == len(decode("heard.wav")) > stats["sample_rate"] * 0.9
+    assert stats["samples"] == len(read_audio("heard.wav")) > stats["sample_rate"] * 0.9
     assert stats["frames_drawn"] > 1 and stats["seconds_drawn"] > 0 and stats["latency_ms_p99"] > 0
     assert stats["samples_dropped"] < stats["samples"] / 2  # A busy machine may lose some.
 
@@ -102,8 +96,8 @@ def test_freezing_rewinding_and_saving_a_live_take(screen, sound):
     window.key("n")
     assert times(window)[0] > frozen_at[0] + 0.3
     window.quit()
-    saved = decode(next(Path().glob("tonefall-*.wav")))
-    assert len(saved) > RATE / 2 and np.array_equal(saved, decode("all.wav")[:len(saved)])
+    saved = read_audio(next(Path().glob("tonefall-*.wav")))
+    assert len(saved) > RATE / 2 and np.array_equal(saved, read_audio("all.wav")[:len(saved)])
 
 
 def test_singing_is_played_back_unharmed_and_saved(screen, sound):
@@ -116,7 +110,7 @@ def test_singing_is_played_back_unharmed_and_saved(screen, sound):
     tape.wait_for_silence()
     window.key("w")
     window.wait_for_message("saved")
-    sung = decode("song-tonefall.wav")
+    sung = read_audio("song-tonefall.wav")
     assert strongest_hz(sung) == pytest.approx(660, abs=2)
 
     window.key("e", "Home", "Return")
@@ -124,13 +118,13 @@ def test_singing_is_played_back_unharmed_and_saved(screen, sound):
     tape.wait_for_silence()
     window.key("w")
     window.wait_for_message("saved", 2)
-    assert np.array_equal(decode("song-tonefall-2.wav"), sung)
+    assert np.array_equal(read_audio("song-tonefall-2.wav"), sung)
     window.key("space")
     wait_for(lambda: abs(strongest_hz(tape.next(0.1)[:, 0]) - 220) < 5, "the file again")
     tape.next(0.5)
     window.key("w")
     window.wait_for_message("saved", 3)
-    assert len(decode("song-tonefall-3.wav")) > len(sung)
+    assert len(read_audio("song-tonefall-3.wav")) > len(sung)
     window.key("Return")
     window.quit()
 
@@ -142,7 +136,7 @@ def test_the_demo_stays_out_of_a_recording(screen, sound):
     size = Path("take.wav").stat().st_size
     wait_for(lambda: Path("take.wav").stat().st_size > size + 400_000, "capture to go on")
     window.quit()
-    assert not decode("take.wav").any()
+    assert not read_audio("take.wav").any()
 
 
 def test_the_inputs_lead_back_to_the_file(screen, sound):
@@ -176,7 +170,7 @@ def test_quitting_does_not_wait_for_a_kernel_build(screen, tmp_path):
     window = screen.open("--demo", "--size", "640x360", "--record", "take.wav", env=env)
     wait_for(Path("take.wav").exists, "the recording")
     window.quit()
-    assert decode("take.wav").any()
+    assert read_audio("take.wav").any()
     named = subprocess.run(["timeout", "--preserve-status", "-k", "60", "1", TONEFALL, "--demo",
                             "--backend", "opencl"], env=env)
     assert named.returncode == 128 + signal.SIGTERM
@@ -249,8 +243,8 @@ def test_a_selection_and_a_picture_are_saved_under_new_names(screen):
         window.wait_for_message("saved", count)
     window.quit()
     assert Path("ramp-tonefall.wav").read_text() == "mine"
-    assert np.array_equal(decode("ramp-tonefall-2.wav"), samples[16000:32000])
-    assert decode("ramp-tonefall.flac") == pytest.approx(samples[16000:32000], abs=1e-6)
+    assert np.array_equal(read_audio("ramp-tonefall-2.wav"), samples[16000:32000])
+    assert read_audio("ramp-tonefall.flac") == pytest.approx(samples[16000:32000], abs=1e-6)
     assert picture("ramp-tonefall.png").shape == picture("ramp-tonefall-2.png").shape
 
 
@@ -306,7 +300,7 @@ def test_a_pipe_is_shown_as_it_comes_and_a_signal_ends_it_well(screen):
     os.close(reader)
     os.close(writer)
     assert level_db(picture("last.png"), 440, WIDTH // 2) == pytest.approx(-6, abs=1)
-    assert len(copy := decode("copy.wav").tobytes()) > 300_000 and copy in wav
+    assert len(copy := read_audio("copy.wav").tobytes()) > 300_000 and copy in wav
 
 
 def test_the_config_an_excerpt_and_a_second_file(screen):
