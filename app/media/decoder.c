@@ -2,7 +2,7 @@
 
 #include "app/media/converter.h"
 #include "app/media/demuxer.h"
-#include "app/media/level.h"
+#include "app/media/energy.h"
 #include "app/system/report.h"
 
 #include <math.h>
@@ -264,8 +264,8 @@ bool decoder_read(decoder *dec, decoded_audio *piece, cqt_error *error) {
     if (count > 0 && channels > 1) {
         channel_extract(dec->channel, piece->samples, channels, count, dec->mono);
         if (dec->channel.kind == CHANNEL_MIX) {
-            dec->mix_energy += level_measure(dec->mono, count).energy;
-            dec->channel_energy += level_measure(piece->samples, count * channels).energy;
+            dec->mix_energy += energy_of(dec->mono, count);
+            dec->channel_energy += energy_of(piece->samples, count * channels);
         }
     }
     dec->pending = count < dec->pending_count ? dec->pending + count * channels : NULL;

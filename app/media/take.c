@@ -1,6 +1,5 @@
 #include "app/media/take.h"
 
-#include "app/media/level.h"
 #include "app/media/spool.h"
 #include "app/system/clock.h"
 
@@ -35,7 +34,6 @@ struct take {
     sample_range rewritten;
     sample_range gaps[MAX_GAPS];
     size_t gap_count;
-    level_history levels;
 };
 
 sample_range range_union(sample_range a, sample_range b) {
@@ -103,19 +101,14 @@ static size_t before_seam(const take *audio, int64_t first, size_t count) {
 }
 
 /** Tells readers of samples that are now in the spool. */
-static void publish(take *audio, sample_range written, const float *samples) {
-    const unsigned channels = audio->format.channels;
+static void publish(take *audio, sample_range written) {
     pthread_mutex_lock(&audio->lock);
     const int64_t old_end = audio->extent.kept.end;
     audio->rewritten =
         range_union(audio->rewritten, (sample_range){written.first, FFMIN(written.end, old_end)});
     if (written.end > old_end) {
         const int64_t kept_from = FFMAX(0, written.end - audio->keep_samples);
-        const int64_t fresh = FFMAX(written.first, old_end);
         audio->extent.kept = (sample_range){kept_from, written.end};
-        level_history_add(&audio->levels, NULL, (size_t)(fresh - old_end), channels, kept_from);
-        level_history_add(&audio->levels, samples + (fresh - written.first) * channels,
-                          (size_t)(written.end - fresh), channels, kept_from);
     }
     if (written.end >= audio->awaited) {
         audio->awaited = INT64_MAX;
@@ -136,7 +129,7 @@ bool take_overwrite(take *audio, int64_t first, const float *samples, size_t cou
                          error)) {
             return false;
         }
-        publish(audio, (sample_range){first, end}, samples);
+        publish(audio, (sample_range){first, end});
         first = end;
         samples += step * audio->format.channels;
         count -= step;
@@ -270,15 +263,4 @@ size_t take_gaps(take *audio, sample_range within, sample_range *gaps, size_t ca
     }
     pthread_mutex_unlock(&audio->lock);
     return count;
-}
-
-void take_levels(take *audio, sample_range range, audio_level *levels, size_t count) {
-    const double step = (double)(range.end - range.first) / (double)count;
-    pthread_mutex_lock(&audio->lock);
-    for (size_t i = 0; i < count; i++) {
-        const sample_range part = {range.first + (int64_t)(step * (double)i),
-                                   range.first + (int64_t)ceil(step * (double)(i + 1))};
-        levels[i] = level_history_read(&audio->levels, part, audio->format.channels);
-    }
-    pthread_mutex_unlock(&audio->lock);
 }

@@ -34,7 +34,7 @@ bool take_append(take *audio, const float *samples, size_t count, cqt_error *err
 bool take_append_gap(take *audio, int64_t count, cqt_error *error);
 
 /** Writes at any position of a take that keeps everything. Past the end, it is extended with
- *  silence, which is no gap. take_levels goes on showing what was there first. */
+ *  silence, which is no gap. */
 bool take_overwrite(take *audio, int64_t first, const float *samples, size_t count,
                     cqt_error *error);
 
@@ -72,12 +72,3 @@ cqt_source take_source(take_channel *view);
 
 /** Writes the first `capacity` gaps that overlap `within`, in order, and returns how many. */
 size_t take_gaps(take *audio, sample_range within, sample_range *gaps, size_t capacity);
-
-/** Amplitudes over all channels. */
-typedef struct {
-    float peak, rms;
-} audio_level;
-
-/** Divides `range` into `count` equal parts and writes the level of each, from memory, in
- *  microseconds. Detail is limited to about a 4000th of what is kept. */
-void take_levels(take *audio, sample_range range, audio_level *levels, size_t count);

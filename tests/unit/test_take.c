@@ -115,29 +115,6 @@ static void overwrites_and_says_where(void **state) {
     take_destroy(audio);
 }
 
-static void levels_show_a_click_however_long_the_take(void **state) {
-    (void)state;
-    enum { PARTS = 100, CLICK_PART = 62 };
-    float steady[RATE];
-    for (int i = 0; i < RATE; i++) {
-        steady[i] = i % 2 ? 0.25F : -0.25F;
-    }
-    for (int keep_seconds = 0; keep_seconds <= 1000; keep_seconds += 1000) {
-        take *audio = take_create(MONO, keep_seconds, NULL);
-        for (int second = 0; second < 5000; second++) {
-            steady[0] = second == 4000 + 10 * CLICK_PART + 5 ? -0.9F : 0.25F;
-            assert_true(take_append(audio, steady, RATE, NULL));
-        }
-        audio_level levels[PARTS];
-        take_levels(audio, (sample_range){4000 * RATE, 5000 * RATE}, levels, PARTS);
-        for (int i = 0; i < PARTS; i++) {
-            assert_near(levels[i].peak, i == CLICK_PART ? 0.9 : 0.25, 1e-6);
-            assert_near(levels[i].rms, 0.25, 1e-3);
-        }
-        take_destroy(audio);
-    }
-}
-
 /** Returns NULL if it ever reads a value that is neither right nor gone. */
 static void *read_while_growing(void *context) {
     take *audio = context;
@@ -202,7 +179,6 @@ int main(void) {
         cmocka_unit_test(keeps_only_the_newest),
         cmocka_unit_test(marks_gaps_and_keeps_time),
         cmocka_unit_test(overwrites_and_says_where),
-        cmocka_unit_test(levels_show_a_click_however_long_the_take),
         cmocka_unit_test(readers_never_see_lapped_audio),
         scratch_test(a_full_disk_is_named_and_spoils_nothing),
     };
