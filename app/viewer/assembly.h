@@ -23,7 +23,7 @@ typedef struct {
     phrase title;
     bool stale; /**< The window no longer shows the state. */
     bool hidden, quit, picture_wanted;
-    double next_poll_seconds;
+    double next_poll_seconds, next_trim_seconds;
     bool device_failure_told;
     cqt_status outcome; /**< The first failure, even one that the viewer outlived. */
 } viewer;

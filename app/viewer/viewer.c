@@ -4,6 +4,7 @@
 
 #include "app/picture/caption.h"
 #include "app/system/clock.h"
+#include "app/system/memory.h"
 #include "app/system/report.h"
 #include "app/system/signals.h"
 #include "app/viewer/effects.h"
@@ -17,6 +18,9 @@
 
 /** How often a resting viewer looks at signals, devices, saves and shader files. */
 static const double POLL_SECONDS = 0.1;
+
+/** How often the memory of dropped tiles is given back. */
+static const double TRIM_SECONDS = 3;
 
 /** The longest that a frame waits for its spectrum and live edge. A live one that gave up would
  *  put off the newest audio by a whole frame; any other merely shows what it has. */
@@ -132,6 +136,10 @@ static bool look_around(viewer *v, cqt_error *error) {
     v->next_poll_seconds = clock_seconds() + POLL_SECONDS;
     v->hidden = window_is_hidden(v->display.win);
     v->stale = v->stale || loading;
+    if (clock_seconds() >= v->next_trim_seconds) {
+        v->next_trim_seconds = clock_seconds() + TRIM_SECONDS;
+        memory_return_unused();
+    }
     retitle(v);
     saving_poll(&v->saving, &v->state);
     reload_shaders(v);
