@@ -38,6 +38,8 @@ foreach(source IN LISTS units)
 endforeach()
 
 add_library(faulty_gpu MODULE faults/faulty_gpu.c)
+add_library(sharing_driver MODULE faults/sharing_driver.c)
+target_link_libraries(sharing_driver PRIVATE GL)
 
 # Each e2e/test_NAME.py runs the built program as a user would.
 file(GLOB scenarios CONFIGURE_DEPENDS e2e/test_*.py)

@@ -1,24 +1,13 @@
 /** Preloaded into the program, this makes the real OpenCL runtime's device pass for a GPU with the
- *  fault that FAULT names: "wrong" values, a failed "build", a build that is "endless", or "late",
- *  which fails once the file in FAULT_FILE exists. */
-#define CL_TARGET_OPENCL_VERSION 120
-#include <CL/cl.h>
+ *  fault that FAULT names: "wrong" values, a failed "build", an "endless" one, or "late" reads. */
+#include "tests/faults/preload.h"
 
 #include <dlfcn.h>
-#include <stdbool.h>
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
 
 /** Declares `real`, the runtime's own version of a function. */
 #define FIND_REAL(function)                                                                        \
     __typeof__(&(function)) real;                                                                  \
     *(void **)&real = dlsym(RTLD_NEXT, #function)
-
-static bool has_fault(const char *name) {
-    const char *fault = getenv("FAULT");
-    return fault && strcmp(fault, name) == 0;
-}
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
 
@@ -47,8 +36,7 @@ cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool wait, 
                            size_t size, void *values, cl_uint count, const cl_event *events,
                            cl_event *event) {
     FIND_REAL(clEnqueueReadBuffer);
-    const char *trigger = getenv("FAULT_FILE");
-    if (has_fault("late") && trigger && access(trigger, F_OK) == 0) {
+    if (has_broken()) {
         return CL_OUT_OF_RESOURCES;
     }
     const cl_int status = real(queue, buffer, wait, offset, size, values, count, events, event);
