@@ -266,19 +266,6 @@ static void pool(const cqt_plan *plan, size_t first_bin, size_t count, const flo
     }
 }
 
-/** 10 log10, to 0.0001 dB, in a form that vectorises. */
-static float power_to_db(float power) {
-    union {
-        float value;
-        int32_t bits;
-    } number = {greater(power, 1e-21f)};
-    const int32_t exponent = (number.bits - 0x3f3504f3) >> 23;
-    number.bits -= exponent * (1 << 23);
-    const float z = (number.value - 1) / (number.value + 1), square = z * z;
-    const float rest = z * (8.6858896f + square * (2.8952965f + square * 1.7371779f));
-    return greater(3.0103f * (float)exponent + rest, SILENCE_DB);
-}
-
 static void finish(const cqt_plan *plan, bool sharpened, float *column) {
     const int bins = (int)plan->params.bins;
     for (int i = 0; i < bins * (sharpened ? POOL_LINE + 1 : 1); i++) {

@@ -1,47 +1,59 @@
 /* From frames to pixels: pool, finish, draw. `rows` is how many a column's pool has. */
 
-static void pool_value(global const float2 *value, int next, global const float *traits, int bins,
-                       float bins_per_neper, global float *pooled) {
-    const float2 now = value[0], later = value[next];
-    const float power = now.x * now.x + now.y * now.y;
+/* Adds bins `low` up to `high` of a band's frame to a column. */
+static void pool_frame(global const float *frame, int next, int low, int high,
+                       global const float *traits, int bins, float bins_per_neper,
+                       global float *pooled) {
     if (next) {
-        pool_partial(pooled, bins, power,
-                     find_partial(now.x, now.y, later.x, later.y, traits, bins, bins_per_neper));
+        global const float *later = frame + 2 * next;
+        INDEPENDENT for (int i = low; i < high; i++) {
+            const float re = frame[2 * i], im = frame[2 * i + 1];
+            pool_partial(pooled + i, bins, re * re + im * im,
+                         find_partial(re, im, later[2 * i], later[2 * i + 1], traits + i, bins,
+                                      bins_per_neper));
+        }
     } else {
-        pooled[0] = greater(pooled[0], power);
+        INDEPENDENT for (int i = low; i < high; i++) {
+            const float re = frame[2 * i], im = frame[2 * i + 1];
+            pooled[i] = greater(pooled[i], re * re + im * im);
+        }
     }
 }
 
-/* A work-item for each bin of each column. */
-kernel void pool(global const float2 *values, global const pool_job *jobs, int columns,
+/* A layer for each band, with a work-item for each ITEM_BINS of each column. */
+kernel void pool(global const float *values, global const pool_job *jobs, int columns,
                  global const float *traits, int bins, float bins_per_neper, global float *pools,
                  int rows) {
-    const int bin = get_global_id(0) % bins, column = get_global_id(0) / bins;
+    const pool_job job = jobs[get_global_id(1)];
+    const int column = get_global_id(0) / (BAND_BINS / ITEM_BINS);
+    const int low = get_global_id(0) % (BAND_BINS / ITEM_BINS) * ITEM_BINS;
+    const int high = min(low + ITEM_BINS, job.bins);
     if (column >= columns) {
         return;
     }
-    while (jobs->first_bin + jobs->bins <= bin) {
-        jobs++;
-    }
-    const pool_job job = *jobs;
-    values += job.values + bin - job.first_bin;
-    traits += bin;
-    global float *pooled = pools + column * rows * bins + bin;
-    const long complete = count_complete(&job.run, traits[TRAIT_HALF * bins]);
+    values += 2 * job.values;
+    traits += job.first_bin;
+    global const float *halves = traits + TRAIT_HALF * bins;
+    global float *pooled = pools + column * rows * bins + job.first_bin;
     const long start = column * job.run.per_column - job.run.skipped;
-    const long end = start + job.run.per_column, usable = min(complete, job.run.frames.count);
-    for (long frame = max(start, 0L); frame < min(end, usable); frame++) {
-        pool_value(values + frame * job.bins, job.next, traits, bins, bins_per_neper, pooled);
+    const long end = start + job.run.per_column;
+    long frame = max(start, 0L);
+    /* Higher bins have more complete frames, so the bins drop out from the lowest up. */
+    for (int bin = low; bin < high; bin++) {
+        const long complete = count_complete(&job.run, halves[bin]);
+        for (; frame < min(min(end, complete), job.run.frames.count); frame++) {
+            pool_frame(values + 2 * frame * job.bins, job.next, bin, high, traits, bins,
+                       bins_per_neper, pooled);
+        }
+        if (complete >= end || job.run.edge == NO_EDGE) {
+            break;
+        }
+        if (job.run.held.count) {
+            const long held = job.run.frames.count + count_held(&job.run, halves[bin]) - 1;
+            pool_frame(values + 2 * held * job.bins, job.next, bin, bin + 1, traits, bins,
+                       bins_per_neper, pooled);
+        }
     }
-    if (job.run.held.count && complete < end) {
-        const long frame =
-            job.run.frames.count + count_held(&job.run, traits[TRAIT_HALF * bins]) - 1;
-        pool_value(values + frame * job.bins, job.next, traits, bins, bins_per_neper, pooled);
-    }
-}
-
-static float power_to_db(float power) {
-    return greater(10.0f * log10(greater(power, 1e-21f)), SILENCE_DB);
 }
 
 kernel void finish(global float *pools, int rows, int bins, int columns) {

@@ -172,6 +172,19 @@ static inline void pool_partial(GLOBAL float *pool, int bins, float power, parti
     pool[POOL_POWER * bins] += found.power;
 }
 
+/** 10 log10, to 0.0001 dB, in a form that vectorises. */
+static inline float power_to_db(float power) {
+    union {
+        float value;
+        int bits;
+    } number = {greater(power, 1e-21f)};
+    const int exponent = (number.bits - 0x3f3504f3) >> 23;
+    number.bits -= exponent * (1 << 23);
+    const float z = (number.value - 1) / (number.value + 1), square = z * z;
+    const float rest = z * (8.6858896f + square * (2.8952965f + square * 1.7371779f));
+    return greater(3.0103f * (float)exponent + rest, SILENCE_DB);
+}
+
 #define MAX_LINE_HALF_BINS 0.6f
 
 /** Turns the sums into a line: hair-thin for a steady tone, as wide as the bin for a click. */

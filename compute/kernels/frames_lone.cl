@@ -13,10 +13,28 @@ static inline float16 read_block(global const float *samples, const float *taps,
     return block;
 }
 
+/* One part at a time, as the sums of both together outnumber AVX2's registers. */
+static inline void add_block(float16 totals[LONE_FRAMES], const float16 folded[LONE_FRAMES],
+                             global const float16 *kernels) {
+#pragma unroll 1
+    for (int i = 0; i < TAP_BLOCK; i++) {
+#pragma unroll
+        for (int frame = 0; frame < LONE_FRAMES; frame++) {
+            totals[frame] += ((const float *)&folded[frame])[i] * kernels[i];
+        }
+    }
+}
+
 static inline void write_group(global float *out, int complex_values, int bins, float16 re,
                                float16 im) {
     if (!complex_values && bins == GROUP_BINS) {
         vstore16(sqrt(re * re + im * im), 0, out);
+        return;
+    }
+    if (bins == GROUP_BINS) {
+        const float16 low = (float16)(re.lo, im.lo), high = (float16)(re.hi, im.hi);
+        vstore16(low.s08192a3b4c5d6e7f, 0, out);
+        vstore16(high.s08192a3b4c5d6e7f, 1, out);
         return;
     }
     float first[GROUP_BINS], second[GROUP_BINS];
@@ -73,16 +91,8 @@ kernel void frames(global const float *levels, global const float16 *kernels,
             sums[frame] = late + early;
             differences[frame] = late - early;
         }
-#pragma unroll 1
-        for (int i = 0; i < TAP_BLOCK; i++) {
-            const float16 cosine = kernels[group.cosines / GROUP_BINS + from + i];
-            const float16 sine = kernels[group.sines / GROUP_BINS + from + i];
-#pragma unroll
-            for (int frame = 0; frame < LONE_FRAMES; frame++) {
-                re[frame] += ((const float *)&sums[frame])[i] * cosine;
-                im[frame] += ((const float *)&differences[frame])[i] * sine;
-            }
-        }
+        add_block(re, sums, kernels + group.cosines / GROUP_BINS + from);
+        add_block(im, differences, kernels + group.sines / GROUP_BINS + from);
     }
     out += job.out + group.first_bin * (complex_values ? 2 : 1);
 #pragma unroll

@@ -2,12 +2,10 @@
 
 #ifdef TILED
 typedef float item_samples;
-#define ITEM_SAMPLES 1
 #define every_other(samples) (*(samples))
 #define put(value, samples) (*(samples) = (value))
 #else
 typedef float16 item_samples;
-#define ITEM_SAMPLES LONE_SAMPLES
 #define every_other(samples) (float16)(vload16(0, samples).even, vload16(1, samples).even)
 #define put(value, samples) vstore16(value, 0, samples)
 #endif

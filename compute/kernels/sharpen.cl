@@ -1,13 +1,13 @@
-/* CQT_SHARPENED, with a work-item for each bin of each frame. `values` holds the complex frames,
+/* CQT_SHARPENED, with a layer of work-items for each frame. `values` holds the complex frames,
  * and then as many again that lie a sample later. */
 
 /* Replaces each value with the power and the offset of its partial. */
 kernel void measure(global float *values, global const float *traits, int bins,
                     float bins_per_neper) {
-    const size_t bin = get_global_id(0);
+    const int first = get_global_id(0) * ITEM_BINS, end = min(first + ITEM_BINS, bins);
     global float *now = values + 2 * get_global_id(1) * bins;
     global const float *next = now + 2 * get_global_size(1) * bins;
-    if (bin < bins) {
+    INDEPENDENT for (int bin = first; bin < end; bin++) {
         const partial found = find_partial(now[2 * bin], now[2 * bin + 1], next[2 * bin],
                                            next[2 * bin + 1], traits + bin, bins, bins_per_neper);
         now[2 * bin] = found.power;

@@ -12,12 +12,26 @@ enum {
     TILE_ITEMS = 64,
     TILE_FRAMES = 64,
     TILE_LOCAL_BYTES = 20 * 1024,
-    /* Without, a work-item makes LONE_FRAMES frames, or LONE_SAMPLES samples, in wide vectors. */
+    /* Without, a work-item takes this many frames, samples or bins, in wide vectors. */
     LONE_FRAMES = 6,
     LONE_SAMPLES = 16,
+    LONE_BINS = BAND_BINS,
     /* Sums start afresh after this many taps, or rounding would pile up in long windows. */
     SUM_TAPS = 1024,
 };
+
+#ifdef __OPENCL_VERSION__
+#ifdef TILED
+#define ITEM_SAMPLES 1
+#define ITEM_BINS 1
+#define INDEPENDENT
+#else
+#define ITEM_SAMPLES LONE_SAMPLES
+#define ITEM_BINS LONE_BINS
+/** No pass of the loop reads what another writes. Other compilers ignore it. */
+#define INDEPENDENT _Pragma("clang loop vectorize(assume_safety) interleave_count(1)")
+#endif
+#endif
 
 /** Makes `count` samples of a level at `to` from those about `from`. */
 typedef struct {

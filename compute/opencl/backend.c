@@ -94,7 +94,9 @@ static bool pool(compute_worker *base, const column_batch *batch, const audio_ch
                      plan->band_count * sizeof(pool_job), error) &&
         worker_upload(worker, chunk, audio, true, error) &&
         worker_make_frames(worker, chunk, audio, true, BUFFER_VALUES, error) &&
-        worker_launch(worker, KERNEL_POOL, batch->sounding * plan->params.bins, 1,
+        worker_launch(worker, KERNEL_POOL,
+                      batch->sounding * worker_items(worker, BAND_BINS, LONE_BINS),
+                      plan->band_count,
                       ARGUMENTS(BUFFER(worker, BUFFER_VALUES), BUFFER(worker, BUFFER_POOL_JOBS),
                                 INT(batch->sounding), BUFFER(worker, BUFFER_TRAITS),
                                 INT(plan->params.bins), FLOAT(plan_bins_per_neper(plan)),

@@ -148,8 +148,8 @@ bool worker_upload(opencl_worker *worker, const audio_chunk *chunk, cqt_audio au
                       wait, offset, audio.count * sizeof(float), audio.samples, 0, NULL, NULL);
 }
 
-static size_t sample_items(const opencl_worker *worker, size_t samples) {
-    return worker->context->tiled ? samples : round_up(samples, LONE_SAMPLES) / LONE_SAMPLES;
+size_t worker_items(const opencl_worker *worker, size_t count, size_t lone) {
+    return worker->context->tiled ? count : round_up(count, lone) / lone;
 }
 
 static level_jobs list_levels(const cqt_plan *plan, const audio_chunk *chunk) {
@@ -179,7 +179,8 @@ static bool decimate(opencl_worker *worker, const audio_chunk *chunk, cqt_error 
     }
     bool ok = true;
     for (const level_job *job = jobs.levels; ok && job < jobs.levels + jobs.count; job++) {
-        ok = worker_launch(worker, KERNEL_DECIMATE, sample_items(worker, (size_t)job->count), 1,
+        ok = worker_launch(worker, KERNEL_DECIMATE,
+                           worker_items(worker, (size_t)job->count, LONE_SAMPLES), 1,
                            ARGUMENTS(levels, STRUCT(*job), filter, taps), error);
     }
     return ok;
@@ -189,11 +190,11 @@ static bool make_levels(opencl_worker *worker, const audio_chunk *chunk, cqt_aud
                         cqt_error *error) {
     const int64_t due = chunk_index(chunk, 0, chunk->levels[0].due_first);
     const int64_t start = chunk_index(chunk, 0, audio.first);
-    return worker_launch(worker, KERNEL_CLEAN, sample_items(worker, chunk_due(chunk, 0)), 1,
-                         ARGUMENTS(BUFFER(worker, BUFFER_LEVELS), INT(due),
-                                   INT(chunk_due(chunk, 0)), INT(start),
-                                   INT(start + (int64_t)audio.count)),
-                         error) &&
+    return worker_launch(
+               worker, KERNEL_CLEAN, worker_items(worker, chunk_due(chunk, 0), LONE_SAMPLES), 1,
+               ARGUMENTS(BUFFER(worker, BUFFER_LEVELS), INT(due), INT(chunk_due(chunk, 0)),
+                         INT(start), INT(start + (int64_t)audio.count)),
+               error) &&
            decimate(worker, chunk, error);
 }
 
@@ -212,7 +213,7 @@ bool worker_make_frames(opencl_worker *worker, const audio_chunk *chunk, cqt_aud
 static bool sharpen_frames(opencl_worker *worker, size_t count, cqt_error *error) {
     const cqt_plan *plan = worker->base.plan;
     const size_t bins = plan->params.bins;
-    return worker_launch(worker, KERNEL_MEASURE, bins, count,
+    return worker_launch(worker, KERNEL_MEASURE, worker_items(worker, bins, LONE_BINS), count,
                          ARGUMENTS(BUFFER(worker, BUFFER_VALUES), BUFFER(worker, BUFFER_TRAITS),
                                    INT(bins), FLOAT(plan_bins_per_neper(plan))),
                          error) &&

@@ -81,6 +81,9 @@ typedef struct {
 #define STRUCT(variable) ((kernel_argument){&(variable), sizeof(variable)})
 #define ARGUMENTS(...) ((const kernel_argument[]){__VA_ARGS__, {0}})
 
+/** The work-items for `count` things: one each, or without tiles, one for every `lone`. */
+size_t worker_items(const opencl_worker *worker, size_t count, size_t lone);
+
 /** Enqueues a kernel on at least `items` work-items, `layers` deep. */
 bool worker_launch(opencl_worker *worker, kernel_id kernel, size_t items, size_t layers,
                    const kernel_argument *arguments, cqt_error *error);
