@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 /** A GPU adds this much audio to kept levels sooner with one work-group than with many launches. */
-enum { TOP_UP_SAMPLES = 4096 };
+enum { TOP_UP_SAMPLES = 16384 };
 
 static const char *const kernel_names[KERNEL_COUNT] = {
     "clean", "decimate", "decimate_all", "frames", "measure", "sharpen", "pool", "finish", "draw"};
