@@ -190,12 +190,26 @@ static void write_group(const vector *real, const vector *imaginary, int bins, b
     // NOLINTEND(clang-analyzer-core.*)
 }
 
+/** Frames lie far apart in the result, so their stores would each wait for memory. Unless it is
+ *  inlined, GCC drops this for having no effect. */
+static ALWAYS_INLINE void prefetch_results(const bin_band *band, size_t count, frame_sink sink) {
+    const size_t floats = band->bins * (sink.complex_values ? 2 : 1), line_floats = 16;
+    for (size_t frame = 0; frame < count; frame++) {
+        const float *out = sink.values + frame * sink.stride;
+        for (size_t i = 0; i < floats; i += line_floats) {
+            __builtin_prefetch(out + i, 1);
+        }
+        __builtin_prefetch(out + floats - 1, 1);
+    }
+}
+
 static void frames_of_tile(const cqt_plan *plan, const bin_band *band, const float *levels,
                            frame_run run, bool delay, frame_sink sink) {
     const bin_group *groups = plan->groups + band->first_group;
     const int longest = (int)round_up((size_t)groups->taps, LANES);
     folded_tile tiles[2]; /* Sums, for the real part; differences, for the imaginary. */
     tile_sums totals[BAND_GROUPS][2];
+    prefetch_results(band, (size_t)run.count, sink);
     for (int from = 0; from < longest; from += SEGMENT) {
         const int count = longest - from < SEGMENT ? longest - from : SEGMENT;
         for (int frame = 0; frame < TILE; frame++) {
