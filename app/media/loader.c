@@ -1,6 +1,7 @@
 #include "app/media/loader.h"
 
 #include "app/media/decoder.h"
+#include "app/system/signals.h"
 
 #include <math.h>
 #include <pthread.h>
@@ -39,7 +40,11 @@ static bool decode_all(loader *load) {
 
 static void *run(void *context) {
     loader *load = context;
-    load->failed = !decode_all(load);
+    const bool decoded = decode_all(load);
+    if (!decoded && load->options.rests_on_signal && signals_stop_requested()) {
+        return NULL;
+    }
+    load->failed = !decoded;
     pthread_mutex_lock(&load->lock);
     decoder_close(load->dec);
     load->dec = NULL;

@@ -12,6 +12,8 @@ typedef struct {
     bool channel_only;
     double keep_seconds; /**< As take_create has it. */
     double stop_seconds; /**< Stops decoding once it has this much; 0 decodes everything. */
+    /** A signal to stop is no failure, and leaves the take growing. Not for loader_wait. */
+    bool rests_on_signal;
 } loader_options;
 
 /** Returns when the format is known, with decoder_open's errors. "-" is standard input. */
@@ -20,7 +22,7 @@ loader *loader_start(const char *path, const loader_options *options, cqt_error 
 /** Stops promptly, and lets go of the take. */
 void loader_destroy(loader *load);
 
-/** The take is finished when loading ends, for whatever reason. */
+/** The take is finished when loading ends or fails. */
 take *loader_take(const loader *load);
 
 /** The likely final length: never less than what the take holds, and exact once it is finished.

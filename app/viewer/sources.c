@@ -18,6 +18,7 @@ static const double DEVICE_WAIT_SECONDS = 1, DEVICE_POLL_SECONDS = 0.005;
 static const double GUESS_TOLERANCE = 0.05;
 
 static loader *load(const char *path, loader_options how, cqt_error *error) {
+    how.rests_on_signal = true;
     loader *loaded = loader_start(path, &how, error);
     if (!loaded) {
         cqt_fail(error, error->code, "%s: %s", decoder_name(path), error->message);

@@ -5,13 +5,14 @@ import shlex
 import shutil
 import signal
 import subprocess
+import time
 from pathlib import Path
 
 import numpy as np
 import pytest
 from PIL import Image
 
-from desk import RATE, wait_for
+from desk import RATE, frozen, wait_for
 from listening import strongest_hz
 from program import BUILD, ROOT, TONEFALL, read_audio, refusal, run, sine, unsanitized, write_wav
 from xdnd import drop
@@ -295,8 +296,11 @@ def test_a_pipe_is_shown_as_it_comes_and_a_signal_ends_it_well(screen):
         window = screen.open("-", *PLAIN, "--backend", "cpu", "--screenshot", "last.png",
                              "--record", "copy.wav", stdin=reader)
         wait_for_tone(window, 440, column=0)
-    window.process.send_signal(signal.SIGTERM)
-    window.finish()
+    with frozen(screen.process):  # So that the pipe's reader learns of the signal first.
+        time.sleep(0.3)
+        window.process.send_signal(signal.SIGTERM)
+        time.sleep(0.3)
+    assert window.finish() == ""
     os.close(reader)
     os.close(writer)
     assert level_db(picture("last.png"), 440, WIDTH // 2) == pytest.approx(-6, abs=1)
