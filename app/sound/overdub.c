@@ -1,29 +1,15 @@
 #include "app/sound/overdub.h"
 
-#include "app/sound/retimer.h"
+#include "app/sound/punch.h"
 #include "app/system/clock.h"
 #include "app/system/report.h"
 
-#include <libavutil/common.h>
+#include <math.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
-enum { PIECE_SAMPLES = 128, STRAY_PIECES = 32 };
-
 static const double POLL_SECONDS = 0.05;
-/* A leap is a seek or a loop. A smaller slip may be jitter in the devices' times, and is mended
- * only once it has lasted for STRAY_PIECES. */
-static const double LEAP_SECONDS = 0.08, SLIP_SECONDS = 0.004;
-
-/** An unbroken run of the microphone, laid from one position on. */
-typedef struct {
-    retimer *retimer; /* NULL while nothing is heard. */
-    double speed;
-    double expected_seconds; /* The position for the next piece. */
-    int64_t next_sample;     /* Where the retimer's next result goes. */
-    unsigned strays;
-} punch_in;
 
 struct overdub {
     capture *input;
@@ -33,69 +19,41 @@ struct overdub {
     atomic_bool quitting;
     _Atomic double head_seconds;
     _Atomic double armed_seconds; /* By the clock. What sounded before then is not laid. */
-    punch_in run;                 /* The thread's own. */
 };
 
-static bool has_strayed(punch_in *run, double position_seconds, double speed) {
-    const double distance = fabs(position_seconds - run->expected_seconds);
-    run->strays = distance > SLIP_SECONDS ? run->strays + 1 : 0;
-    return speed != run->speed || distance > LEAP_SECONDS || run->strays > STRAY_PIECES;
-}
-
-static bool lay_piece(overdub *dub, take *microphone, int64_t first, cqt_error *error) {
-    const audio_format format = take_format(microphone);
-    const unsigned rate = take_format(dub->laid).sample_rate;
-    const double sounded = capture_sounded_seconds(dub->input, first);
+static bool lay_piece(overdub *dub, punch_in *punch, take *microphone, cqt_error *error) {
+    const double sounded = capture_sounded_seconds(dub->input, punch->next);
+    const bool disarmed = sounded < atomic_load(&dub->armed_seconds);
+    if (disarmed) {
+        punch_out(punch);
+    }
     const double position =
-        sounded >= atomic_load(&dub->armed_seconds) ? player_heard_at(dub->output, sounded) : NAN;
-    const double speed = player_read_status(dub->output).speed;
-    punch_in *run = &dub->run;
-    if (isnan(position) || has_strayed(run, position, speed)) {
-        retimer_destroy(run->retimer);
-        run->retimer = NULL;
-    }
-    if (isnan(position)) {
-        return true;
-    }
-    if (!run->retimer) {
-        *run = (punch_in){retimer_create(format, rate, speed, error), speed, position,
-                          llround(position * rate), 0};
-    }
-
-    float piece[PIECE_SAMPLES * AUDIO_MAX_CHANNELS];
-    stereo_span span;
-    if (!run->retimer || !take_read(microphone, first, PIECE_SAMPLES, piece, error) ||
-        !retimer_run(run->retimer, piece, PIECE_SAMPLES, &span, error) ||
-        !take_overwrite(dub->laid, run->next_sample, span.samples, span.count, error)) {
-        return false;
-    }
-    run->expected_seconds += speed * PIECE_SAMPLES / format.sample_rate;
-    run->next_sample += (int64_t)span.count;
-    atomic_store(&dub->head_seconds, (double)run->next_sample / rate);
-    return true;
+        disarmed || isnan(sounded) ? NAN : player_heard_at(dub->output, sounded);
+    const bool laid =
+        punch_lay(punch, microphone, position, player_read_status(dub->output).speed, error);
+    atomic_store(&dub->head_seconds, (double)punch->head / take_format(dub->laid).sample_rate);
+    return laid;
 }
 
 static void *follow_microphone(void *context) {
     overdub *dub = context;
     take *microphone = capture_take(dub->input);
-    int64_t next = microphone ? take_measure(microphone).kept.end : 0;
+    punch_in punch = {dub->laid, .next = microphone ? take_measure(microphone).kept.end : 0};
     while (!atomic_load(&dub->quitting)) {
         microphone = capture_take(dub->input);
-        const take_extent extent = microphone
-                                       ? take_wait(microphone, next + PIECE_SAMPLES, POLL_SECONDS)
-                                       : (take_extent){0};
+        const int64_t needed = punch.next + PUNCH_PIECE_SAMPLES;
+        const take_extent extent =
+            microphone ? take_wait(microphone, needed, POLL_SECONDS) : (take_extent){0};
         cqt_error error;
-        if (extent.kept.end >= next + PIECE_SAMPLES) {
-            if (!lay_piece(dub, microphone, next, &error)) {
-                report_warning("the microphone is no longer drawn: %s", error.message);
-                break;
-            }
-            next += PIECE_SAMPLES;
-        } else if (!extent.growing) {
+        if (extent.kept.end >= needed && !lay_piece(dub, &punch, microphone, &error)) {
+            report_warning("the microphone is no longer drawn: %s", error.message);
+            break;
+        }
+        if (extent.kept.end < needed && !extent.growing) {
             clock_sleep(POLL_SECONDS);
         }
     }
-    retimer_destroy(dub->run.retimer);
+    punch_out(&punch);
     return NULL;
 }
 

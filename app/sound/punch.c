@@ -1,0 +1,101 @@
+#include "app/sound/punch.h"
+
+#include <math.h>
+
+/** A leap is a seek or a loop. */
+static const double LEAP_SECONDS = 0.08;
+/** Playback's times jitter, and leave pieces with no position for less than this. */
+static const double UNPLACED_SECONDS = 0.03;
+
+/** A smaller slip is mended only once it has lasted, because a splice can be heard and seen. */
+typedef struct {
+    double slip_seconds, lasting_seconds;
+} tolerance;
+
+/** A young run may have begun on a wrong time, and is held to a closer one. */
+static const tolerance YOUNG = {0.004, 0.1}, SETTLED = {0.015, 0.5};
+static const double YOUNG_SECONDS = 0.3;
+
+void punch_out(punch_in *punch) {
+    retimer_destroy(punch->run.retimer);
+    punch->run = (punch_run){0};
+}
+
+static bool is_over(punch_run *run, double position_seconds, double speed, double piece_seconds) {
+    run->unplaced_seconds = isnan(position_seconds) ? run->unplaced_seconds + piece_seconds : 0;
+    return speed != run->speed || run->unplaced_seconds > UNPLACED_SECONDS ||
+           fabs(position_seconds - run->expected_seconds) > LEAP_SECONDS;
+}
+
+/** Whether the run has been off by `run->slip_seconds` or more for too long. */
+static bool has_slipped(punch_run *run, double position_seconds, double piece_seconds) {
+    const tolerance allowed = run->age_seconds < YOUNG_SECONDS ? YOUNG : SETTLED;
+    const double slip = position_seconds - run->expected_seconds;
+    if (run->stray_seconds == 0 || fabs(slip) < fabs(run->slip_seconds)) {
+        run->slip_seconds = slip;
+    }
+    run->stray_seconds = fabs(slip) > allowed.slip_seconds ? run->stray_seconds + piece_seconds : 0;
+    return run->stray_seconds > allowed.lasting_seconds;
+}
+
+/** After a skip, the piece fades in over the one that would have come. */
+static bool read_piece(const punch_in *punch, take *microphone, float *piece, cqt_error *error) {
+    const int64_t skipped = punch->run.skipped;
+    const size_t channels = take_format(microphone).channels;
+    float old[PUNCH_PIECE_SAMPLES * AUDIO_MAX_CHANNELS];
+    if (!take_read(microphone, punch->next, PUNCH_PIECE_SAMPLES, piece, error) ||
+        (skipped &&
+         !take_read(microphone, punch->next - skipped, PUNCH_PIECE_SAMPLES, old, error))) {
+        return false;
+    }
+    for (size_t sample = 0; skipped && sample < PUNCH_PIECE_SAMPLES; sample++) {
+        for (size_t i = sample * channels; i < (sample + 1) * channels; i++) {
+            piece[i] = old[i] + (piece[i] - old[i]) * (float)sample / PUNCH_PIECE_SAMPLES;
+        }
+    }
+    return true;
+}
+
+static bool lay_piece(punch_in *punch, take *microphone, double piece_seconds, cqt_error *error) {
+    punch_run *run = &punch->run;
+    float piece[PUNCH_PIECE_SAMPLES * AUDIO_MAX_CHANNELS];
+    stereo_span span;
+    if (!read_piece(punch, microphone, piece, error) ||
+        !retimer_run(run->retimer, piece, PUNCH_PIECE_SAMPLES, &span, error) ||
+        !take_overwrite(punch->laid, punch->head, span.samples, span.count, error)) {
+        return false;
+    }
+    run->skipped = 0;
+    run->age_seconds += piece_seconds;
+    run->expected_seconds += run->speed * piece_seconds;
+    punch->head += (int64_t)span.count;
+    punch->next += PUNCH_PIECE_SAMPLES;
+    return true;
+}
+
+bool punch_lay(punch_in *punch, take *microphone, double position_seconds, double speed,
+               cqt_error *error) {
+    const audio_format format = take_format(microphone);
+    const double piece_seconds = (double)PUNCH_PIECE_SAMPLES / format.sample_rate;
+    punch_run *run = &punch->run;
+    if (run->retimer && is_over(run, position_seconds, speed, piece_seconds)) {
+        punch_out(punch);
+    }
+    if (!run->retimer && isnan(position_seconds)) {
+        punch->next += PUNCH_PIECE_SAMPLES;
+        return true;
+    }
+    if (!run->retimer) {
+        const unsigned rate = take_format(punch->laid).sample_rate;
+        *run = (punch_run){retimer_create(format, rate, speed, error), speed,
+                           .expected_seconds = position_seconds};
+        punch->head = llround(position_seconds * rate);
+    } else if (!isnan(position_seconds) && has_slipped(run, position_seconds, piece_seconds)) {
+        /* Moving in the microphone rather than on the timeline leaves no hole. */
+        run->skipped = llround(-run->slip_seconds / speed * format.sample_rate);
+        run->stray_seconds = 0;
+        punch->next += run->skipped;
+        return true;
+    }
+    return run->retimer && lay_piece(punch, microphone, piece_seconds, error);
+}
