@@ -98,6 +98,7 @@ static bool find_wav_data(chain_link *link) {
             const int64_t stated = long_size >= 0 ? long_size : size;
             link->bytes_left = (int64_t)at + CHUNK_HEADER_BYTES + stated;
             link->promised = !is_placeholder(stated);
+            link->samples_at = input_position(link->in) + (int64_t)at + CHUNK_HEADER_BYTES;
             return has_format;
         }
         has_format |= is_at(bytes + at, "fmt ");
@@ -152,6 +153,9 @@ chain_link chain_begin(input *in) {
 size_t chain_read(chain_link *link, uint8_t *bytes, size_t size) {
     if (link->kind == LINK_WHOLE) {
         return input_read(link->in, bytes, size);
+    }
+    if (link->header_only && input_position(link->in) >= link->samples_at) {
+        return 0;
     }
     if (link->bytes_left == 0 && !link->ended) {
         static void (*const look_ahead[])(chain_link *) = {

@@ -18,6 +18,8 @@ typedef struct {
     bool past_headers; /**< So the next header met begins another link. */
     /** Whether more bytes are promised: by a WAV's length, or by an Ogg page that is not last. */
     bool promised;
+    int64_t samples_at; /**< Where in the input a WAV's header ends. */
+    bool header_only;   /**< While this is set, a WAV seems to end there. */
 } chain_link;
 
 /** The link that starts where `in` stands. */

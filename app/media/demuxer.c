@@ -112,12 +112,14 @@ static bool open_container(demuxer *demux, cqt_error *error) {
         av_dict_set_int(&options, "max_size", live ? PIPE_PACKET_BYTES : FILE_PACKET_BYTES, 0);
         av_dict_set_int(&options, "max_probe_packets", 1, 0);
     }
+    /* FFmpeg would wait for 64 KB, which can be seconds of sound, to look for S/PDIF in it. */
+    demux->link->header_only = live && demux->link->kind == LINK_WAV;
     if (code >= 0) {
         code = avformat_open_input(&demux->format, "", container, &options);
     }
+    demux->link->header_only = false;
     av_dict_free(&options);
     if (code < 0) {
-
         return demux->guessed ? fail_unknown(error)
                               : cqt_fail(error, CQT_ERROR_IO,
                                          "is damaged, or a kind of %s file that FFmpeg cannot read",
