@@ -442,7 +442,8 @@ bool cqt_track(cqt_tracker *tracker, const cqt_source *source, int64_t first_sam
 size_t cqt_tracker_reach_samples(const cqt_tracker *tracker);
 
 /** What a tuner shows at `sample`, a playhead or the end of a growing source: quick to follow a
- *  new note, and calmer the longer that the note holds. Call it for every picture drawn. */
+ *  new note, and calmer the longer that the note holds. Where the audio goes on past `sample`, it
+ *  looks ahead to follow a step at once. Call it for every picture drawn. */
 bool cqt_tuner_read(cqt_tracker *tracker, const cqt_source *source, int64_t sample,
                     cqt_pitch *reading, cqt_error *error);
 

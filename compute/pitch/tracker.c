@@ -7,6 +7,7 @@
 #include "compute/pitch/needle.h"
 
 enum { BLOCK_FRAMES = 32, CONTEXT_FRAMES = 24, BLOCKS_KEPT = 8 };
+enum { FORESIGHT_TICKS = 13 * FRAME_TICKS, OTHER_NOTE_CENTS = 60 };
 
 /** Frames further apart than this belong to different notes, and are not blended. */
 #define GLIDE_RATIO 0.06F
@@ -120,6 +121,32 @@ bool cqt_track(cqt_tracker *tracker, const cqt_source *source, int64_t first_sam
     return ladder_end(tracker->audio);
 }
 
+static cqt_pitch needle_at(cqt_tracker *tracker, double sample) {
+    double step = FRAME_TICKS / ladder_ticks_per_sample(tracker->audio);
+    cqt_pitch newest_first[NEEDLE_FRAMES] = {{0}};
+    for (int age = 0; age < NEEDLE_FRAMES && age * step <= sample; age++) {
+        newest_first[age] = frame_pitch(tracker, (int64_t)(sample / step) - age);
+    }
+    return needle_steady(newest_first).pitch;
+}
+
+static float cents_between(cqt_pitch a, cqt_pitch b) {
+    return a.hz > 0 && b.hz > 0 ? fabsf(1200 * log2f(a.hz / b.hz)) : INFINITY;
+}
+
+/** A needle needs time to tell a step from vibrato. Where the audio goes on, it need not wait. */
+static cqt_pitch needle_with_foresight(cqt_tracker *tracker, double now, double end) {
+    const cqt_pitch needle_now = needle_at(tracker, now);
+    const double later = now + FORESIGHT_TICKS / ladder_ticks_per_sample(tracker->audio);
+    const cqt_pitch heard = now >= 0 && later <= end ? pitch_at(tracker, now) : (cqt_pitch){0};
+    const float off_cents = cents_between(needle_now, heard);
+    if (heard.hz == 0 || off_cents < OTHER_NOTE_CENTS) {
+        return needle_now;
+    }
+    const cqt_pitch needle_later = needle_at(tracker, later);
+    return cents_between(needle_later, heard) < off_cents ? needle_later : needle_now;
+}
+
 bool cqt_tuner_read(cqt_tracker *tracker, const cqt_source *source, int64_t sample,
                     cqt_pitch *reading, cqt_error *error) {
     if (!tracker || !reading) {
@@ -128,12 +155,7 @@ bool cqt_tuner_read(cqt_tracker *tracker, const cqt_source *source, int64_t samp
     if (!ladder_begin(tracker->audio, source, error)) {
         return false;
     }
-    double now = fmin((double)sample, (double)source->samples);
-    double step = FRAME_TICKS / ladder_ticks_per_sample(tracker->audio);
-    cqt_pitch newest_first[NEEDLE_FRAMES] = {{0}};
-    for (int age = 0; age < NEEDLE_FRAMES && age * step <= now; age++) {
-        newest_first[age] = frame_pitch(tracker, (int64_t)(now / step) - age);
-    }
-    *reading = needle_steady(newest_first).pitch;
+    const double end = (double)source->samples;
+    *reading = needle_with_foresight(tracker, fmin((double)sample, end), end);
     return ladder_end(tracker->audio);
 }

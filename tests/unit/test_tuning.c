@@ -68,6 +68,25 @@ static void a_step_in_vibrato_is_followed_within_150_ms(void **state) {
     }
 }
 
+static void in_a_file_the_tuner_names_a_new_note_at_once(void **state) {
+    (void)state;
+    for (int step = -2; step <= 2; step++) {
+        recording audio = make_recording(RATE, 1);
+        const double hz = cqt_note_to_hz(57 + step, 440);
+        add_tone(audio, (tone){220, .to_seconds = 0.5, .vibrato_cents = 20});
+        add_tone(audio, (tone){hz, 0.5, 0.7, .vibrato_cents = 20});
+        cqt_tracker *tracker = start_tracker(audio);
+        const cqt_source source = recording_source(&audio);
+        for (int ms = 400; ms < 680; ms += ms == 480 ? 50 : 10) {
+            cqt_pitch reading;
+            assert_true(cqt_tuner_read(tracker, &source, RATE * ms / 1000, &reading, NULL));
+            assert_int_equal(cqt_nearest_note(reading.hz, 440).number, ms < 500 ? 57 : 57 + step);
+        }
+        cqt_tracker_destroy(tracker);
+        free(audio.samples);
+    }
+}
+
 static void the_tuner_lets_go_after_the_note(void **state) {
     (void)state;
     recording audio = make_recording(RATE, 1);
@@ -129,6 +148,7 @@ int main(void) {
         cmocka_unit_test(the_tuner_settles_within_150_ms),
         cmocka_unit_test(the_needle_is_calm_in_noise_and_vibrato),
         cmocka_unit_test(a_step_in_vibrato_is_followed_within_150_ms),
+        cmocka_unit_test(in_a_file_the_tuner_names_a_new_note_at_once),
         cmocka_unit_test(the_tuner_lets_go_after_the_note),
         cmocka_unit_test(chords_and_vibrato_give_their_tuning),
         cmocka_unit_test(silence_and_noise_have_no_tuning),
