@@ -39,7 +39,9 @@ typedef struct {
     double sample_rate; /**< 0 leaves the layer out. */
     int64_t samples;    /**< As in cqt_source. */
     bool growing;
-    double offset_seconds; /**< When its sample 0 sounds. */
+    /** If not 0, where it is being sung. Its spectrum and tuner listen there, and not to the
+     *  earlier attempt that may follow. */
+    double head_seconds;
     /** Change it whenever the same grid would paint other values: a new plan, channel or take. */
     unsigned revision;
     const char *name;         /**< For the legend, which two layers get. */

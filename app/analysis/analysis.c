@@ -144,7 +144,6 @@ static void prepare_order(analysis *an, const render_scene *scene,
     order->query = (readout_query){
         .scene = *scene,
         .layout = layout_scene(scene),
-        .second_time_seconds = request->second_time_seconds,
         .trace = opts->pitch_trace,
         .auto_level = opts->auto_level,
         .auto_tuning = opts->a4_auto,

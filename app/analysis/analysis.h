@@ -52,9 +52,6 @@ typedef struct {
     /** Waits for everything else as well, within the same time. */
     bool complete;
     const pixel_rect *piece; /**< The part of the scene that needs tiles; NULL is all. */
-    /** Where the tuner listens: with two takes, to the second, and to the main one as its
-     *  reference. 0 is the spectrum's time, at which keys and chroma are read. */
-    double second_time_seconds;
 } analysis_request;
 
 /** Stores the tiles that are ready and adds the newest readouts to `scene`: traces, gaps, lit keys,

@@ -53,6 +53,15 @@ cqt_source layer_source(analysis_layer *layer) {
                         layer->rewrites + 1};
 }
 
+cqt_source layer_source_to_head(analysis_layer *layer) {
+    cqt_source source = layer_source(layer);
+    if (layer->head_seconds > 0) {
+        source.samples =
+            llround(fmin(layer->head_seconds * layer_rate(layer), (double)layer->samples));
+    }
+    return source;
+}
+
 cqt_tracker *layer_tracker(analysis_layer *layer, tracker_use use, cqt_error *error) {
     if (!layer->trackers[use]) {
         layer->trackers[use] = cqt_tracker_create(layer_rate(layer), error);

@@ -31,7 +31,8 @@ typedef struct {
     /** How much of the take the scene has. */
     int64_t samples;
     bool growing;
-    uint64_t rewrites; /**< How often samples that it had were overwritten. */
+    double head_seconds; /**< As in scene_layer. */
+    uint64_t rewrites;   /**< How often samples that it had were overwritten. */
 
     cqt_engine *painter; /**< On the chosen device. */
     bool paints_on_cpu;
@@ -47,6 +48,9 @@ double layer_rate(const analysis_layer *layer);
 
 /** Valid while the layer keeps its subject. */
 cqt_source layer_source(analysis_layer *layer);
+
+/** The same, but ending at its head if it has one. */
+cqt_source layer_source_to_head(analysis_layer *layer);
 
 cqt_tracker *layer_tracker(analysis_layer *layer, tracker_use use, cqt_error *error);
 cqt_engine *layer_prober(analysis_layer *layer, cqt_device *cpu, cqt_error *error);

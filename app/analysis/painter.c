@@ -47,7 +47,8 @@ bool painter_paint(tile_painter *painter, analysis_layer *layer, const paint_job
     }
     const tile_want want =
         job->whole ? job->want : want_shortened(job->want, job_samples(painter, layer));
-    const cqt_source source = layer_source(layer);
+    const cqt_source source =
+        want.use == TILE_SPECTRUM ? layer_source_to_head(layer) : layer_source(layer);
     const double began_seconds = clock_seconds();
     cqt_patch *patch = NULL;
     bool painted = false;
@@ -65,7 +66,7 @@ bool painter_paint(tile_painter *painter, analysis_layer *layer, const paint_job
     *delivery = (tile_delivery){
         .want = want,
         .patch = patch,
-        .samples = source.samples,
+        .samples = layer->samples,
         .settled_columns =
             source.growing ? cqt_settled_columns(layer->subject.plan, &want.grid, source.samples)
                            : INT64_MAX,

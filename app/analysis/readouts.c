@@ -97,7 +97,7 @@ static bool read_tuner_layer(readouts *meters, size_t index, double time_seconds
     if (sample == meters->tuner_samples[index]) {
         return true;
     }
-    const cqt_source source = layer_source(layer);
+    const cqt_source source = layer_source_to_head(layer);
     cqt_tracker *tracker = layer_tracker(layer, TRACKER_TUNER, error);
     cqt_pitch reading;
     if (!tracker || !cqt_tuner_read(tracker, &source, sample, &reading, error)) {
@@ -111,8 +111,9 @@ static bool read_tuner_layer(readouts *meters, size_t index, double time_seconds
 
 static bool read_tuner(readouts *meters, cqt_error *error) {
     const readout_query *query = &meters->query;
-    const double time_seconds = query->second_time_seconds > 0 ? query->second_time_seconds
-                                                               : query->scene.spectrum.time_seconds;
+    const double head_seconds = query->scene.layers[1].head_seconds;
+    const double time_seconds =
+        head_seconds > 0 ? head_seconds : query->scene.spectrum.time_seconds;
     if (!query->scene.tuner.shown) {
         return true;
     }

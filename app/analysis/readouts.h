@@ -10,7 +10,6 @@
 typedef struct {
     render_scene scene; /**< A copy, whose pointers must not be followed. */
     scene_layout layout;
-    double second_time_seconds;
     bool trace, auto_level, auto_tuning;
 } readout_query;
 

@@ -72,6 +72,7 @@ static void follow_order(worker *work) {
     for (size_t i = 0; i < SCENE_LAYERS; i++) {
         work->layers[i].samples = work->order.query.scene.layers[i].samples;
         work->layers[i].growing = work->order.query.scene.layers[i].growing;
+        work->layers[i].head_seconds = work->order.query.scene.layers[i].head_seconds;
         layer_expire(&work->layers[i], work->order.rewritten[i]);
         work->order.rewritten[i] = (sample_range){0};
     }

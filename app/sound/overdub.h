@@ -22,5 +22,5 @@ take *overdub_take(overdub *dub);
 /** It starts armed. Otherwise nothing is laid, so that the take itself can be played. */
 void overdub_arm(overdub *dub, bool armed);
 
-/** Where the newest audio was laid, which is the place for a tuner to read. */
+/** Where the newest audio was laid. */
 double overdub_head_seconds(overdub *dub);

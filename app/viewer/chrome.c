@@ -10,6 +10,8 @@
 /** The spectrum shows the greatest levels of about two frames, so that no click slips between. */
 static const double SPECTRUM_SPAN_SECONDS = 1.0 / 30;
 
+static const double AT_HEAD_SECONDS = 0.25;
+
 /** A live overview doubles from this length, and slides in steps, so that its tiles last. */
 static const double LIVE_OVERVIEW_SECONDS = 30, LIVE_OVERVIEW_STEPS = 8;
 
@@ -225,6 +227,14 @@ static scene_interval overview_time(const view_facts *facts) {
     return (scene_interval){start_seconds, start_seconds + span_seconds};
 }
 
+/** The singer is a little behind the playhead, and stays so in a pause until that is moved. */
+static bool is_at_head(const view_state *state) {
+    const view_facts *facts = &state->facts;
+    return facts->sings && !state->reviewing &&
+           (facts->playing ||
+            fabs(facts->playhead_seconds - facts->head_seconds) < AT_HEAD_SECONDS);
+}
+
 static void add_view(render_scene *scene, const view_state *state) {
     const view_facts *facts = &state->facts;
     scene->view = state->view;
@@ -232,6 +242,7 @@ static void add_view(render_scene *scene, const view_state *state) {
                                        SPECTRUM_SPAN_SECONDS};
     scene->overview = (scene_overview){view_has_audio(state), overview_time(facts), facts->low_hz,
                                        facts->high_hz};
+    scene->layers[1].head_seconds = is_at_head(state) ? facts->head_seconds : 0;
     scene->has_playhead = state->has_playhead;
     scene->playhead_seconds = facts->playhead_seconds;
     scene->selection = state->selection;

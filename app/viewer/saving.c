@@ -77,7 +77,8 @@ void saving_sound(view_saving *saving, view_state *state, const view_sources *so
         const double rate = take_format(audio).sample_rate;
         saving->pending =
             (saved_take){view_has_selection(state) ? NULL : audio,
-                         .time = {(double)range.first / rate, (double)range.end / rate}};
+                         .time = {(double)range.first / rate, (double)range.end / rate},
+                         .head_seconds = state->facts.head_seconds};
         if (!saving->sound) {
             notice_failure(state, &error);
         }
@@ -159,11 +160,17 @@ char *saving_render_command(view_saving *saving, view_state *state, const view_s
     opts.files = &path;
     opts.output = picture.text;
     opts.compare = sources->file ? opts.compare : NULL;
+    if (state->facts.sung_seconds > 0 && sources_show_named_file(sources)) {
+        const bool current = saving->whole.audio == sources_second(sources) &&
+                             saving->whole.head_seconds == state->facts.head_seconds;
+        opts.compare = current ? saving->whole.path.text : unsaved.text;
+    }
     char *command = options_render_command(&opts);
     if (!command) {
         view_say(state, "Out of memory");
-    } else if (path == unsaved.text) {
-        view_say(state, "Copied the render command, but save the take first: %sW",
+    } else if (path == unsaved.text || opts.compare == unsaved.text) {
+        view_say(state, "Copied the render command, but save the %s first: %sW",
+                 state->facts.sings ? "singing" : "take",
                  view_has_selection(state) ? "Esc, then " : "");
     } else {
         view_say(state, "Copied the render command");

@@ -10,6 +10,7 @@
 typedef struct {
     const take *audio; /**< NULL for none. */
     scene_interval time;
+    double head_seconds; /**< Of singing. It moves with any more. */
     phrase path;
 } saved_take;
 

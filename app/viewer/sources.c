@@ -204,6 +204,7 @@ take *sources_observe(view_sources *sources, view_facts *facts) {
     facts->layered = sources_second(sources) != NULL;
     if (sources->dub) {
         facts->sings = true;
+        facts->head_seconds = overdub_head_seconds(sources->dub);
         facts->sung_seconds =
             (double)take_measure(overdub_take(sources->dub)).kept.end / facts->format.sample_rate;
     }

@@ -23,7 +23,8 @@ typedef struct {
     double playhead_seconds;
     bool layered;        /**< A second take lies over the first. */
     bool sings;          /**< The microphone is laid over the file. */
-    double sung_seconds; /**< Where the singing ends. */
+    double sung_seconds; /**< Where the singing ends, */
+    double head_seconds; /**< and where the newest of it was laid. */
 } view_facts;
 
 /** What the main loop must do after an event. The state holds the details. */

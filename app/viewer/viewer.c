@@ -162,12 +162,8 @@ static bool wants_frame(viewer *v, const chrome_status *status) {
 static bool draw(viewer *v, const chrome_status *status, bool last, cqt_error *error) {
     view_display *display = &v->display;
     const double wait_seconds = v->state.following ? LIVE_WAIT_SECONDS : WAIT_SECONDS;
-    const analysis_request request = {
-        .wait_seconds = last ? LAST_FRAME_WAIT_SECONDS : wait_seconds,
-        .complete = last,
-        .second_time_seconds = v->sources.dub && v->state.facts.playing && !v->state.reviewing
-                                   ? overdub_head_seconds(v->sources.dub)
-                                   : 0};
+    const analysis_request request = {.wait_seconds = last ? LAST_FRAME_WAIT_SECONDS : wait_seconds,
+                                      .complete = last};
     v->stale = false;
     if (!display_draw(display, &v->state, status, &request, error)) {
         return false;

@@ -46,10 +46,6 @@ static void find_columns(tile_view *view) {
         (int64_t)ceil((to - grid->origin_sample) / grid->samples_per_column - COLUMN_TOLERANCE);
 }
 
-static double sample_at(const scene_layer *layer, double time_seconds) {
-    return (time_seconds - layer->offset_seconds) * layer->sample_rate;
-}
-
 static cqt_grid whole_grid(const render_scene *scene, const scene_layout *layout) {
     return (cqt_grid){.low_hz = scene->view.low_hz,
                       .high_hz = scene->view.high_hz,
@@ -60,7 +56,7 @@ static cqt_grid whole_grid(const render_scene *scene, const scene_layout *layout
 /** A new grid starts exactly at the view's edge. After that the view scrolls by whole columns. */
 static void view_waterfall(tile_view *view, cqt_grid *lattice, const render_scene *scene,
                            const scene_layout *layout) {
-    double start = sample_at(view->layer, scene->view.start_seconds);
+    double start = scene->view.start_seconds * view->layer->sample_rate;
     double step = scene->view.span_seconds * view->layer->sample_rate / layout_columns(layout);
     cqt_grid grid = whole_grid(scene, layout);
     grid.samples_per_column = fmax(step, LEAST_SAMPLES_PER_COLUMN);
@@ -92,7 +88,9 @@ static void view_waterfall(tile_view *view, cqt_grid *lattice, const render_scen
 
 static void view_spectrum(tile_view *view, const render_scene *scene, const scene_layout *layout) {
     const scene_layer *layer = view->layer;
-    double samples = (double)layer->samples, end = sample_at(layer, scene->spectrum.time_seconds);
+    double time_seconds =
+        layer->head_seconds > 0 ? layer->head_seconds : scene->spectrum.time_seconds;
+    double samples = (double)layer->samples, end = time_seconds * layer->sample_rate;
     double span = fmax(scene->spectrum.span_seconds * layer->sample_rate, 1);
     double slack = SPECTRUM_SLACK_SECONDS * layer->sample_rate;
     view->key.grid = whole_grid(scene, layout);
@@ -113,7 +111,7 @@ static void view_overview(tile_view *view, const scene_overview *overview, pixel
     view->direction = LAYOUT_ACROSS;
     view->rect = area;
     view->samples_per_pixel = span / area.width;
-    view->start_sample = sample_at(view->layer, overview->time.start_seconds);
+    view->start_sample = overview->time.start_seconds * view->layer->sample_rate;
     view->key.grid = (cqt_grid){.samples_per_column = exp2(fmax(ceil(log2(span / area.width)), 0)),
                                 .low_hz = overview->low_hz,
                                 .high_hz = overview->high_hz,

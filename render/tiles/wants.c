@@ -80,8 +80,8 @@ size_t tile_cache_wants(tile_cache *cache, const render_scene *scene, const pixe
 void tile_cache_spoil(tile_cache *cache, const render_scene *scene, size_t layer,
                       scene_interval time) {
     const scene_layer *take = &scene->layers[layer];
-    double from = (time.start_seconds - take->offset_seconds) * take->sample_rate;
-    double to = (time.end_seconds - take->offset_seconds) * take->sample_rate;
+    double from = time.start_seconds * take->sample_rate;
+    double to = time.end_seconds * take->sample_rate;
     for (cached_tile *tile = cache->tiles; tile < cache->tiles + MAX_TILES; tile++) {
         if (tile_is_empty(tile) || tile->key.layer != layer) {
             continue;

@@ -113,6 +113,8 @@ def test_singing_is_played_back_unharmed_and_saved(screen, sound):
     window.wait_for_message("saved")
     sung = read_audio("song-tonefall.wav")
     assert strongest_hz(sung) == pytest.approx(660, abs=2)
+    command = copied_command(window)
+    assert command[command.index("--compare") + 1] == "song-tonefall.wav"
 
     window.key("e", "Home", "Return")
     wait_for(lambda: abs(strongest_hz(tape.next(0.1)[:, 0]) - 660) < 5, "the singing")
@@ -305,6 +307,21 @@ def test_a_pipe_is_shown_as_it_comes_and_a_signal_ends_it_well(screen):
     os.close(writer)
     assert level_db(picture("last.png"), 440, WIDTH // 2) == pytest.approx(-6, abs=1)
     assert len(copy := read_audio("copy.wav").tobytes()) > 300_000 and copy in wav
+
+
+@pytest.mark.parametrize("codec", ["pcm_u8", "pcm_s16le"])
+def test_a_slow_pipe_is_shown_from_its_first_half_second(screen, codec):
+    wav = subprocess.check_output(["ffmpeg", "-v", "error", "-nostdin", "-i",
+                                   write_wav("a.wav", sine(440, 0.5, 8000), 8000), "-c:a", codec,
+                                   "-f", "wav", "-"])
+    reader, writer = os.pipe()
+    os.write(writer, wav)
+    window = screen.open("-", *PLAIN, "--backend", "cpu", "--record", "copy.wav", stdin=reader)
+    wait_for_tone(window, 440)
+    os.close(reader)
+    os.close(writer)
+    wait_for(lambda: Path("copy.wav").exists() and len(read_audio("copy.wav")) == 4000, "all of it")
+    assert window.quit() == ""
 
 
 def test_the_config_an_excerpt_and_a_second_file(screen):

@@ -16,6 +16,7 @@ typedef struct {
     picture_studio *studio;
     take *takes[SCENE_LAYERS];
     analysis_request request;
+    double head_seconds;
 } rig;
 
 static take *new_take(void) {
@@ -68,6 +69,7 @@ static render_scene update(rig *test) {
     scene.height = HEIGHT;
     scene.scale = 1;
     scene.view.span_seconds = 4;
+    scene.layers[1].head_seconds = test->head_seconds;
     scene.spectrum = (scene_spectrum){.shown = true,
                                       .time_seconds = (double)scene.layers[0].samples / RATE,
                                       .span_seconds = 0.02};
@@ -162,7 +164,8 @@ static void the_tuner_measures_a_second_take_against_the_first(void **state) {
     write_tone(test->takes[0], 440, 0, 1);
     write_tone(test->takes[0], 330, 1, 1);
     write_tone(test->takes[1], 223, 0, 1);
-    test->request.second_time_seconds = 0.8;
+    write_tone(test->takes[1], 237, 0.8, 0.2); /* An earlier attempt, not yet sung over. */
+    test->head_seconds = 0.8;
     render_scene scene = settle(test);
     assert_near(scene.tuner.hz, 223, 0.2);
     assert_near(scene.tuner.reference_hz, 440, 0.2);
@@ -170,7 +173,7 @@ static void the_tuner_measures_a_second_take_against_the_first(void **state) {
     assert_near(scene.key_lights[A4 - 12], 0, 0.01);
 
     write_tone(test->takes[1], 223, 1, 1);
-    test->request.second_time_seconds = 1.8;
+    test->head_seconds = 1.8;
     scene = settle(test);
     assert_near(scene.tuner.hz, 223, 0.2);
     assert_near(scene.tuner.reference_hz, 0, 0);
