@@ -209,9 +209,9 @@ static void show_gaps(analysis *an, size_t index, render_scene *scene) {
 /** With two takes the tuner follows the second, and the first is its reference. */
 static void show_pitches(const analysis *an, render_scene *scene) {
     const readings *values = &an->readouts.values;
-    const cqt_pitch main = scene->tuner.shown ? values->pitches[0] : (cqt_pitch){0};
+    const cqt_pitch main = values->pitches[0];
     notes_light(&values->sounding, main, scene);
-    scene->tuner.hz = main.hz;
+    scene->tuner.hz = scene->tuner.shown ? main.hz : 0;
     if (scene->tuner.shown && an->settings.layers[1].audio) {
         const float hz = values->pitches[1].hz;
         const bool same_part =

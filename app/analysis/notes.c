@@ -10,11 +10,12 @@ static const float FAINT_DB = 20;
 static const float PROMINENCE = 2.5F;
 /** An overtone counts as this share of its fundamental at most. */
 static const float OVERTONE_GAIN = 0.2F;
-/** A pitch heard with this confidence is one voice, */
+/** A pitch heard with this confidence is one voice. */
 static const float CLEAR_CONFIDENCE = 0.8F;
-/** unless its fundamental is under this share of the strongest level: a chord repeats itself too,
- *  at a root that nobody plays. */
-static const float LEAST_FUNDAMENTAL = 0.05F;
+/** A chord repeats itself too, at a root that nobody plays. A note that is played has a fundamental
+ *  of this share of the strongest level, or else all but one of its first harmonics have this. */
+static const float LEAST_FUNDAMENTAL = 0.05F, LEAST_HARMONIC = 0.03F;
+enum { FIRST_HARMONICS = 7 };
 /** How far the skirts of a partial reach, at an onset. */
 static const double SKIRT_SEMITONES = 1.5;
 
@@ -83,6 +84,20 @@ static void gather_partials(const float levels[SCENE_NOTES], double hz, double a
     notes[cqt_nearest_note(hz, a4_hz).number] = strongest;
 }
 
+static float level_at(const float levels[SCENE_NOTES], double hz, double a4_hz) {
+    const int note = cqt_nearest_note(hz, a4_hz).number;
+    return note < SCENE_NOTES ? levels[note] : 0;
+}
+
+static bool is_played(const float levels[SCENE_NOTES], double hz, double a4_hz) {
+    const float strongest = greatest(levels, SCENE_NOTES);
+    int missing = 0;
+    for (int harmonic = 1; harmonic <= FIRST_HARMONICS; harmonic++) {
+        missing += level_at(levels, harmonic * hz, a4_hz) <= LEAST_HARMONIC * strongest;
+    }
+    return missing <= 1 || level_at(levels, hz, a4_hz) > LEAST_FUNDAMENTAL * strongest;
+}
+
 static float unit(float value) {
     return fminf(1, fmaxf(0, value));
 }
@@ -103,9 +118,8 @@ void notes_light(const sounding_notes *sounding, cqt_pitch heard, render_scene *
         notes[note] = own_magnitude(sounding->peaks, note);
     }
     const int melody = cqt_nearest_note(heard.hz, a4_hz).number;
-    const bool pitched = melody > 0 && melody < SCENE_NOTES;
-    if (pitched && heard.confidence >= CLEAR_CONFIDENCE &&
-        levels[melody] > LEAST_FUNDAMENTAL * greatest(levels, SCENE_NOTES)) {
+    const bool pitched = melody > 0 && melody < SCENE_NOTES && is_played(levels, heard.hz, a4_hz);
+    if (pitched && heard.confidence >= CLEAR_CONFIDENCE) {
         gather_partials(levels, heard.hz, a4_hz, notes);
     }
     cqt_chroma(notes, SCENE_NOTES, cqt_note_to_hz(0, a4_hz), CQT_PITCH_CLASSES, a4_hz, classes);

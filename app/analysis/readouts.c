@@ -32,13 +32,17 @@ static bool move_probe(probe_place *place, const analysis_layer *layer, cqt_grid
            old.grid.sharpen != grid.sharpen;
 }
 
+static bool lights_notes(const render_scene *scene) {
+    return scene->spectrum.shown || scene->chroma.shown;
+}
+
 /** Notes outlast a picture, so one frame of the transform shows them. */
 static bool read_notes(readouts *meters, cqt_error *error) {
     const render_scene *scene = &meters->query.scene;
     analysis_layer *layer = &meters->layers[0];
     const scene_spectrum *now = &scene->spectrum;
     const cqt_grid grid = layer_bin_grid(layer, now->time_seconds - 1 / layer_rate(layer), 0);
-    if (!(now->shown || scene->chroma.shown) || !move_probe(&meters->notes_place, layer, grid)) {
+    if (!lights_notes(scene) || !move_probe(&meters->notes_place, layer, grid)) {
         return true;
     }
     float bins[CQT_MAX_BINS];
@@ -114,11 +118,12 @@ static bool read_tuner(readouts *meters, cqt_error *error) {
     const double head_seconds = query->scene.layers[1].head_seconds;
     const double time_seconds =
         head_seconds > 0 ? head_seconds : query->scene.spectrum.time_seconds;
-    if (!query->scene.tuner.shown) {
-        return true;
-    }
-    return read_tuner_layer(meters, 0, time_seconds, error) &&
-           (!is_shown(&meters->layers[1]) || read_tuner_layer(meters, 1, time_seconds, error));
+    /* The keys need the pitch too, to tell a note from its overtones. */
+    const bool tuner = query->scene.tuner.shown,
+               keys = lights_notes(&query->scene) && !query->scene.bare;
+    return (!(tuner || keys) || read_tuner_layer(meters, 0, time_seconds, error)) &&
+           (!tuner || !is_shown(&meters->layers[1]) ||
+            read_tuner_layer(meters, 1, time_seconds, error));
 }
 
 static bool aim_trace(readouts *meters, analysis_layer *layer, cqt_error *error) {

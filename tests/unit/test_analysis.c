@@ -273,6 +273,22 @@ static void a_clear_pitch_lights_one_key_but_spares_a_chord(void **state) {
     const sounding_notes triad = notes_find(chord, &params, 440);
     notes_light(&triad, (cqt_pitch){.hz = 110, .confidence = 0.9F}, &scene);
     assert_near(scene.key_lights[A4 + 4], 1, 0.01);
+    assert_near(scene.key_lights[A4 - 24], 0, 0);
+}
+
+static void a_note_with_no_fundamental_lights_its_own_key(void **state) {
+    (void)state;
+    const cqt_params params = {.fmin_hz = 440, .bins = 96, .bins_per_octave = 24};
+    float magnitudes[96] = {0};
+    for (int harmonic = 2; harmonic <= 9; harmonic++) {
+        magnitudes[lround(24 * log2(harmonic))] = 0.2F / (float)harmonic;
+    }
+    const sounding_notes cello = notes_find(magnitudes, &params, 440);
+    render_scene scene = {.floor_db = -80};
+    notes_light(&cello, (cqt_pitch){.hz = 440, .confidence = 0.9F}, &scene);
+    for (int note = 0; note < SCENE_NOTES; note++) {
+        assert_near(scene.key_lights[note], note == A4, 0.01);
+    }
 }
 
 static void only_what_is_still_true_is_struck_off_the_backlog(void **state) {
@@ -306,6 +322,7 @@ int main(void) {
         RIGGED(refused_settings_change_nothing),
         RIGGED(takes_and_settings_can_change_in_mid_work),
         cmocka_unit_test(overtones_light_their_keys_less_than_notes),
+        cmocka_unit_test(a_note_with_no_fundamental_lights_its_own_key),
         cmocka_unit_test(a_clear_pitch_lights_one_key_but_spares_a_chord),
         cmocka_unit_test(only_what_is_still_true_is_struck_off_the_backlog),
     };
