@@ -172,6 +172,16 @@ static void check_fonts(picture_studio *studio, const render_scene *scene) {
     }
 }
 
+static void check_instruments(const render_scene *scene) {
+    const scene_layout layout = layout_scene(scene);
+    const bool no_tuner = scene->tuner.shown && rect_is_empty(layout.areas[AREA_TUNER]);
+    const bool no_ring = scene->chroma.shown && rect_is_empty(layout.areas[AREA_CHROMA]);
+    if (!scene->bare && (no_tuner || no_ring)) {
+        report_warning("there is no room for %s; raise --size or lower --ui-scale",
+                       no_tuner ? "--tuner" : "--chroma");
+    }
+}
+
 bool clip_stage(picture_clip *clip, picture_studio *studio, const progress_meter *progress,
                 render_scene *scene, cqt_error *error) {
     if (!show(clip, studio, clip->opts, error)) {
@@ -183,5 +193,6 @@ bool clip_stage(picture_clip *clip, picture_studio *studio, const progress_meter
     }
     frame_scene(clip, analysis_params(studio->analysis), scene);
     check_fonts(studio, scene);
+    check_instruments(scene);
     return settle_levels(clip, studio, progress, scene, error);
 }

@@ -44,7 +44,9 @@ static bool draw_band(canvas *sheet, int top, int rows, const progress_meter *pr
 
 /** A picture has no present moment, so its tuner and chroma ring read its middle. */
 static void place_readouts(render_scene *scene) {
-    scene->has_playhead = (scene->tuner.shown || scene->chroma.shown) && !scene->bare;
+    const scene_layout layout = layout_scene(scene);
+    scene->has_playhead =
+        !rect_is_empty(layout.areas[AREA_TUNER]) || !rect_is_empty(layout.areas[AREA_CHROMA]);
     scene->playhead_seconds = scene->view.start_seconds + scene->view.span_seconds / 2;
     scene->spectrum = (scene_spectrum){.time_seconds = scene->playhead_seconds};
 }

@@ -9,6 +9,7 @@
 
 /** No part is given room that would leave less than this inside it. */
 enum { LEAST_WIDTH = 110, LEAST_HEIGHT = 70 };
+enum { AXIS_HEIGHT = 22 };
 
 typedef struct {
     scene_layout *layout;
@@ -57,8 +58,11 @@ static void cut_frame(cutter *room, const render_scene *scene) {
     cut(room, SIDE_BOTTOM, room->low ? 5 : 10, 0);
     /* A window has a title bar of its own, so a low one keeps the header only for a legend. */
     bool titled = (scene->title || scene->subtitle) && !(room->low && scene->control_count > 0);
-    if (titled || scene->layers[1].sample_rate > 0) {
-        areas[AREA_HEADER] = cut(room, SIDE_TOP, room->low ? 28 : 42, 0);
+    double header = room->low ? 28 : 42;
+    bool spares_axis =
+        room->rest.height / room->layout->scale >= header + AXIS_HEIGHT + LEAST_HEIGHT;
+    if ((titled && spares_axis) || scene->layers[1].sample_rate > 0) {
+        areas[AREA_HEADER] = cut(room, SIDE_TOP, header, 0);
     }
     if (rect_is_empty(areas[AREA_HEADER])) {
         cut(room, SIDE_TOP, room->low ? 8 : 14, 0);
@@ -90,7 +94,7 @@ static void cut_instruments(cutter *room, const render_scene *scene) {
 /** Keyboard | waterfall | spectrum | Hz | colour bar, over the time and level axes. */
 static void cut_across(cutter *room, const render_scene *scene) {
     pixel_rect *areas = room->layout->areas;
-    areas[AREA_TIME_AXIS] = areas[AREA_LEVEL_AXIS] = cut(room, SIDE_BOTTOM, 22, 0);
+    areas[AREA_TIME_AXIS] = areas[AREA_LEVEL_AXIS] = cut(room, SIDE_BOTTOM, AXIS_HEIGHT, 0);
     bool long_names = scene->naming.names != CQT_NAMES_LETTER;
 
     areas[AREA_KEYBOARD] =
@@ -110,7 +114,7 @@ static void cut_down(cutter *room, const render_scene *scene) {
     pixel_rect *areas = room->layout->areas;
     areas[AREA_TIME_AXIS] = areas[AREA_LEVEL_AXIS] = cut(room, SIDE_LEFT, 54, 0);
     areas[AREA_COLOR_BAR] = cut(room, SIDE_RIGHT, 54, room->narrow ? 6 : 12);
-    areas[AREA_HZ_AXIS] = cut(room, SIDE_BOTTOM, 22, 0);
+    areas[AREA_HZ_AXIS] = cut(room, SIDE_BOTTOM, AXIS_HEIGHT, 0);
     double height = room->rest.height / room->layout->scale;
     if (scene->spectrum.shown && height >= 140) {
         areas[AREA_SPECTRUM] = cut(room, SIDE_TOP, clamp(0.24 * height, 40, 320), 1);

@@ -2,6 +2,7 @@
 import io
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -211,6 +212,14 @@ def test_compare_overlays_files_of_different_rates_in_two_colours():
     assert colours[low, 180].max() < 40 and colours[high, 180].max() > 150
     assert picture.text["colormap"] == "blue and orange"
     assert "gone.wav" in refusal("render", tone(), "-o", "x.png", "--compare", "gone.wav")
+
+
+def test_what_a_small_picture_leaves_out():
+    small = ["render", tone(), "-o", "a.png", "--size"]
+    assert "no room for --tuner" in run(*small, "320x240", "--tuner").stderr
+    assert "no room for --chroma" in run(*small, "480x270", "--tuner", "--chroma").stderr
+    _, height, _, top = map(int, re.split("[x+]", draw(tone(), "2000x120").text["waterfall"]))
+    assert top < 10 and 120 - top - height > 22  # The title gives way to the time axis.
 
 
 def test_the_pitch_trace_follows_a_missing_fundamental():
