@@ -23,9 +23,10 @@ static cqt_plan *plan_widest(const options *opts, cqt_params params, cqt_error *
             return NULL;
         }
     }
-    cqt_fail(error, CQT_ERROR_RANGE, "%s leaves no bin that %.0f Hz audio holds; lower it%s",
-             value_cited(opts, OPTION_FMIN).text, params.sample_rate,
-             opts->gamma_hz > 0 ? " or --gamma" : "");
+    /* Gamma adds this much to every bin's bandwidth. */
+    const bool too_wide = 2 * params.gamma_hz / params.filter_scale > params.fmin_hz;
+    cqt_fail(error, CQT_ERROR_RANGE, "%s leaves no bin that %.0f Hz audio holds; lower it",
+             value_cited(opts, too_wide ? OPTION_GAMMA : OPTION_FMIN).text, params.sample_rate);
     return NULL;
 }
 

@@ -159,7 +159,11 @@ static bool settle_transform(options *opts, cqt_error *error) {
         return cqt_fail(error, CQT_ERROR_ARGUMENT, "%s is below %s",
                         value_cited(opts, OPTION_FMAX).text, value_cited(opts, OPTION_FMIN).text);
     }
+    const bool misses_classes = opts->command == COMMAND_EXPORT && opts->chroma &&
+                                opts->bins_per_octave < CQT_PITCH_CLASSES;
     return settle(opts, upside_down, OPTION_FMIN, OPTION_FMAX, error) &&
+           require(opts, OPTION_CHROMA, !misses_classes, "needs 12 or more bins per octave",
+                   error) &&
            settle(opts, opts->complex_values && opts->db, OPTION_COMPLEX, OPTION_DB, error) &&
            settle(opts, opts->complex_values && opts->chroma, OPTION_COMPLEX, OPTION_CHROMA,
                   error) &&

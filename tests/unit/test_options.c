@@ -179,6 +179,7 @@ static void wrong_usage_names_its_cause(void **state) {
     refuse("--demo a.wav", "", "cannot go with a file");
     refuse("a.wav b.wav", "", "one too many");
     refuse("render - --compare - -o a.png", "", "only once");
+    refuse("export a.wav -o a.npy --chroma --bins-per-octave 6", "", "12 or more");
     refuse("--device 0,1", "", "only for render and export");
 }
 
