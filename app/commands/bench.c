@@ -107,7 +107,11 @@ static bool time_device(device_visitor *visitor, cqt_device *device, size_t rema
     }
     for (const bench_trial *trial = bench_trials; trial->name; trial++) {
         const bool required = trial < bench_trials + REQUIRED_TRIALS;
-        if (signals_stop_requested() || (!required && clock_seconds() > start + share)) {
+        if (signals_stop_requested()) {
+            break;
+        }
+        if (!required && clock_seconds() > start + share) {
+            report_note("no time was left for %s and the trials after it", trial->name);
             break;
         }
         trial_result result;
