@@ -14,27 +14,31 @@ typedef struct {
 
 /** A young run may have begun on a wrong time, and is held to a closer one. */
 static const tolerance YOUNG = {0.004, 0.1}, SETTLED = {0.015, 0.5};
-static const double YOUNG_SECONDS = 0.3;
+static const double YOUNG_SECONDS = 0.5;
 
 void punch_out(punch_in *punch) {
     retimer_destroy(punch->run.retimer);
     punch->run = (punch_run){0};
 }
 
-static bool is_over(punch_run *run, double position_seconds, double speed, double piece_seconds) {
-    run->unplaced_seconds = isnan(position_seconds) ? run->unplaced_seconds + piece_seconds : 0;
+static double piece_seconds(const take *microphone) {
+    return (double)PUNCH_PIECE_SAMPLES / take_format(microphone).sample_rate;
+}
+
+static bool is_over(punch_run *run, double position_seconds, double speed, double step_seconds) {
+    run->unplaced_seconds = isnan(position_seconds) ? run->unplaced_seconds + step_seconds : 0;
     return speed != run->speed || run->unplaced_seconds > UNPLACED_SECONDS ||
            fabs(position_seconds - run->expected_seconds) > LEAP_SECONDS;
 }
 
 /** Whether the run has been off by `run->slip_seconds` or more for too long. */
-static bool has_slipped(punch_run *run, double position_seconds, double piece_seconds) {
+static bool has_slipped(punch_run *run, double position_seconds, double step_seconds) {
     const tolerance allowed = run->age_seconds < YOUNG_SECONDS ? YOUNG : SETTLED;
     const double slip = position_seconds - run->expected_seconds;
     if (run->stray_seconds == 0 || fabs(slip) < fabs(run->slip_seconds)) {
         run->slip_seconds = slip;
     }
-    run->stray_seconds = fabs(slip) > allowed.slip_seconds ? run->stray_seconds + piece_seconds : 0;
+    run->stray_seconds = fabs(slip) > allowed.slip_seconds ? run->stray_seconds + step_seconds : 0;
     return run->stray_seconds > allowed.lasting_seconds;
 }
 
@@ -56,7 +60,7 @@ static bool read_piece(const punch_in *punch, take *microphone, float *piece, cq
     return true;
 }
 
-static bool lay_piece(punch_in *punch, take *microphone, double piece_seconds, cqt_error *error) {
+static bool lay_piece(punch_in *punch, take *microphone, cqt_error *error) {
     punch_run *run = &punch->run;
     float piece[PUNCH_PIECE_SAMPLES * AUDIO_MAX_CHANNELS];
     stereo_span span;
@@ -66,19 +70,53 @@ static bool lay_piece(punch_in *punch, take *microphone, double piece_seconds, c
         return false;
     }
     run->skipped = 0;
-    run->age_seconds += piece_seconds;
-    run->expected_seconds += run->speed * piece_seconds;
+    run->age_seconds += piece_seconds(microphone);
+    run->expected_seconds += run->speed * piece_seconds(microphone);
     punch->head += (int64_t)span.count;
     punch->next += PUNCH_PIECE_SAMPLES;
     return true;
 }
 
+static bool begin_run(punch_in *punch, take *microphone, double position_seconds, double speed,
+                      cqt_error *error) {
+    const unsigned rate = take_format(punch->laid).sample_rate;
+    punch->run = (punch_run){retimer_create(take_format(microphone), rate, speed, error), speed,
+                             punch->next, .expected_seconds = position_seconds};
+    punch->head = llround(position_seconds * rate);
+    return punch->run.retimer != NULL;
+}
+
+/** A young run is laid again in its right place, which takes no splice. */
+static bool move_run(punch_in *punch, take *microphone, cqt_error *error) {
+    const punch_run old = punch->run;
+    const int64_t end = punch->next;
+    const double start_seconds =
+        old.expected_seconds + old.slip_seconds - old.speed * old.age_seconds;
+    punch_out(punch);
+    punch->next = old.first;
+    bool laid = begin_run(punch, microphone, fmax(start_seconds, 0), old.speed, error);
+    /* What was sung before the timeline's start has no place. */
+    punch->next +=
+        llround(fmax(-start_seconds, 0) / old.speed * take_format(microphone).sample_rate);
+    punch->run.first = punch->next;
+    while (laid && punch->next + PUNCH_PIECE_SAMPLES <= end) {
+        laid = lay_piece(punch, microphone, error);
+    }
+    return laid;
+}
+
+/** Moving in the microphone rather than on the timeline leaves no hole. */
+static void skip(punch_in *punch, unsigned sample_rate) {
+    punch_run *run = &punch->run;
+    run->skipped = llround(-run->slip_seconds / run->speed * sample_rate);
+    run->stray_seconds = 0;
+    punch->next += run->skipped;
+}
+
 bool punch_lay(punch_in *punch, take *microphone, double position_seconds, double speed,
                cqt_error *error) {
-    const audio_format format = take_format(microphone);
-    const double piece_seconds = (double)PUNCH_PIECE_SAMPLES / format.sample_rate;
     punch_run *run = &punch->run;
-    if (run->retimer && is_over(run, position_seconds, speed, piece_seconds)) {
+    if (run->retimer && is_over(run, position_seconds, speed, piece_seconds(microphone))) {
         punch_out(punch);
     }
     if (!run->retimer && isnan(position_seconds)) {
@@ -86,16 +124,15 @@ bool punch_lay(punch_in *punch, take *microphone, double position_seconds, doubl
         return true;
     }
     if (!run->retimer) {
-        const unsigned rate = take_format(punch->laid).sample_rate;
-        *run = (punch_run){retimer_create(format, rate, speed, error), speed,
-                           .expected_seconds = position_seconds};
-        punch->head = llround(position_seconds * rate);
-    } else if (!isnan(position_seconds) && has_slipped(run, position_seconds, piece_seconds)) {
-        /* Moving in the microphone rather than on the timeline leaves no hole. */
-        run->skipped = llround(-run->slip_seconds / speed * format.sample_rate);
-        run->stray_seconds = 0;
-        punch->next += run->skipped;
-        return true;
+        return begin_run(punch, microphone, position_seconds, speed, error) &&
+               lay_piece(punch, microphone, error);
     }
-    return run->retimer && lay_piece(punch, microphone, piece_seconds, error);
+    if (isnan(position_seconds) || !has_slipped(run, position_seconds, piece_seconds(microphone))) {
+        return lay_piece(punch, microphone, error);
+    }
+    if (run->age_seconds < YOUNG_SECONDS) {
+        return move_run(punch, microphone, error);
+    }
+    skip(punch, take_format(microphone).sample_rate);
+    return true;
 }

@@ -10,7 +10,9 @@ enum { PUNCH_PIECE_SAMPLES = 128 };
 /** An unbroken stretch of the microphone, laid from one position on. */
 typedef struct {
     retimer *retimer; /**< NULL between runs. */
-    double speed, age_seconds;
+    double speed;
+    int64_t first; /**< In the microphone. */
+    double age_seconds;
     double expected_seconds; /**< The position for the next piece. */
     double unplaced_seconds; /**< How long pieces have come with no position, */
     double stray_seconds;    /**< or with one that is not the expected, */

@@ -55,8 +55,27 @@ static void jitter_changes_no_sample(void **state) {
     assert_near(sung_at(&laid, 2.9), 2.9, 1e-5);
 }
 
+static double starting_late(double seconds) {
+    return seconds + (seconds < 0.08 ? 0.01 : 0);
+}
+
+static double starting_early(double seconds) {
+    return seconds - (seconds < 0.08 ? 0 : 0.01);
+}
+
+static void a_run_that_began_on_a_wrong_time_is_moved_whole(void **state) {
+    (void)state;
+    static laid_ramp laid;
+    sing(starting_late, &laid);
+    assert_near(sung_at(&laid, 0.05), 0.05, 1e-4);
+    assert_near(roughness(&laid, 0, 2.9), 1, 0.01);
+    sing(starting_early, &laid);
+    assert_near(sung_at(&laid, 0.05), 0.06, 1e-4);
+    assert_near(roughness(&laid, 0, 2.9), 1, 0.01);
+}
+
 static double slipping(double seconds) {
-    return seconds + (seconds == 0 ? 0.01 : 0) + (seconds > 1 && seconds < 2 ? 0.04 : 0);
+    return seconds + (seconds > 1 && seconds < 2 ? 0.04 : 0);
 }
 
 static void a_lasting_slip_is_mended_with_no_hole_and_no_click(void **state) {
@@ -86,6 +105,7 @@ static void a_passage_sung_again_is_replaced_and_a_pause_lays_nothing(void **sta
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(jitter_changes_no_sample),
+        cmocka_unit_test(a_run_that_began_on_a_wrong_time_is_moved_whole),
         cmocka_unit_test(a_lasting_slip_is_mended_with_no_hole_and_no_click),
         cmocka_unit_test(a_passage_sung_again_is_replaced_and_a_pause_lays_nothing),
     };
