@@ -24,8 +24,8 @@ struct overdub {
 static bool lay_piece(overdub *dub, punch_in *punch, take *microphone, cqt_error *error) {
     const double sounded = capture_sounded_seconds(dub->input, punch->next);
     const bool disarmed = sounded < atomic_load(&dub->armed_seconds);
-    if (disarmed) {
-        punch_out(punch);
+    if (disarmed && !punch_out(punch, microphone, error)) {
+        return false;
     }
     const double position =
         disarmed || isnan(sounded) ? NAN : player_heard_at(dub->output, sounded);
@@ -53,7 +53,7 @@ static void *follow_microphone(void *context) {
             clock_sleep(POLL_SECONDS);
         }
     }
-    punch_out(&punch);
+    punch_abandon(&punch);
     return NULL;
 }
 

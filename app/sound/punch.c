@@ -16,7 +16,13 @@ typedef struct {
 static const tolerance YOUNG = {0.004, 0.1}, SETTLED = {0.015, 0.5};
 static const double YOUNG_SECONDS = 0.5;
 
-void punch_out(punch_in *punch) {
+/** A run's ends fade into what lies there. No longer than a piece, which is all that is left of the
+ *  microphone when a run ends. */
+static const double FADE_SECONDS = 0.002;
+/** More than a retimer holds back. */
+static const double LONGEST_FLUSH_SECONDS = 2;
+
+void punch_abandon(punch_in *punch) {
     retimer_destroy(punch->run.retimer);
     punch->run = (punch_run){0};
 }
@@ -60,19 +66,63 @@ static bool read_piece(const punch_in *punch, take *microphone, float *piece, cq
     return true;
 }
 
+/** Writes at the head, as far as the run's `end` and its fade. */
+static bool write_faded(punch_in *punch, stereo_span span, int64_t end, cqt_error *error) {
+    enum { BLOCK_SAMPLES = 256 };
+    const double fade = ceil(FADE_SECONDS * take_format(punch->laid).sample_rate);
+    const int64_t stop =
+        (int64_t)fmin((double)punch->head + (double)span.count, (double)end + fade);
+    for (const float *sung = span.samples; punch->head < stop;) {
+        float block[2 * BLOCK_SAMPLES];
+        const size_t count = (size_t)fmin((double)(stop - punch->head), BLOCK_SAMPLES);
+        if (!take_read(punch->laid, punch->head, count, block, error)) {
+            return false;
+        }
+        for (size_t i = 0; i < 2 * count; i++, sung++) {
+            const int64_t at = punch->head + (int64_t)(i / 2);
+            const double share =
+                fmin((double)(at - punch->run.start), (double)(end - at) + fade) / fade;
+            block[i] = share < 1 ? (float)(block[i] + (*sung - block[i]) * share) : *sung;
+        }
+        if (!take_overwrite(punch->laid, punch->head, block, count, error)) {
+            return false;
+        }
+        punch->head += (int64_t)count;
+    }
+    return true;
+}
+
+bool punch_out(punch_in *punch, take *microphone, cqt_error *error) {
+    const punch_run *run = &punch->run;
+    const double rate = take_format(punch->laid).sample_rate;
+    const int64_t end = llround(run->expected_seconds * rate);
+    const int pieces = run->retimer ? (int)(LONGEST_FLUSH_SECONDS / piece_seconds(microphone)) : 0;
+    bool written = true;
+    for (int i = 0; written && i < pieces && (double)(punch->head - end) < FADE_SECONDS * rate;
+         i++) {
+        float piece[PUNCH_PIECE_SAMPLES * AUDIO_MAX_CHANNELS];
+        stereo_span span;
+        written = take_read(microphone, punch->next + (int64_t)i * PUNCH_PIECE_SAMPLES,
+                            PUNCH_PIECE_SAMPLES, piece, error) &&
+                  retimer_run(run->retimer, piece, PUNCH_PIECE_SAMPLES, &span, error) &&
+                  write_faded(punch, span, end, error);
+    }
+    punch_abandon(punch);
+    return written;
+}
+
 static bool lay_piece(punch_in *punch, take *microphone, cqt_error *error) {
     punch_run *run = &punch->run;
     float piece[PUNCH_PIECE_SAMPLES * AUDIO_MAX_CHANNELS];
     stereo_span span;
     if (!read_piece(punch, microphone, piece, error) ||
         !retimer_run(run->retimer, piece, PUNCH_PIECE_SAMPLES, &span, error) ||
-        !take_overwrite(punch->laid, punch->head, span.samples, span.count, error)) {
+        !write_faded(punch, span, INT64_MAX, error)) {
         return false;
     }
     run->skipped = 0;
     run->age_seconds += piece_seconds(microphone);
     run->expected_seconds += run->speed * piece_seconds(microphone);
-    punch->head += (int64_t)span.count;
     punch->next += PUNCH_PIECE_SAMPLES;
     return true;
 }
@@ -82,7 +132,7 @@ static bool begin_run(punch_in *punch, take *microphone, double position_seconds
     const unsigned rate = take_format(punch->laid).sample_rate;
     punch->run = (punch_run){retimer_create(take_format(microphone), rate, speed, error), speed,
                              punch->next, .expected_seconds = position_seconds};
-    punch->head = llround(position_seconds * rate);
+    punch->head = punch->run.start = llround(position_seconds * rate);
     return punch->run.retimer != NULL;
 }
 
@@ -92,7 +142,7 @@ static bool move_run(punch_in *punch, take *microphone, cqt_error *error) {
     const int64_t end = punch->next;
     const double start_seconds =
         old.expected_seconds + old.slip_seconds - old.speed * old.age_seconds;
-    punch_out(punch);
+    punch_abandon(punch);
     punch->next = old.first;
     bool laid = begin_run(punch, microphone, fmax(start_seconds, 0), old.speed, error);
     /* What was sung before the timeline's start has no place. */
@@ -116,8 +166,9 @@ static void skip(punch_in *punch, unsigned sample_rate) {
 bool punch_lay(punch_in *punch, take *microphone, double position_seconds, double speed,
                cqt_error *error) {
     punch_run *run = &punch->run;
-    if (run->retimer && is_over(run, position_seconds, speed, piece_seconds(microphone))) {
-        punch_out(punch);
+    if (run->retimer && is_over(run, position_seconds, speed, piece_seconds(microphone)) &&
+        !punch_out(punch, microphone, error)) {
+        return false;
     }
     if (!run->retimer && isnan(position_seconds)) {
         punch->next += PUNCH_PIECE_SAMPLES;

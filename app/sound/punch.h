@@ -11,7 +11,7 @@ enum { PUNCH_PIECE_SAMPLES = 128 };
 typedef struct {
     retimer *retimer; /**< NULL between runs. */
     double speed;
-    int64_t first; /**< In the microphone. */
+    int64_t first, start; /**< Where it began, in the microphone and in what is laid. */
     double age_seconds;
     double expected_seconds; /**< The position for the next piece. */
     double unplaced_seconds; /**< How long pieces have come with no position, */
@@ -33,5 +33,8 @@ typedef struct {
 bool punch_lay(punch_in *punch, take *microphone, double position_seconds, double speed,
                cqt_error *error);
 
-/** Ends the run, and frees what it holds. */
-void punch_out(punch_in *punch);
+/** Ends any run, with all of it laid. */
+bool punch_out(punch_in *punch, take *microphone, cqt_error *error);
+
+/** Ends it as it stands, and frees what it holds. */
+void punch_abandon(punch_in *punch);
