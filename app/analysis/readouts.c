@@ -4,6 +4,7 @@
 
 /** While a take grows, keys, tuner and pointer are read no more often than this. */
 static const double LIVE_PROBE_SECONDS = 0.028;
+static const double PAST_END_SECONDS = 0.25;
 /** A growing take's tuning is estimated at this length, and again each time that it doubles. */
 static const double FIRST_TUNING_SECONDS = 4;
 
@@ -97,7 +98,11 @@ static bool read_pointer(readouts *meters, cqt_error *error) {
 static bool read_tuner_layer(readouts *meters, size_t index, double time_seconds,
                              cqt_error *error) {
     analysis_layer *layer = &meters->layers[index];
-    const int64_t sample = llround(fmin(time_seconds * layer_rate(layer), (double)layer->samples));
+    const double end_seconds = (double)layer->samples / layer_rate(layer);
+    /* Well past its end a take has nothing to hear, as before its start. */
+    const int64_t sample = time_seconds > end_seconds + PAST_END_SECONDS
+                               ? -1
+                               : llround(fmin(time_seconds, end_seconds) * layer_rate(layer));
     if (sample == meters->tuner_samples[index]) {
         return true;
     }

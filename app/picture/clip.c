@@ -177,8 +177,9 @@ static void check_instruments(const render_scene *scene) {
     const bool no_tuner = scene->tuner.shown && rect_is_empty(layout.areas[AREA_TUNER]);
     const bool no_ring = scene->chroma.shown && rect_is_empty(layout.areas[AREA_CHROMA]);
     if (!scene->bare && (no_tuner || no_ring)) {
-        report_warning("there is no room for %s; raise --size or lower --ui-scale",
-                       no_tuner ? "--tuner" : "--chroma");
+        report_warning("there is no room for %s%s%s; raise --size or lower --ui-scale",
+                       no_tuner ? "--tuner" : "", no_tuner && no_ring ? " or " : "",
+                       no_ring ? "--chroma" : "");
     }
 }
 

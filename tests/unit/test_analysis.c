@@ -172,6 +172,9 @@ static void the_tuner_measures_a_second_take_against_the_first(void **state) {
     assert_int_equal(scene.second_note, A4 - 12);
     assert_near(scene.key_lights[A4 - 12], 0, 0.01);
 
+    test->head_seconds = 0;
+    assert_near(settle(test).tuner.hz, 0, 0); /* The second take ended a second ago. */
+
     write_tone(test->takes[1], 223, 1, 1);
     test->head_seconds = 1.8;
     scene = settle(test);
