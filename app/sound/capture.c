@@ -16,7 +16,6 @@ static const double DEMO_BLOCK_SECONDS = (double)BLOCK_SAMPLES / DEMO_SAMPLE_RAT
 struct capture {
     sound_line *line;
     input_wire *wire;
-    sound_wake *wake;
     pthread_t thread;
     atomic_bool stopping, demo;
     intake in;
@@ -94,24 +93,16 @@ static bool gather(capture *input, const line_view *view, cqt_error *error) {
     return intake_skip_until(&input->in, clock_seconds() - GAP_LAG_SECONDS, input->losing, error);
 }
 
-static int64_t length(capture *input) {
-    take *audio = capture_take(input);
-    return audio ? take_measure(audio).kept.end : 0;
-}
-
 static void *run(void *context) {
     capture *input = context;
     for (bool last = false; !last;) {
         last = atomic_load(&input->stopping);
-        const int64_t before = length(input);
         const line_view view = line_look(input->line);
         cqt_error error;
         if (!gather(input, &view, &error)) {
             line_fail(input->line, &error);
         }
-        if ((line_watch(input->line) || length(input) != before) && input->wake) {
-            input->wake();
-        }
+        line_watch(input->line);
         const bool demo = view.status.state == SOUND_CLOSED;
         if (!last) {
             bell_wait(&input->line->news, demo ? DEMO_BLOCK_SECONDS : LINE_WATCH_SECONDS);
@@ -130,7 +121,6 @@ capture *capture_create(sound_system *sound, const capture_options *options, cqt
     if (input) {
         input->line = &sound_system_ports(sound)->lines[SOUND_INPUT];
         input->wire = &sound_system_ports(sound)->input;
-        input->wake = options->wake;
         intake_init(&input->in, options->keep_seconds);
         line_choose(input->line, options->device, options->channel);
         if (options->demo) {

@@ -15,7 +15,6 @@ typedef struct {
     const char *device;     /**< An index or part of a name; NULL is the default input. */
     channel_choice channel; /**< At most two channels are opened unless this needs more. */
     double keep_seconds;    /**< As for take_create. */
-    sound_wake *wake;       /**< Called for each piece of audio, about 100 times a second. */
 } capture_options;
 
 /** A named device that does not exist shows later, as SOUND_FAILED. */

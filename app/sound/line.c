@@ -102,7 +102,7 @@ static void check_stream(sound_line *line) {
     }
 }
 
-bool line_watch(sound_line *line) {
+void line_watch(sound_line *line) {
     pthread_mutex_lock(&line->lock);
     check_stream(line);
     const sound_status before = line->reported, now = line->status;
@@ -110,7 +110,7 @@ bool line_watch(sound_line *line) {
     pthread_mutex_unlock(&line->lock);
 
     if (now.state == before.state && strcmp(now.sentence, before.sentence) == 0) {
-        return false;
+        return;
     }
     const char *word = catalog_direction_word(line->direction);
     if (now.sentence[0] && now.state != SOUND_FAILED) {
@@ -118,7 +118,6 @@ bool line_watch(sound_line *line) {
     } else if (now.state == SOUND_RUNNING && before.sentence[0]) {
         report_note("connected to the audio %s \"%s\"", word, now.device);
     }
-    return true;
 }
 
 line_wish line_read_wish(sound_line *line) {

@@ -59,9 +59,8 @@ line_view line_look(sound_line *line);
 /** How often an open line needs line_watch. */
 #define LINE_WATCH_SECONDS 0.05
 
-/** Notices a stream that has started, ended or gone quiet, and tells the user on standard error.
- *  Returns whether the status has changed since the last call. */
-bool line_watch(sound_line *line);
+/** Notices a stream that has started, ended or gone quiet, and tells the user on standard error. */
+void line_watch(sound_line *line);
 
 /* For the sound system's thread. A report on an attempt that is over is ignored. */
 

@@ -31,7 +31,6 @@ typedef struct {
 struct player {
     sound_line *line;
     output_wire *wire;
-    sound_wake *wake;
     pthread_t thread;
     atomic_bool quitting;
 
@@ -137,8 +136,8 @@ static void hold_device(player *output, sound_state state, bool needed, double n
     }
 }
 
-/** One round of the thread. Returns whether the status has changed. */
-static bool serve(player *output, const line_view *view) {
+/** One round of the thread. */
+static void serve(player *output, const line_view *view) {
     transport *deck = &output->deck;
     const double now = lock_deck(output);
     const transport_pace pace = pace_for(&view->status);
@@ -146,7 +145,8 @@ static bool serve(player *output, const line_view *view) {
         transport_set_pace(deck, pace, now);
     }
     output->attempt = view->attempt;
-    const bool ended = transport_advance(deck, now), playing = deck->playing;
+    transport_advance(deck, now);
+    const bool playing = deck->playing;
     const play_course course = deck->course;
     const strike key = output->key;
     unlock_deck(output);
@@ -161,20 +161,16 @@ static bool serve(player *output, const line_view *view) {
         !queue_music(output, &course, view->sample_rate, &error)) {
         line_fail(output->line, &error);
     }
-    return ended;
 }
 
 static void *run(void *context) {
     player *output = context;
     while (!atomic_load(&output->quitting)) {
-        bool changed = line_watch(output->line);
+        line_watch(output->line);
         const line_view view = line_look(output->line);
         pthread_mutex_lock(&output->reading);
-        changed |= serve(output, &view);
+        serve(output, &view);
         pthread_mutex_unlock(&output->reading);
-        if (changed && output->wake) {
-            output->wake();
-        }
         const bool idle = view.status.state == SOUND_CLOSED;
         bell_wait(&output->line->news, idle ? IDLE_SECONDS : LINE_WATCH_SECONDS);
     }
@@ -189,12 +185,11 @@ static void free_player(player *output) {
     free(output);
 }
 
-player *player_create(sound_system *sound, const char *device, sound_wake *wake, cqt_error *error) {
+player *player_create(sound_system *sound, const char *device, cqt_error *error) {
     player *output = calloc(1, sizeof *output);
     if (output) {
         output->line = &sound_system_ports(sound)->lines[SOUND_OUTPUT];
         output->wire = &sound_system_ports(sound)->output;
-        output->wake = wake;
         output->deck.course.speed = 1;
         output->deck.course.pass = atomic_load(&output->wire->music.pass);
         pthread_mutex_init(&output->reading, NULL);

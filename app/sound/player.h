@@ -11,8 +11,8 @@
 typedef struct player player;
 
 /** `device` is an index or part of a name, or NULL for the default output. One that does not
- *  exist shows later, as SOUND_FAILED. `wake` is called when the status changes by itself. */
-player *player_create(sound_system *sound, const char *device, sound_wake *wake, cqt_error *error);
+ *  exist shows later, as SOUND_FAILED. */
+player *player_create(sound_system *sound, const char *device, cqt_error *error);
 void player_destroy(player *output);
 
 /** Pauses at 0 in this take, or in none, with no range. It may still be growing: playback then

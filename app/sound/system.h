@@ -54,6 +54,3 @@ typedef struct {
     char device[SOUND_NAME_BYTES];       /**< The last one opened; else empty. */
     char sentence[2 * SOUND_NAME_BYTES]; /**< What is wrong, for the user; else empty. */
 } sound_status;
-
-/** Called from another thread when there is new audio or a new status to show. May be NULL. */
-typedef void sound_wake(void);

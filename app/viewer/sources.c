@@ -83,7 +83,7 @@ bool sources_open_sound(view_sources *sources, cqt_error *error) {
     const options *opts = sources->opts;
     const bool listens = opts->file_count == 0 || opts->with_mic;
     if (!(sources->sound = sound_system_create(error)) ||
-        !(sources->output = player_create(sources->sound, opts->output_device, NULL, error)) ||
+        !(sources->output = player_create(sources->sound, opts->output_device, error)) ||
         (listens && !start_input(sources, opts->demo, error)) ||
         (opts->with_mic && !start_overdub(sources, error))) {
         return false;
