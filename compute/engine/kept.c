@@ -1,5 +1,6 @@
 #include "compute/engine/kept.h"
 
+#include "compute/engine/source.h"
 #include "compute/memory.h"
 
 /** Paints of one moment start a little apart, so this share of the room lies behind. */
@@ -7,9 +8,7 @@ enum { ROOM_PER_ROOM_BEHIND = 8 };
 
 static bool serves(const kept_chunk *kept, const cqt_plan *plan, const cqt_source *source,
                    const audio_chunk *wanted) {
-    bool covers = source->version && source->version == kept->source.version &&
-                  source->context == kept->source.context &&
-                  source->samples >= kept->source.samples;
+    bool covers = source_continues(source, &kept->source);
     for (int level = 0; covers && level < plan->levels && chunk_length(wanted, level); level++) {
         covers = wanted->levels[level].first >= kept->chunk.levels[level].first &&
                  wanted->levels[level].end <= kept->chunk.levels[level].end;

@@ -1,6 +1,7 @@
 #include "compute/engine/recent.h"
 
 #include "compute/engine/patch.h"
+#include "compute/engine/source.h"
 
 #include <string.h>
 
@@ -13,9 +14,7 @@ static bool same_grid(const cqt_grid *a, const cqt_grid *b) {
 const recent_patch *recent_find(const recent_patches *recent, const recent_patch *wanted) {
     for (size_t i = 0; i < RECENT_PATCHES && recent->entries[i].patch; i++) {
         const recent_patch *entry = &recent->entries[i];
-        if (entry->source.version == wanted->source.version &&
-            entry->source.context == wanted->source.context &&
-            entry->source.samples <= wanted->source.samples &&
+        if (source_continues(&wanted->source, &entry->source) &&
             same_grid(&entry->grid, &wanted->grid) && entry->first_column <= wanted->first_column &&
             wanted->first_column < entry->first_column + (int64_t)entry->patch->columns) {
             return entry;
