@@ -66,16 +66,15 @@ static bool make_levels(cpu_worker *worker, const audio_chunk *chunk, cqt_audio 
     const cqt_plan *plan = worker->base.plan;
     float *levels = worker->levels.data;
     const size_t start = (size_t)chunk_index(chunk, 0, audio.first), end = start + audio.count;
-    const size_t due = (size_t)chunk_index(chunk, 0, chunk->levels[0].due_first);
+    const size_t due = (size_t)chunk_due_index(chunk, 0);
     memset(levels + due, 0, (start - due) * sizeof(float));
     worker->routines->clean(audio.samples, audio.count, levels + start);
     memset(levels + end, 0, (due + chunk_due(chunk, 0) - end) * sizeof(float));
     for (int level = 1; level < plan->levels; level++) {
-        const int64_t first = chunk->levels[level].due_first;
         if (chunk_due(chunk, level)) {
-            worker->routines->decimate(plan, levels + chunk_index(chunk, level - 1, 2 * first),
+            worker->routines->decimate(plan, levels + chunk_due_centre(chunk, level),
                                        chunk_due(chunk, level),
-                                       levels + chunk_index(chunk, level, first));
+                                       levels + chunk_due_index(chunk, level));
         }
     }
     return true;

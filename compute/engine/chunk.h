@@ -39,6 +39,16 @@ static inline size_t chunk_due(const audio_chunk *chunk, int level) {
     return (size_t)(chunk->levels[level].due_end - chunk->levels[level].due_first);
 }
 
+/** Where a level's first due sample lies in the buffer. */
+static inline int64_t chunk_due_index(const audio_chunk *chunk, int level) {
+    return chunk_index(chunk, level, chunk->levels[level].due_first);
+}
+
+/** Where the sample lies, one level before, that the decimator centres that one on. */
+static inline int64_t chunk_due_centre(const audio_chunk *chunk, int level) {
+    return chunk_index(chunk, level - 1, 2 * chunk->levels[level].due_first);
+}
+
 /** The part of `audio` that is due. If none is, it is empty but still inside what is due. */
 cqt_audio chunk_audio(const audio_chunk *chunk, cqt_audio audio);
 

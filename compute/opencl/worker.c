@@ -155,11 +155,10 @@ size_t worker_items(const opencl_worker *worker, size_t count, size_t lone) {
 static level_jobs list_levels(const cqt_plan *plan, const audio_chunk *chunk) {
     level_jobs jobs = {.count = 0};
     for (int level = 1; level < plan->levels; level++) {
-        const int64_t first = chunk->levels[level].due_first;
         if (chunk_due(chunk, level)) {
-            jobs.levels[jobs.count++] = (level_job){(int)chunk_due(chunk, level),
-                                                    (int)chunk_index(chunk, level - 1, 2 * first),
-                                                    (int)chunk_index(chunk, level, first)};
+            jobs.levels[jobs.count++] =
+                (level_job){(int)chunk_due(chunk, level), (int)chunk_due_centre(chunk, level),
+                            (int)chunk_due_index(chunk, level)};
         }
     }
     return jobs;
@@ -188,7 +187,7 @@ static bool decimate(opencl_worker *worker, const audio_chunk *chunk, cqt_error 
 
 static bool make_levels(opencl_worker *worker, const audio_chunk *chunk, cqt_audio audio,
                         cqt_error *error) {
-    const int64_t due = chunk_index(chunk, 0, chunk->levels[0].due_first);
+    const int64_t due = chunk_due_index(chunk, 0);
     const int64_t start = chunk_index(chunk, 0, audio.first);
     return worker_launch(
                worker, KERNEL_CLEAN, worker_items(worker, chunk_due(chunk, 0), LONE_SAMPLES), 1,
