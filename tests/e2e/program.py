@@ -40,6 +40,12 @@ def output_of(*command, **options):
     return result.stdout
 
 
+def preloaded(module, fault=""):
+    """What the environment needs for one of the tests' stand-in drivers to act out a fault."""
+    return {"LD_PRELOAD": str(BUILD / "tests" / f"lib{module}.so"), "FAULT": fault,
+            "FAULT_FILE": str(Path("broken").resolve())}
+
+
 def capped(megabytes):
     """A preexec_fn that caps the program's address space."""
     return lambda: resource.setrlimit(resource.RLIMIT_AS, (megabytes * 10**6,) * 2)

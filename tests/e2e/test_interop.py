@@ -8,7 +8,7 @@ from PIL import Image
 
 from desk import RATE, wait_for
 from listening import PLAIN, WIDTH, lit_columns
-from program import BUILD, refusal, run, sine, unsanitized, write_wav
+from program import preloaded, refusal, run, sine, unsanitized, write_wav
 
 pytestmark = unsanitized
 
@@ -16,8 +16,7 @@ RENDER = ["render", "a.wav", "-o", "a.png", "--size", "900x400", "--backend", "o
 
 
 def sharing(fault=""):
-    return {"LD_PRELOAD": str(BUILD / "tests" / "libsharing_driver.so"), "FAULT": fault,
-            "FAULT_FILE": str(Path("broken").resolve())}
+    return preloaded("sharing_driver", fault)
 
 
 def interop_used():

@@ -9,12 +9,11 @@ import numpy as np
 import pytest
 
 from desk import wait_for
-from program import BUILD, refusal, run, sine, unsanitized, write_wav
+from program import BUILD, preloaded, refusal, run, sine, unsanitized, write_wav
 
 
 def faulty(fault):
-    return {"LD_PRELOAD": str(BUILD / "tests" / "libfaulty_gpu.so"), "FAULT": fault,
-            "FAULT_FILE": str(Path("broken").resolve())}
+    return preloaded("faulty_gpu", fault)
 
 
 def errors_db(report):

@@ -2,7 +2,6 @@
 import io
 import json
 import os
-import re
 import shutil
 import signal
 import subprocess
@@ -43,8 +42,13 @@ def levels(audio, size, *options):
     return pixels(draw(audio, size, *GRAY, *options))[::-1, :, 0] * STEP_DB + FLOOR_DB
 
 
+def waterfall_box(picture):
+    """Width, height, left and top."""
+    return [int(part) for part in picture.text["waterfall"].replace("x", "+").split("+")]
+
+
 def waterfall(picture):
-    width, height, x, y = map(int, picture.text["waterfall"].replace("x", "+").split("+"))
+    width, height, x, y = waterfall_box(picture)
     return pixels(picture)[y:y + height, x:x + width]
 
 
@@ -177,7 +181,8 @@ def test_title_and_theme_change_the_frame():
 
 def header(size, *options):
     picture = draw(tone(), size, *options)
-    return pixels(picture)[:int(picture.text["waterfall"].split("+")[2]) - 6]
+    *_, top = waterfall_box(picture)
+    return pixels(picture)[:top - 6]
 
 
 def test_the_caption_tells_of_transposition_and_filter_scale():
@@ -218,7 +223,7 @@ def test_what_a_small_picture_leaves_out():
     small = ["render", tone(), "-o", "a.png", "--size"]
     assert "no room for --tuner" in run(*small, "320x240", "--tuner").stderr
     assert "no room for --chroma" in run(*small, "480x270", "--tuner", "--chroma").stderr
-    _, height, _, top = map(int, re.split("[x+]", draw(tone(), "2000x120").text["waterfall"]))
+    _, height, _, top = waterfall_box(draw(tone(), "2000x120"))
     assert top < 10 and 120 - top - height > 22  # The title gives way to the time axis.
 
 

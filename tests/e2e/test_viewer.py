@@ -14,7 +14,8 @@ from PIL import Image
 
 from desk import RATE, frozen, wait_for
 from listening import strongest_hz
-from program import BUILD, ROOT, TONEFALL, read_audio, refusal, run, sine, unsanitized, write_wav
+from program import (ROOT, TONEFALL, preloaded, read_audio, refusal, run, sine, unsanitized,
+                     write_wav)
 from xdnd import drop
 
 WIDTH, HEIGHT = 400, 240
@@ -168,8 +169,7 @@ def test_the_render_command_names_no_file_that_is_wrong(screen):
 
 @unsanitized
 def test_quitting_does_not_wait_for_a_kernel_build(screen, tmp_path):
-    env = {**os.environ, "LD_PRELOAD": str(BUILD / "tests" / "libfaulty_gpu.so"),
-           "FAULT": "endless", "XDG_CACHE_HOME": str(tmp_path)}
+    env = {**os.environ, **preloaded("faulty_gpu", "endless"), "XDG_CACHE_HOME": str(tmp_path)}
     window = screen.open("--demo", "--size", "640x360", "--record", "take.wav", env=env)
     wait_for(Path("take.wav").exists, "the recording")
     window.quit()
