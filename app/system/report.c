@@ -23,6 +23,17 @@ static struct {
     double next_bar_seconds;
 } terminal = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
+/** Also takes the stream's own lock, since libraries write to it from their threads. */
+static void lock_terminal(void) {
+    pthread_mutex_lock(&terminal.lock);
+    flockfile(stderr);
+}
+
+static void unlock_terminal(void) {
+    funlockfile(stderr);
+    pthread_mutex_unlock(&terminal.lock);
+}
+
 static void erase_bar(void) {
     if (terminal.bar_shown) {
         fputs("\r\033[K", stderr);
@@ -47,12 +58,12 @@ void report_write_escaped(FILE *stream, const char *text) {
 }
 
 static void say(const char *kind, const char *message, bool keep_lines) {
-    pthread_mutex_lock(&terminal.lock);
+    lock_terminal();
     erase_bar();
     fprintf(stderr, "tonefall: %s", kind);
     write_escaped(stderr, message, keep_lines);
     fputc('\n', stderr);
-    pthread_mutex_unlock(&terminal.lock);
+    unlock_terminal();
 }
 
 __attribute__((format(printf, 2, 0))) static void
@@ -149,7 +160,7 @@ static void draw_bar(const char *label, double fraction, size_t columns) {
 }
 
 void report_progress(const char *label, double fraction) {
-    pthread_mutex_lock(&terminal.lock);
+    lock_terminal();
     const double now = clock_seconds();
     if (!terminal.working) {
         terminal.working = true;
@@ -158,13 +169,13 @@ void report_progress(const char *label, double fraction) {
         terminal.next_bar_seconds = now + BAR_PERIOD_SECONDS;
         draw_bar(label, fraction, terminal_columns());
     }
-    pthread_mutex_unlock(&terminal.lock);
+    unlock_terminal();
 }
 
 void report_progress_end(void) {
-    pthread_mutex_lock(&terminal.lock);
+    lock_terminal();
     erase_bar();
     fflush(stderr);
     terminal.working = false;
-    pthread_mutex_unlock(&terminal.lock);
+    unlock_terminal();
 }

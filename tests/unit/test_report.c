@@ -98,13 +98,39 @@ static void chatter_on_threads(void) {
     report_progress_end();
 }
 
-static void threads_do_not_break_into_each_others_lines(void **state) {
-    (void)state;
+static void assert_whole_lines(void (*speak)(void), size_t speakers) {
     static const char line[] = "tonefall: one whole line\n";
-    const transcript said = said_to_file(chatter_on_threads);
-    assert_int_equal(strlen(said.text), strlen(line) * THREADS * LINES_EACH);
+    const transcript said = said_to_file(speak);
+    assert_int_equal(strlen(said.text), strlen(line) * speakers * LINES_EACH);
     for (const char *at = said.text; *at; at += strlen(line)) {
         assert_memory_equal(at, line, strlen(line));
+    }
+}
+
+static void threads_do_not_break_into_each_others_lines(void **state) {
+    (void)state;
+    assert_whole_lines(chatter_on_threads, THREADS);
+}
+
+static void *trace_as_a_library_does(void *unused) {
+    for (int i = 0; i < LINES_EACH; i++) {
+        fputs("tonefall: one whole line\n", stderr);
+        clock_sleep(0.0001);
+    }
+    return unused;
+}
+
+static void chatter_beside_a_library(void) {
+    pthread_t library;
+    pthread_create(&library, NULL, trace_as_a_library_does, NULL);
+    chatter_on_threads();
+    pthread_join(library, NULL);
+}
+
+static void a_library_does_not_break_into_a_line(void **state) {
+    (void)state;
+    for (int round = 0; round < 10; round++) {
+        assert_whole_lines(chatter_beside_a_library, THREADS + 1);
     }
 }
 
@@ -113,6 +139,7 @@ int main(void) {
         cmocka_unit_test(control_characters_are_escaped),
         cmocka_unit_test(the_bar_is_for_terminals_and_gives_way_to_messages),
         cmocka_unit_test(threads_do_not_break_into_each_others_lines),
+        cmocka_unit_test(a_library_does_not_break_into_a_line),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
