@@ -19,10 +19,10 @@
 #include "app/cli/arguments.h"
 #include "app/cli/help.h"
 #include "app/commands/commands.h"
-#include "app/sound/chatter.h"
-#include "app/system/memory.h"
-#include "app/system/report.h"
-#include "app/system/signals.h"
+#include "app/platform/memory.h"
+#include "app/platform/report.h"
+#include "app/platform/signals.h"
+#include "app/sound/device/stderr_filter.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -46,7 +46,7 @@ static int run(const arguments *parsed) {
     } else {
         report_set_verbose(opts->verbose);
         if (!opts->verbose) {
-            chatter_silence();
+            stderr_filter_install();
         }
         config_announce(opts);
         memory_share_heaps();

@@ -61,8 +61,8 @@ bool tile_cache_store(tile_cache *cache, const tile_delivery *deliveries, size_t
 
 /** Wants a layer's columns in `time` again, because its audio has been overwritten. The caller adds
  *  the plan's reach to either side. They are drawn as they were until then. */
-void tile_cache_spoil(tile_cache *cache, const render_scene *scene, size_t layer,
-                      scene_interval time);
+void tile_cache_invalidate(tile_cache *cache, const render_scene *scene, size_t layer,
+                           scene_interval time);
 
 /** Forgets every tile: for another file, of which the old ones are no likeness. */
 void tile_cache_clear(tile_cache *cache);

@@ -1,8 +1,8 @@
 #include "app/analysis/analysis.h"
 
+#include "app/analysis/layer_plans.h"
 #include "app/analysis/opener.h"
-#include "app/analysis/settings.h"
-#include "app/system/clock.h"
+#include "app/platform/clock.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -22,7 +22,7 @@ struct analysis {
 
     analysis_settings settings;
     double estimated_a4_hz; /**< 0 until there is an estimate. */
-    readout_snapshot readouts;
+    readout_copy readouts;
     sample_range last_rewritten[SCENE_LAYERS];
     scene_interval gaps[SCENE_LAYERS][MAX_GAPS_SHOWN];
     int64_t samples_shown;
@@ -60,7 +60,7 @@ void analysis_destroy(analysis *an) {
     if (an) {
         opener_join(&an->opener);
         worker_stop(an->work);
-        snapshot_clear(&an->readouts);
+        readout_copy_clear(&an->readouts);
         tile_cache_destroy(an->tiles);
         cqt_device_close(an->opener.device);
         free(an);
@@ -89,7 +89,7 @@ bool analysis_configure(analysis *an, const options *opts, take *main, take *sec
     }
     if (new_take) {
         tile_cache_clear(an->tiles);
-        snapshot_clear(&an->readouts);
+        readout_copy_clear(&an->readouts);
         an->estimated_a4_hz = 0;
         an->samples_shown = 0;
     }
@@ -115,13 +115,14 @@ static scene_interval in_seconds(sample_range range, double sample_rate) {
     return (scene_interval){(double)range.first / sample_rate, (double)range.end / sample_rate};
 }
 
-static void spoil_tiles(analysis *an, const render_scene *scene, size_t index,
-                        sample_range rewritten) {
+static void invalidate_tiles(analysis *an, const render_scene *scene, size_t index,
+                             sample_range rewritten) {
     const layer_settings *layer = &an->settings.layers[index];
     if (layer->audio && rewritten.end > rewritten.first) {
         const sample_range affected = {rewritten.first - layer->reach_samples,
                                        rewritten.end + layer->reach_samples};
-        tile_cache_spoil(an->tiles, scene, index, in_seconds(affected, layer->params.sample_rate));
+        tile_cache_invalidate(an->tiles, scene, index,
+                              in_seconds(affected, layer->params.sample_rate));
     }
 }
 
@@ -133,9 +134,9 @@ static void prepare_order(analysis *an, const render_scene *scene,
     for (size_t i = 0; i < SCENE_LAYERS; i++) {
         take *audio = an->settings.layers[i].audio;
         order->rewritten[i] = audio ? take_rewritten(audio) : (sample_range){0};
-        spoil_tiles(an, scene, i, order->rewritten[i]);
+        invalidate_tiles(an, scene, i, order->rewritten[i]);
         /* Again, as the last update may have stored patches from before that change. */
-        spoil_tiles(an, scene, i, an->last_rewritten[i]);
+        invalidate_tiles(an, scene, i, an->last_rewritten[i]);
         an->last_rewritten[i] = order->rewritten[i];
         an->outdated |= order->rewritten[i].end > order->rewritten[i].first;
     }
@@ -180,9 +181,9 @@ static void keep_readouts(analysis *an) {
     if (!an->results.readouts.present) {
         return;
     }
-    snapshot_clear(&an->readouts);
+    readout_copy_clear(&an->readouts);
     an->readouts = an->results.readouts;
-    an->results.readouts = (readout_snapshot){0};
+    an->results.readouts = (readout_copy){0};
     const double a4_hz = an->readouts.values.a4_hz;
     if (a4_hz > 0 && (an->estimated_a4_hz == 0 ||
                       fabs(cqt_folded_cents(a4_hz, an->estimated_a4_hz)) > RETUNE_CENTS)) {

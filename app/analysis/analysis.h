@@ -11,8 +11,8 @@
 #pragma once
 
 #include "app/cli/options.h"
-#include "app/media/stats.h"
-#include "app/media/take.h"
+#include "app/formats/stats.h"
+#include "app/project/take.h"
 #include "render/tiles.h"
 
 typedef struct analysis analysis;

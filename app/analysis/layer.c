@@ -21,10 +21,10 @@ void layer_assign(analysis_layer *layer, layer_subject subject, bool new_input) 
         drop_trackers(layer);
         trace_clear(&layer->trace);
     }
-    cqt_engine_destroy(layer->painter);
-    cqt_engine_destroy(layer->prober);
+    cqt_engine_destroy(layer->paint_engine);
+    cqt_engine_destroy(layer->probe_engine);
     cqt_plan_destroy(layer->subject.plan);
-    layer->painter = layer->prober = NULL;
+    layer->paint_engine = layer->probe_engine = NULL;
     layer->subject = subject;
     layer->samples = 0;
 }
@@ -69,15 +69,15 @@ cqt_tracker *layer_tracker(analysis_layer *layer, tracker_use use, cqt_error *er
     return layer->trackers[use];
 }
 
-cqt_engine *layer_prober(analysis_layer *layer, cqt_device *cpu, cqt_error *error) {
+cqt_engine *layer_probe_engine(analysis_layer *layer, cqt_device *cpu, cqt_error *error) {
     /* That engine has just read the audio that a probe wants. */
-    if (layer->painter && layer->paints_on_cpu) {
-        return layer->painter;
+    if (layer->paint_engine && layer->paints_on_cpu) {
+        return layer->paint_engine;
     }
-    if (!layer->prober) {
-        layer->prober = cqt_engine_create(cpu, layer->subject.plan, error);
+    if (!layer->probe_engine) {
+        layer->probe_engine = cqt_engine_create(cpu, layer->subject.plan, error);
     }
-    return layer->prober;
+    return layer->probe_engine;
 }
 
 void layer_expire(analysis_layer *layer, sample_range rewritten) {
@@ -95,7 +95,7 @@ void layer_expire(analysis_layer *layer, sample_range rewritten) {
 bool layer_probe(analysis_layer *layer, cqt_device *cpu, const cqt_grid *grid, float *levels_db,
                  cqt_error *error) {
     const cqt_source source = layer_source(layer);
-    cqt_engine *engine = layer_prober(layer, cpu, error);
+    cqt_engine *engine = layer_probe_engine(layer, cpu, error);
     cqt_patch *patch = engine ? cqt_paint(engine, &source, grid, 0, 1, error) : NULL;
     const float *values = patch ? cqt_patch_values(patch, error) : NULL;
     if (values) {

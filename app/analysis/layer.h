@@ -34,9 +34,9 @@ typedef struct {
     double head_seconds; /**< As in scene_layer. */
     uint64_t rewrites;   /**< How often samples that it had were overwritten. */
 
-    cqt_engine *painter; /**< On the chosen device. */
+    cqt_engine *paint_engine; /**< On the chosen device. */
     bool paints_on_cpu;
-    cqt_engine *prober; /**< On the CPU, for numbers that the host needs. */
+    cqt_engine *probe_engine; /**< On the CPU, for numbers that the host needs. */
     cqt_tracker *trackers[TRACKER_USES];
     pitch_trace trace;
 } analysis_layer;
@@ -53,7 +53,7 @@ cqt_source layer_source(analysis_layer *layer);
 cqt_source layer_source_to_head(analysis_layer *layer);
 
 cqt_tracker *layer_tracker(analysis_layer *layer, tracker_use use, cqt_error *error);
-cqt_engine *layer_prober(analysis_layer *layer, cqt_device *cpu, cqt_error *error);
+cqt_engine *layer_probe_engine(analysis_layer *layer, cqt_device *cpu, cqt_error *error);
 
 /** Forgets what the layer has learnt from samples that have since been overwritten. */
 void layer_expire(analysis_layer *layer, sample_range rewritten);

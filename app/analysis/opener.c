@@ -1,6 +1,6 @@
 #include "app/analysis/opener.h"
 
-#include "app/system/report.h"
+#include "app/platform/report.h"
 
 static bool open_device(device_opener *opener, cqt_error *error) {
     cqt_error failure = {0};

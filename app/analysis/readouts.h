@@ -2,8 +2,8 @@
  *  Each is measured again only when what it depends on has changed. */
 #pragma once
 
+#include "app/analysis/key_lights.h"
 #include "app/analysis/levels.h"
-#include "app/analysis/notes.h"
 #include "render/layout.h"
 
 /** What to measure. */

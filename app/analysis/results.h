@@ -10,16 +10,16 @@ typedef struct {
     readings values;
     scene_pitch *traces[SCENE_LAYERS];
     size_t trace_counts[SCENE_LAYERS];
-} readout_snapshot;
+} readout_copy;
 
-bool snapshot_take(readout_snapshot *snapshot, const readouts *meters, cqt_error *error);
-void snapshot_clear(readout_snapshot *snapshot);
+bool readout_copy_take(readout_copy *copy, const readouts *meters, cqt_error *error);
+void readout_copy_clear(readout_copy *copy);
 
-/** It owns its patches and its snapshot. All zeros is empty. */
+/** It owns its patches and its copy. All zeros is empty. */
 typedef struct {
     tile_delivery deliveries[BACKLOG_CAPACITY];
     size_t delivery_count;
-    readout_snapshot readouts;
+    readout_copy readouts;
     double paint_seconds, readout_seconds;
 } work_results;
 

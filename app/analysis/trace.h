@@ -4,7 +4,7 @@
  *  are known, and memory follows the width of the picture, not the length of the take. */
 #pragma once
 
-#include "app/media/take.h"
+#include "app/project/take.h"
 #include "render/scene.h"
 
 typedef struct trace_point trace_point;

@@ -1,7 +1,7 @@
 #include "app/analysis/worker.h"
 
-#include "app/analysis/painter.h"
-#include "app/system/clock.h"
+#include "app/analysis/tile_maker.h"
+#include "app/platform/clock.h"
 
 #include <stdlib.h>
 
@@ -16,7 +16,7 @@ struct worker {
 
     /* The thread's own. */
     analysis_layer layers[SCENE_LAYERS];
-    tile_painter painter;
+    tile_maker maker;
     readouts meters;
 
     pthread_mutex_t lock; /**< Guards the rest. The thread holds it except while it computes. */
@@ -90,13 +90,13 @@ static void paint_one(worker *work, bool urgent) {
     }
     const paint_job job = {*want, work->order.complete, work->order.to_host};
     follow_order(work);
-    work->painter.device = work->device;
+    work->maker.device = work->device;
     pthread_mutex_unlock(&work->lock);
     const double began_seconds = clock_seconds();
     tile_delivery delivery = {0};
     cqt_error error;
     const bool painted =
-        painter_paint(&work->painter, &work->layers[job.want.layer], &job, &delivery, &error);
+        tile_maker_paint(&work->maker, &work->layers[job.want.layer], &job, &delivery, &error);
     pthread_mutex_lock(&work->lock);
     work->results.paint_seconds += clock_seconds() - began_seconds;
     if (!accept(work, painted, &error)) {
@@ -122,22 +122,22 @@ static void measure(worker *work) {
     pthread_mutex_unlock(&work->lock);
     const double began_seconds = clock_seconds();
     readouts *meters = &work->meters;
-    readout_snapshot snapshot = {0};
+    readout_copy copy = {0};
     cqt_error error;
     const bool measured = (!asked || readouts_ask(meters, &query, &error)) &&
                           readouts_advance(meters, &error) &&
-                          (!meters->changed || snapshot_take(&snapshot, meters, &error));
+                          (!meters->changed || readout_copy_take(&copy, meters, &error));
     meters->changed = false;
     pthread_mutex_lock(&work->lock);
     work->results.readout_seconds += clock_seconds() - began_seconds;
     work->answering = false;
     work->readouts_lacking = !readouts_are_complete(meters);
-    if (accept(work, measured, &error) && snapshot.present) {
-        snapshot_clear(&work->results.readouts);
-        work->results.readouts = snapshot;
+    if (accept(work, measured, &error) && copy.present) {
+        readout_copy_clear(&work->results.readouts);
+        work->results.readouts = copy;
         announce(work);
     } else {
-        snapshot_clear(&snapshot);
+        readout_copy_clear(&copy);
     }
 }
 
@@ -223,7 +223,7 @@ worker *worker_start(const worker_options *options, cqt_error *error) {
     work->options = *options;
     work->cpu =
         cqt_device_open(&(cqt_device_options){.backend = CQT_BACKEND_CPU, .threads = 1}, error);
-    work->painter = (tile_painter){.cpu = work->cpu};
+    work->maker = (tile_maker){.cpu = work->cpu};
     work->meters = (readouts){.cpu = work->cpu, .layers = work->layers};
     for (size_t i = 0; i < SCENE_LAYERS; i++) {
         work->layers[i].gate = &work->gate;

@@ -1,7 +1,7 @@
 #include "app/bench/every_device.h"
 
-#include "app/system/report.h"
-#include "app/system/signals.h"
+#include "app/platform/report.h"
+#include "app/platform/signals.h"
 
 static bool visit(cqt_device_options wanted, size_t remaining, device_visitor *visitor) {
     cqt_error error;

@@ -1,6 +1,6 @@
 #include "app/bench/trials.h"
 
-#include "app/system/clock.h"
+#include "app/platform/clock.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -61,7 +61,7 @@ static bool find_letter(int letter, option_id *option) {
  *  getopt_long takes any prefix: a new option must never change what a script means. */
 static bool identify_flag(const char *word, int got, flag *found, cqt_error *error) {
     const bool is_long = av_strstart(word, "--", NULL);
-    const phrase typed = phrase_of("%.*s", (int)strcspn(word, "="), word);
+    const short_string typed = string_of("%.*s", (int)strcspn(word, "="), word);
     const char *name = typed.text + (is_long ? 2 : 1);
     bool negated = false;
     const bool known = is_long ? option_find(name, &found->option, &negated)
@@ -69,7 +69,7 @@ static bool identify_flag(const char *word, int got, flag *found, cqt_error *err
     if (!known) {
         const char *meant = option_suggest(name);
         return cqt_fail(error, CQT_ERROR_ARGUMENT, "unknown option %s; %s", typed.text,
-                        meant ? phrase_of("did you mean --%s?", meant).text : SEE_HELP);
+                        meant ? string_of("did you mean --%s?", meant).text : SEE_HELP);
     }
     const option_spec *spec = &option_table[found->option];
     if (spec->kind == VALUE_SWITCH) {
@@ -122,7 +122,8 @@ static bool choose_command(const sorted_words *words, arguments *parsed, cqt_err
         return true;
     }
     const char *meant = strcmp(first, "help") == 0 ? "--help" : command_suggest(first);
-    const phrase hint = meant ? phrase_of("did you mean %s?", meant) : phrase_of("%s", SEE_HELP);
+    const short_string hint =
+        meant ? string_of("did you mean %s?", meant) : string_of("%s", SEE_HELP);
     return (!meant && words->operand_count == 1) ||
            cqt_fail(error, CQT_ERROR_ARGUMENT, "unknown command %s; %s", first, hint.text);
 }
@@ -136,7 +137,7 @@ static bool refuse_for_command(const option_spec *spec, command_id command, cqt_
         }
     }
     return cqt_fail(error, CQT_ERROR_ARGUMENT, "--%s is for %s, not for %s", spec->name,
-                    phrase_of_choices(served).text, command_title(command));
+                    string_of_choices(served).text, command_title(command));
 }
 
 static bool apply_flags(const sorted_words *words, options *opts, cqt_error *error) {

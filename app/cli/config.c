@@ -1,8 +1,8 @@
 #include "app/cli/config.h"
 
 #include "app/cli/values.h"
-#include "app/system/paths.h"
-#include "app/system/report.h"
+#include "app/platform/paths.h"
+#include "app/platform/report.h"
 
 #include <errno.h>
 #include <ini.h>
@@ -61,9 +61,9 @@ static char *next_line(char *line, int capacity, void *context) {
 }
 
 /** "Bins per_octave" and "--bins-per-octave" both give "bins-per-octave". */
-static phrase plain_name(const char *typed) {
+static short_string plain_name(const char *typed) {
     static const char joints[] = " \t_-";
-    phrase name = {""};
+    short_string name = {""};
     for (size_t length = 0; length + 2 < sizeof name.text; typed++) {
         const size_t gap = strspn(typed, joints);
         typed += gap;
@@ -96,11 +96,11 @@ static char *plain_value(const char *typed, value_kind kind) {
 }
 
 static bool find_key(const char *key, option_id *option, bool *negated, cqt_error *error) {
-    const phrase name = plain_name(key);
+    const short_string name = plain_name(key);
     if (!option_find(name.text, option, negated)) {
         const char *meant = option_suggest(name.text);
         return cqt_fail(error, CQT_ERROR_ARGUMENT, "unknown key '%s'%s", key,
-                        meant ? phrase_of("; did you mean %s?", meant).text : "");
+                        meant ? string_of("; did you mean %s?", meant).text : "");
     }
     return !option_table[*option].flag_only ||
            cqt_fail(error, CQT_ERROR_ARGUMENT, "%s can be given only on the command line", key);
@@ -110,7 +110,7 @@ static bool find_key(const char *key, option_id *option, bool *negated, cqt_erro
 static bool place_key(config_reader *reader, const char *section, option_id option, bool *wanted) {
     const option_spec *spec = &option_table[option];
     const command_id running = reader->opts->command;
-    const phrase name = plain_name(section);
+    const short_string name = plain_name(section);
     command_id addressed;
     if (command_find(name.text, &addressed)) {
         *wanted = addressed == running;
@@ -217,7 +217,7 @@ void config_announce(const options *opts) {
         options_given(opts, OPTION_CONFIG)) {
         return;
     }
-    phrase keys = {""};
+    short_string keys = {""};
     for (option_id option = OPTION_DB; option <= OPTION_CHROMA; option++) {
         if (opts->origin[option] == ORIGIN_CONFIG) {
             av_strlcatf(keys.text, sizeof keys.text, "%s%s", *keys.text ? ", " : "",

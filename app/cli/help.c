@@ -8,18 +8,19 @@
 
 enum { LINE_COLUMNS = 80, FLAG_COLUMNS = 27 };
 
-phrase help_flags(const option_spec *spec) {
-    const phrase letter = spec->letter ? phrase_of("-%c, ", spec->letter) : (phrase){""};
+short_string help_flags(const option_spec *spec) {
+    const short_string letter =
+        spec->letter ? string_of("-%c, ", spec->letter) : (short_string){""};
     if (spec->lists_opposite) {
-        return phrase_of("--%s, --%s", spec->name, spec->opposite);
+        return string_of("--%s, --%s", spec->name, spec->opposite);
     }
-    return spec->placeholder ? phrase_of("%s--%s %s", letter.text, spec->name, spec->placeholder)
-                             : phrase_of("%s--%s", letter.text, spec->name);
+    return spec->placeholder ? string_of("%s--%s %s", letter.text, spec->name, spec->placeholder)
+                             : string_of("%s--%s", letter.text, spec->name);
 }
 
-phrase help_default(option_id option, unsigned commands) {
+short_string help_default(option_id option, unsigned commands) {
     const option_spec *spec = &option_table[option];
-    phrase made = {""};
+    short_string made = {""};
     const char *usual = NULL;
     for (command_id command = 0; command < COMMAND_COUNT; command++) {
         if (!(commands >> command & 1) || !option_serves(spec, command)) {
@@ -29,19 +30,20 @@ phrase help_default(option_id option, unsigned commands) {
         text = spec->kind == VALUE_SWITCH ? (text ? "on" : "off") : (text ? text : "");
         if (!usual) {
             usual = text;
-            made = phrase_of("%s", text);
+            made = string_of("%s", text);
         } else if (strcmp(text, usual) != 0) {
             av_strlcatf(made.text, sizeof made.text, "%s%s for %s", *made.text ? "; " : "", text,
                         command_title(command));
         }
     }
-    return strcmp(made.text, "off") == 0 ? (phrase){""} : made;
+    return strcmp(made.text, "off") == 0 ? (short_string){""} : made;
 }
 
-phrase help_usage(command_id command) {
+short_string help_usage(command_id command) {
     const command_spec *spec = &command_table[command];
-    const phrase name = command == COMMAND_VIEW ? (phrase){""} : phrase_of(" %s", spec->name);
-    return phrase_of("tonefall%s [OPTION]...%s%s", name.text, *spec->operands ? " " : "",
+    const short_string name =
+        command == COMMAND_VIEW ? (short_string){""} : string_of(" %s", spec->name);
+    return string_of("tonefall%s [OPTION]...%s%s", name.text, *spec->operands ? " " : "",
                      spec->operands);
 }
 
@@ -62,11 +64,11 @@ static void write_entry(FILE *out, const char *term, const char *text) {
 }
 
 /** The option's limits, less the formats that none of `commands` writes. */
-static phrase limits_for(option_id option, unsigned commands) {
+static short_string limits_for(option_id option, unsigned commands) {
     for (command_id command = 0; option == OPTION_FORMAT && command < COMMAND_COUNT; command++) {
         const output_format *formats = command_table[command].formats;
         if (commands == 1U << command) {
-            return phrase_of("%s or %s", options_word(option, (int)formats[0]),
+            return string_of("%s or %s", options_word(option, (int)formats[0]),
                              options_word(option, (int)formats[1]));
         }
     }
@@ -75,8 +77,8 @@ static phrase limits_for(option_id option, unsigned commands) {
 
 static void write_option(FILE *out, option_id option, unsigned commands) {
     const option_spec *spec = &option_table[option];
-    const phrase initial = help_default(option, commands);
-    char text[3 * sizeof(phrase)] = "";
+    const short_string initial = help_default(option, commands);
+    char text[3 * sizeof(short_string)] = "";
     av_strlcat(text, spec->help, sizeof text);
     if ((spec->words && spec->kind != VALUE_TUNING) || spec->kind == VALUE_KEY) {
         av_strlcatf(text, sizeof text, ": %s", limits_for(option, commands).text);
@@ -111,7 +113,7 @@ static void write_options(FILE *out, unsigned commands) {
 
 void help_write_command(FILE *out, command_id command) {
     const command_spec *spec = &command_table[command];
-    fprintf(out, "Usage: %s\n%s\n", help_usage(command).text, phrase_sentence(spec->summary).text);
+    fprintf(out, "Usage: %s\n%s\n", help_usage(command).text, sentence_of(spec->summary).text);
     write_options(out, 1U << command);
     for (size_t i = 0; spec->examples[i]; i++) {
         fprintf(out, "%s  %s\n", i ? "" : "\nExamples:\n", spec->examples[i]);
@@ -123,7 +125,7 @@ void help_write_overview(FILE *out) {
           "Show sound as musicians hear it. With no command, open the viewer.\n\nCommands:\n",
           out);
     for (const command_spec *spec = command_table; spec < command_table + COMMAND_COUNT; spec++) {
-        write_entry(out, phrase_of("%s %s", spec->name, spec->operands).text, spec->summary);
+        write_entry(out, string_of("%s %s", spec->name, spec->operands).text, spec->summary);
     }
     write_options(out, IN_ALL);
     fputs("\n'tonefall COMMAND --help' gives one command's options, with examples.\n"

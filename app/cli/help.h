@@ -2,19 +2,19 @@
 #pragma once
 
 #include "app/cli/table.h"
-#include "app/system/text.h"
+#include "app/platform/text.h"
 
 #include <stdio.h>
 
 /** "-o, --output OUT" or "--sharpen, --no-sharpen". */
-phrase help_flags(const option_spec *spec);
+short_string help_flags(const option_spec *spec);
 
 /** The default of an option, saying for which command if those in `commands` differ. It is empty
  *  where the default is to do without. */
-phrase help_default(option_id option, unsigned commands);
+short_string help_default(option_id option, unsigned commands);
 
 /** "tonefall render [OPTION]... FILE... -o OUT" */
-phrase help_usage(command_id command);
+short_string help_usage(command_id command);
 
 /** One command's usage, options and examples. */
 void help_write_command(FILE *out, command_id command);

@@ -1,7 +1,7 @@
 #include "app/cli/options.h"
 
 #include "app/cli/table.h"
-#include "app/system/report.h"
+#include "app/platform/report.h"
 
 bool options_given(const options *opts, option_id option) {
     return opts->origin[option] != ORIGIN_DEFAULT;

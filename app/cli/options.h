@@ -5,7 +5,7 @@
  *  command runs, and are NULL when not given. */
 #pragma once
 
-#include "app/media/channel.h"
+#include "app/formats/channel.h"
 #include "render/style.h"
 
 #include <tonefall.h>

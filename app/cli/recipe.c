@@ -33,7 +33,7 @@ static void write_option(FILE *line, const option_spec *spec, const char *value)
     if (spec->kind == VALUE_SWITCH) {
         fprintf(line, " --%s", strcmp(value, "yes") == 0 ? spec->name : spec->opposite);
     } else if (strncmp(value, "--", 2) == 0) {
-        write_word(line, phrase_of("--%s=", spec->name).text, value);
+        write_word(line, string_of("--%s=", spec->name).text, value);
     } else {
         fprintf(line, " --%s", spec->name);
         write_word(line, "", value);
@@ -72,7 +72,7 @@ char *options_render_command(const options *opts) {
     }
     for (option_id option = 0; option < OPTION_COUNT; option++) {
         const options assumed = unspoken(opts, option);
-        phrase buffers[2];
+        short_string buffers[2];
         const char *value = value_text(opts, option, &buffers[0]);
         const char *otherwise = value_text(&assumed, option, &buffers[1]);
         /* Left out, this one would let the key spell each note in its own way. */

@@ -97,9 +97,9 @@ static bool command_writes(const command_spec *command, output_format format) {
 
 static bool choose_format(options *opts, cqt_error *error) {
     const command_spec *command = &command_table[opts->command];
-    const phrase writes = phrase_of("%s writes .%s or .%s", command->name,
-                                    options_word(OPTION_FORMAT, (int)command->formats[0]),
-                                    options_word(OPTION_FORMAT, (int)command->formats[1]));
+    const short_string writes = string_of("%s writes .%s or .%s", command->name,
+                                          options_word(OPTION_FORMAT, (int)command->formats[0]),
+                                          options_word(OPTION_FORMAT, (int)command->formats[1]));
     const char *ending = opts->output_is_folder ? NULL : name_ending(opts->output);
     output_format named;
     const bool is_named = find_format(ending, &named);

@@ -1,6 +1,6 @@
 #include "app/cli/table.h"
 
-#include "app/system/text.h"
+#include "app/platform/text.h"
 
 #include <libavutil/avstring.h>
 #include <string.h>

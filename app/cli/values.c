@@ -1,6 +1,6 @@
 #include "app/cli/values.h"
 
-#include "app/cli/numbers.h"
+#include "app/formats/numbers.h"
 
 #include <libavutil/avstring.h>
 #include <string.h>
@@ -148,11 +148,11 @@ bool value_read(options *opts, option_id option, const char *text, cqt_error *er
     const char *meant = spec->words ? text_closest(text, spec->words) : NULL;
     const bool takes_fractions = spec->kind == VALUE_NUMBER || spec->kind == VALUE_TIME ||
                                  spec->kind == VALUE_FREQUENCY || spec->kind == VALUE_TUNING;
-    phrase hint = {""};
+    short_string hint = {""};
     if (meant) {
-        hint = phrase_of("; did you mean %s?", meant);
+        hint = string_of("; did you mean %s?", meant);
     } else if (takes_fractions && strchr(text, ',')) {
-        hint = phrase_of("; write decimals with a point, and no commas");
+        hint = string_of("; write decimals with a point, and no commas");
     }
     return cqt_fail(error, CQT_ERROR_ARGUMENT, "must be %s, not '%.80s'%s", value_limits(spec).text,
                     text, hint.text);
@@ -163,48 +163,48 @@ void value_invert(options *opts, option_id option) {
     *on = !*on;
 }
 
-static phrase frequency_text(const frequency *pitch) {
-    return pitch->is_note ? phrase_of("%s", cqt_note_name(pitch->note, NULL, CQT_ASCII).text)
-                          : phrase_of_number(pitch->hz);
+static short_string frequency_text(const frequency *pitch) {
+    return pitch->is_note ? string_of("%s", cqt_note_name(pitch->note, NULL, CQT_ASCII).text)
+                          : string_of_number(pitch->hz);
 }
 
-static phrase devices_text(const device_list *devices) {
-    phrase made = {""};
+static short_string devices_text(const device_list *devices) {
+    short_string made = {""};
     for (size_t i = 0; i < devices->count; i++) {
         av_strlcatf(made.text, sizeof made.text, "%s%s", i ? "," : "", devices->names[i]);
     }
     return made;
 }
 
-static phrase field_text(const options *opts, const option_spec *spec, const void *field) {
+static short_string field_text(const options *opts, const option_spec *spec, const void *field) {
     switch (spec->kind) {
     case VALUE_SWITCH:
-        return phrase_of("%s", *(const bool *)field ? "yes" : "no");
+        return string_of("%s", *(const bool *)field ? "yes" : "no");
     case VALUE_WORD:
-        return phrase_of("%s", spec->words[*(const unsigned *)field]);
+        return string_of("%s", spec->words[*(const unsigned *)field]);
     case VALUE_WHOLE:
-        return phrase_of("%u", *(const unsigned *)field);
+        return string_of("%u", *(const unsigned *)field);
     case VALUE_FREQUENCY:
         return frequency_text(field);
     case VALUE_SIZE:
-        return phrase_of("%dx%d", opts->size.width, opts->size.height);
+        return string_of("%dx%d", opts->size.width, opts->size.height);
     case VALUE_CHANNEL:
         return opts->channel.kind == CHANNEL_NUMBERED
-                   ? phrase_of("%u", opts->channel.number)
-                   : phrase_of("%s", spec->words[opts->channel.kind]);
+                   ? string_of("%u", opts->channel.number)
+                   : string_of("%s", spec->words[opts->channel.kind]);
     case VALUE_TUNING:
-        return opts->a4_auto ? phrase_of("%s", spec->words[0])
-                             : phrase_of_number(opts->naming.a4_hz);
+        return opts->a4_auto ? string_of("%s", spec->words[0])
+                             : string_of_number(opts->naming.a4_hz);
     case VALUE_TRANSPOSITION:
-        return phrase_of("%d", opts->naming.transpose_semitones);
+        return string_of("%d", opts->naming.transpose_semitones);
     case VALUE_DEVICES:
         return devices_text(field);
     default:
-        return phrase_of_number(*(const double *)field);
+        return string_of_number(*(const double *)field);
     }
 }
 
-const char *value_text(const options *opts, option_id option, phrase *buffer) {
+const char *value_text(const options *opts, option_id option, short_string *buffer) {
     const option_spec *spec = &option_table[option];
     const void *const field = (const char *)opts + spec->offset;
     if (value_is_text(spec->kind) || spec->kind == VALUE_KEY) {
@@ -215,61 +215,61 @@ const char *value_text(const options *opts, option_id option, phrase *buffer) {
     return zero_for_none || !*buffer->text ? NULL : buffer->text;
 }
 
-phrase value_cited(const options *opts, option_id option) {
+short_string value_cited(const options *opts, option_id option) {
     const option_spec *spec = &option_table[option];
-    phrase buffer;
+    short_string buffer;
     const char *text = value_text(opts, option, &buffer);
     text = text ? text : "";
     if (opts->origin[option] == ORIGIN_CONFIG) {
-        return phrase_of("%s = %.80s in the config", spec->name, text);
+        return string_of("%s = %.80s in the config", spec->name, text);
     }
     const char *whose = options_given(opts, option) ? "" : "the default ";
-    return spec->kind == VALUE_SWITCH ? phrase_of("%s--%s", whose, spec->name)
-                                      : phrase_of("%s--%s %.80s", whose, spec->name, text);
+    return spec->kind == VALUE_SWITCH ? string_of("%s--%s", whose, spec->name)
+                                      : string_of("%s--%s %.80s", whose, spec->name, text);
 }
 
 bool value_is_text(value_kind kind) {
     return kind == VALUE_TEXT || kind == VALUE_NAME || kind == VALUE_FILE || kind == VALUE_FOLDER;
 }
 
-phrase value_limits(const option_spec *spec) {
-    const phrase range = phrase_of("from %s to %s", phrase_of_number(spec->least).text,
-                                   phrase_of_number(spec->most).text);
+short_string value_limits(const option_spec *spec) {
+    const short_string range = string_of("from %s to %s", string_of_number(spec->least).text,
+                                         string_of_number(spec->most).text);
     switch (spec->kind) {
     case VALUE_SWITCH:
-        return phrase_of("yes or no");
+        return string_of("yes or no");
     case VALUE_WORD:
-        return phrase_of_choices(spec->words);
+        return string_of_choices(spec->words);
     case VALUE_WHOLE:
-        return phrase_of("a whole number %s", range.text);
+        return string_of("a whole number %s", range.text);
     case VALUE_NUMBER:
-        return phrase_of("a number %s", range.text);
+        return string_of("a number %s", range.text);
     case VALUE_TIME:
-        return phrase_of("seconds %s, m:ss or h:mm:ss", range.text);
+        return string_of("seconds %s, m:ss or h:mm:ss", range.text);
     case VALUE_FREQUENCY:
-        return phrase_of("Hz %s, or a note such as A0, F#2 or Bb3", range.text);
+        return string_of("Hz %s, or a note such as A0, F#2 or Bb3", range.text);
     case VALUE_SIZE:
-        return phrase_of("WxH, each %s, and at most %d megapixels", range.text,
+        return string_of("WxH, each %s, and at most %d megapixels", range.text,
                          OPTIONS_MAX_MEGAPIXELS);
     case VALUE_TEXT:
-        return phrase_of("any text");
+        return string_of("any text");
     case VALUE_NAME:
-        return phrase_of("an index or a name");
+        return string_of("an index or a name");
     case VALUE_FILE:
-        return phrase_of("a file's name");
+        return string_of("a file's name");
     case VALUE_FOLDER:
-        return phrase_of("a folder's name");
+        return string_of("a folder's name");
     case VALUE_CHANNEL:
-        return phrase_of("a number %s, or %s", range.text, phrase_of_choices(spec->words).text);
+        return string_of("a number %s, or %s", range.text, string_of_choices(spec->words).text);
     case VALUE_TUNING:
-        return phrase_of("Hz %s, or auto", range.text);
+        return string_of("Hz %s, or auto", range.text);
     case VALUE_TRANSPOSITION:
-        return phrase_of("a key such as %s, or semitones %s", phrase_of_choices(spec->words).text,
+        return string_of("a key such as %s, or semitones %s", string_of_choices(spec->words).text,
                          range.text);
     case VALUE_KEY:
-        return phrase_of("a key such as 'D minor', 'Bb major' or 'G dorian'");
+        return string_of("a key such as 'D minor', 'Bb major' or 'G dorian'");
     case VALUE_DEVICES:
-        return phrase_of("up to %d indexes or names, with commas between", OPTIONS_MAX_DEVICES);
+        return string_of("up to %d indexes or names, with commas between", OPTIONS_MAX_DEVICES);
     }
     return range;
 }

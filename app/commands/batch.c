@@ -2,10 +2,10 @@
 
 #include "app/commands/commands.h"
 #include "app/commands/naming.h"
-#include "app/media/decoder.h"
-#include "app/system/clock.h"
-#include "app/system/report.h"
-#include "app/system/signals.h"
+#include "app/formats/decoder.h"
+#include "app/platform/clock.h"
+#include "app/platform/report.h"
+#include "app/platform/signals.h"
 
 #include <errno.h>
 #include <math.h>
@@ -31,9 +31,9 @@ typedef struct batch {
 
 typedef struct {
     batch *work;
-    batch_worker worker;
+    batch_lane lane;
     pthread_t thread;
-} lane;
+} lane_thread;
 
 static ino_t inode_of(const char *path) {
     struct stat status;
@@ -95,7 +95,7 @@ static void warn_of_empty_excerpt(const options *opts, const batch_job *job) {
     }
 }
 
-static bool convert(lane *own, batch_job *job, const char *path, cqt_error *error) {
+static bool convert(lane_thread *own, batch_job *job, const char *path, cqt_error *error) {
     batch *work = own->work;
     const double began = clock_seconds();
     if (!spares_inputs(work, path, error) ||
@@ -109,9 +109,9 @@ static bool convert(lane *own, batch_job *job, const char *path, cqt_error *erro
             options_word(OPTION_FORMAT, (int)work->opts->format));
     }
     /* Ctrl+C also ends the program that feeds a pipe, which then looks like the end of a file. */
-    if (!work->command->convert(&own->worker, job, error) || !check_signals(error) ||
+    if (!work->command->convert(&own->lane, job, error) || !check_signals(error) ||
         !output_commit(job->out, error)) {
-        if (!own->worker.broken && output_check(job->out, NULL)) {
+        if (!own->lane.broken && output_check(job->out, NULL)) {
             cqt_fail(error, error->code, "%s: %s", decoder_name(job->input), error->message);
         }
         return false;
@@ -131,7 +131,7 @@ static bool is_done_already(const options *opts, const char *input, const char *
            S_ISREG(status.st_mode) && (strcmp(input, "-") == 0 || access(input, F_OK) == 0);
 }
 
-static void run_job(lane *own, size_t index) {
+static void run_job(lane_thread *own, size_t index) {
     batch *work = own->work;
     const options *opts = work->opts;
     const char *path = work->paths ? work->paths[index] : opts->output;
@@ -154,27 +154,28 @@ static void run_job(lane *own, size_t index) {
 }
 
 static void *run_lane(void *context) {
-    lane *own = context;
+    lane_thread *own = context;
     batch *work = own->work;
     size_t index;
-    while (!own->worker.broken && !signals_stop_requested() &&
+    while (!own->lane.broken && !signals_stop_requested() &&
            (index = work->next_input++) < work->opts->file_count) {
         run_job(own, index);
     }
-    if (own->worker.state && work->command->release) {
-        work->command->release(own->worker.state);
+    if (own->lane.state && work->command->release) {
+        work->command->release(own->lane.state);
     }
     return NULL;
 }
 
 static void run_lanes(batch *work) {
     const options *opts = work->opts;
-    lane lanes[OPTIONS_MAX_DEVICES];
+    lane_thread lanes[OPTIONS_MAX_DEVICES];
     size_t started = 1;
-    lanes[0] = (lane){work, .worker = {.opts = opts, .device = options_device(opts, 0)}};
+    lanes[0] = (lane_thread){work, .lane = {.opts = opts, .device = options_device(opts, 0)}};
     for (; started < opts->devices.count && started < opts->file_count; started++) {
-        lane *next = &lanes[started];
-        *next = (lane){work, .worker = {.opts = opts, .device = options_device(opts, started)}};
+        lane_thread *next = &lanes[started];
+        *next =
+            (lane_thread){work, .lane = {.opts = opts, .device = options_device(opts, started)}};
         if (pthread_create(&next->thread, NULL, run_lane, next) != 0) {
             report_warning("cannot start a thread for device %s", opts->devices.names[started]);
             break;

@@ -5,8 +5,8 @@
 #pragma once
 
 #include "app/cli/options.h"
-#include "app/media/output.h"
-#include "app/media/stats.h"
+#include "app/formats/stats.h"
+#include "app/platform/output.h"
 
 /** A thread that converts inputs one after another, on one device. */
 typedef struct {
@@ -16,9 +16,9 @@ typedef struct {
     /** The command's own, NULL at first: whatever is worth keeping from one input to the next. */
     void *state;
     /** Set along with a failure that every input would meet, such as a device that does not open.
-     *  The error is then reported as it is, and this worker converts no more. */
+     *  The error is then reported as it is, and this lane converts no more. */
     bool broken;
-} batch_worker;
+} batch_lane;
 
 typedef struct {
     const char *input; /**< A path, or "-". */
@@ -31,12 +31,12 @@ typedef struct {
 
 typedef struct {
     /** Writes `job->out` in `opts->format`, uncommitted. An error need not name the input. */
-    bool (*convert)(batch_worker *worker, batch_job *job, cqt_error *error);
-    /** Frees a `state` that is not NULL, on the worker's thread. May be NULL. */
+    bool (*convert)(batch_lane *lane, batch_job *job, cqt_error *error);
+    /** Frees a `state` that is not NULL, on the lane's thread. May be NULL. */
     void (*release)(void *state);
 } batch_command;
 
-/** Returns the exit status. A lone worker runs on the calling thread. */
+/** Returns the exit status. A lone lane runs on the calling thread. */
 int batch_run(const options *opts, const batch_command *command);
 
 /** Says how far the job has come, from 0 to 1, or -1 for no telling. Call it often: it fails once a

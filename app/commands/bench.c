@@ -2,10 +2,10 @@
 #include "app/bench/every_device.h"
 #include "app/bench/trials.h"
 #include "app/commands/commands.h"
-#include "app/media/decoder.h"
-#include "app/system/clock.h"
-#include "app/system/report.h"
-#include "app/system/signals.h"
+#include "app/formats/decoder.h"
+#include "app/platform/clock.h"
+#include "app/platform/report.h"
+#include "app/platform/signals.h"
 
 #include <jansson.h>
 #include <math.h>

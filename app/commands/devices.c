@@ -1,6 +1,6 @@
 #include "app/commands/commands.h"
-#include "app/sound/system.h"
-#include "app/system/report.h"
+#include "app/platform/report.h"
+#include "app/sound/device/system.h"
 
 #include <inttypes.h>
 #include <jansson.h>

@@ -2,11 +2,11 @@
 #include "app/commands/commands.h"
 
 #include "app/commands/batch.h"
-#include "app/media/decoder.h"
-#include "app/media/loader.h"
-#include "app/media/matrix.h"
-#include "app/system/clock.h"
-#include "app/system/report.h"
+#include "app/formats/decoder.h"
+#include "app/formats/matrix.h"
+#include "app/platform/clock.h"
+#include "app/platform/report.h"
+#include "app/project/loader.h"
 
 #include <libavutil/common.h>
 
@@ -120,15 +120,15 @@ static void warn_of_size(const export_run *run, const matrix_shape *shape) {
     }
 }
 
-static bool open_device(export_run *run, batch_worker *worker, cqt_error *error) {
+static bool open_device(export_run *run, batch_lane *lane, cqt_error *error) {
     const int64_t ahead = expected_end(run) - run->wanted.first * run->opts.hop_samples;
     const size_t samples = ahead > 0 ? (size_t)ahead : (size_t)PIPE_SECONDS * run->sample_rate;
-    cqt_device_options choice = worker->device;
+    cqt_device_options choice = lane->device;
     choice.expected_flop = cqt_plan_flop(run->tools->plan, samples) * (double)run->job->inputs_left;
     run->tools->device = cqt_device_open(&choice, error);
-    worker->broken = !run->tools->device;
+    lane->broken = !run->tools->device;
     lap(run, "device");
-    return !worker->broken;
+    return !lane->broken;
 }
 
 static void describe_bins(exporter *tools, const options *opts) {
@@ -143,7 +143,7 @@ static void describe_bins(exporter *tools, const options *opts) {
     }
 }
 
-static bool prepare_engine(export_run *run, batch_worker *worker, cqt_error *error) {
+static bool prepare_engine(export_run *run, batch_lane *lane, cqt_error *error) {
     exporter *tools = run->tools;
     const options *opts = &run->opts;
     if (tools->engine && cqt_plan_params(tools->plan)->sample_rate == run->sample_rate &&
@@ -154,7 +154,7 @@ static bool prepare_engine(export_run *run, batch_worker *worker, cqt_error *err
     tools->a4_hz = opts->naming.a4_hz;
     tools->plan = options_plan(opts, run->sample_rate, error);
     lap(run, "plan");
-    if (!tools->plan || (!tools->device && !open_device(run, worker, error))) {
+    if (!tools->plan || (!tools->device && !open_device(run, lane, error))) {
         return false;
     }
     describe_bins(tools, opts);
@@ -289,13 +289,13 @@ static bool stream_frames(export_run *run, cqt_error *error) {
     return batch_check_start(&run->opts, run->sample_rate, run->samples, error);
 }
 
-static bool export_input(export_run *run, batch_worker *worker, cqt_error *error) {
+static bool export_input(export_run *run, batch_lane *lane, cqt_error *error) {
     if (!open_audio(run, error)) {
         return false;
     }
     lap(run, "decode");
     run->wanted = batch_frames(&run->opts, run->sample_rate);
-    if (!prepare_engine(run, worker, error) || !begin_output(run, error) ||
+    if (!prepare_engine(run, lane, error) || !begin_output(run, error) ||
         !stream_frames(run, error) || !matrix_finish(run->table, error)) {
         return false;
     }
@@ -306,13 +306,13 @@ static bool export_input(export_run *run, batch_worker *worker, cqt_error *error
     return true;
 }
 
-static bool convert(batch_worker *worker, batch_job *job, cqt_error *error) {
-    if (!worker->state && !(worker->state = calloc(1, sizeof(exporter)))) {
+static bool convert(batch_lane *lane, batch_job *job, cqt_error *error) {
+    if (!lane->state && !(lane->state = calloc(1, sizeof(exporter)))) {
         return cqt_out_of_memory(error);
     }
     export_run run = {
-        .opts = *worker->opts, .job = job, .tools = worker->state, .lap_seconds = clock_seconds()};
-    const bool done = export_input(&run, worker, error);
+        .opts = *lane->opts, .job = job, .tools = lane->state, .lap_seconds = clock_seconds()};
+    const bool done = export_input(&run, lane, error);
     cqt_stream_destroy(run.stream);
     matrix_destroy(run.table);
     decoder_close(run.dec);

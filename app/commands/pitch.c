@@ -1,10 +1,10 @@
 /** `tonefall pitch`: one voice's pitch as CSV, or its notes as MIDI, written as the audio loads. */
 #include "app/commands/batch.h"
 #include "app/commands/commands.h"
-#include "app/media/loader.h"
-#include "app/media/midi.h"
-#include "app/system/clock.h"
-#include "app/system/report.h"
+#include "app/formats/midi.h"
+#include "app/platform/clock.h"
+#include "app/platform/report.h"
+#include "app/project/loader.h"
 
 #include <math.h>
 
@@ -152,8 +152,8 @@ static bool open_input(pitch_run *run, cqt_error *error) {
     return run->tracker != NULL;
 }
 
-static bool convert(batch_worker *worker, batch_job *job, cqt_error *error) {
-    const options *opts = worker->opts;
+static bool convert(batch_lane *lane, batch_job *job, cqt_error *error) {
+    const options *opts = lane->opts;
     pitch_run run = {.opts = opts, .job = job, .naming = opts->naming};
     const bool done =
         open_input(&run, error) && (!opts->a4_auto || find_tuning(&run, error)) &&

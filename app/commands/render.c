@@ -4,8 +4,8 @@
 
 #include "app/picture/still.h"
 #include "app/picture/video.h"
-#include "app/system/clock.h"
-#include "app/system/report.h"
+#include "app/platform/clock.h"
+#include "app/platform/report.h"
 
 /** Roughly how much of a job is over once its audio is decoded. */
 static const double PICTURE_DECODING_SHARE = 0.5, VIDEO_DECODING_SHARE = 0.01;
@@ -15,20 +15,20 @@ static bool tell_batch(void *job, double fraction, cqt_error *error) {
 }
 
 /** Opens it for the first clip, while that is being decoded. */
-static picture_studio *studio_for(batch_worker *worker, batch_job *job, const picture_clip *clip,
-                                  cqt_error *error) {
-    cqt_device_options device = worker->device;
+static offscreen *offscreen_for(batch_lane *lane, batch_job *job, const picture_clip *clip,
+                                cqt_error *error) {
+    cqt_device_options device = lane->device;
     if (!clip_estimate_flop(clip, &device.expected_flop, error)) {
         return NULL;
     }
-    if (!worker->state) {
+    if (!lane->state) {
         const double began_seconds = clock_seconds();
         device.expected_flop *= (double)job->inputs_left;
-        worker->state = studio_open(worker->opts, device, error);
-        worker->broken = !worker->state;
+        lane->state = offscreen_open(lane->opts, device, error);
+        lane->broken = !lane->state;
         stats_add_time(&job->stats, "start", clock_seconds() - began_seconds);
     }
-    return worker->state;
+    return lane->state;
 }
 
 static bool find_tuning(const batch_job *job, picture_clip *clip, cqt_error *error) {
@@ -39,7 +39,7 @@ static bool find_tuning(const batch_job *job, picture_clip *clip, cqt_error *err
                              &clip->opts.naming, error);
 }
 
-static bool draw(picture_studio *studio, picture_clip *clip, batch_job *job, cqt_error *error) {
+static bool draw(offscreen *screen, picture_clip *clip, batch_job *job, cqt_error *error) {
     const bool is_video = clip->opts.format == FORMAT_MP4;
     const double share = is_video ? VIDEO_DECODING_SHARE : PICTURE_DECODING_SHARE;
     const progress_meter decoding = {tell_batch, job, 0, share};
@@ -48,34 +48,34 @@ static bool draw(picture_studio *studio, picture_clip *clip, batch_job *job, cqt
     const double began_seconds = clock_seconds();
     render_scene scene;
     if (!clip_await(clip, &decoding, error) || !find_tuning(job, clip, error) ||
-        !clip_stage(clip, studio, &staging, &scene, error)) {
+        !clip_stage(clip, screen, &staging, &scene, error)) {
         return false;
     }
     const double staged_seconds = clock_seconds();
     stats_add_time(&job->stats, "decode", staged_seconds - began_seconds);
-    const bool written = (is_video ? video_write : still_write)(studio, clip, scene, job->out,
+    const bool written = (is_video ? video_write : still_write)(screen, clip, scene, job->out,
                                                                 &drawing, &job->stats, error);
     job->stats.sample_rate = take_format(clip_take(clip)).sample_rate;
     job->stats.samples = scene.layers[0].samples;
     job->stats.seconds_drawn = clock_seconds() - staged_seconds;
-    analysis_add_stats(studio->analysis, &job->stats);
+    analysis_add_stats(screen->analysis, &job->stats);
     return written;
 }
 
-static bool convert(batch_worker *worker, batch_job *job, cqt_error *error) {
+static bool convert(batch_lane *lane, batch_job *job, cqt_error *error) {
     picture_clip clip;
-    picture_studio *studio = clip_open(&clip, worker->opts, job->input, error)
-                                 ? studio_for(worker, job, &clip, error)
-                                 : NULL;
-    const bool written = studio && draw(studio, &clip, job, error);
+    offscreen *screen = clip_open(&clip, lane->opts, job->input, error)
+                            ? offscreen_for(lane, job, &clip, error)
+                            : NULL;
+    const bool written = screen && draw(screen, &clip, job, error);
     /* A missing font or a broken device would fail every other file too. */
-    worker->broken |= !written && error->code == CQT_ERROR_DEVICE;
-    clip_close(&clip, studio);
+    lane->broken |= !written && error->code == CQT_ERROR_DEVICE;
+    clip_close(&clip, screen);
     return written;
 }
 
-static void release(void *studio) {
-    studio_close(studio);
+static void release(void *screen) {
+    offscreen_close(screen);
 }
 
 int command_render(const options *opts) {

@@ -1,7 +1,7 @@
 /** tonefall selftest: every device against the definition. */
 #include "app/bench/every_device.h"
 #include "app/commands/commands.h"
-#include "app/system/report.h"
+#include "app/platform/report.h"
 
 static bool check_device(device_visitor *visitor, cqt_device *device, size_t remaining,
                          cqt_error *error) {

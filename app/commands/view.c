@@ -1,6 +1,6 @@
 #include "app/commands/commands.h"
 
-#include "app/system/signals.h"
+#include "app/platform/signals.h"
 #include "app/viewer/viewer.h"
 
 #include <unistd.h>

@@ -1,15 +1,15 @@
 #include "app/picture/caption.h"
 
 #include "app/cli/values.h"
-#include "app/media/decoder.h"
+#include "app/formats/decoder.h"
 #include "render/color.h"
 #include "render/layout.h"
 
 #include <string.h>
 
 /** `text` with U+FFFD for each byte that is no part of a printable character. */
-static phrase printable(const char *text) {
-    phrase clean = {{0}};
+static short_string printable(const char *text) {
+    short_string clean = {{0}};
     for (size_t used = 0; *text;) {
         const size_t valid = text_printable_bytes(text);
         const size_t bytes = valid ? valid : strlen("\uFFFD");
@@ -30,11 +30,11 @@ static void add(caption_fields *list, const char *key, const char *text) {
 }
 
 static void add_number(caption_fields *list, const char *key, double value) {
-    add(list, key, phrase_of("%.10g", value).text);
+    add(list, key, string_of("%.10g", value).text);
 }
 
 static void add_option(caption_fields *list, const options *opts, option_id option) {
-    phrase buffer;
+    short_string buffer;
     add(list, option_table[option].name, value_text(opts, option, &buffer));
 }
 
@@ -68,36 +68,37 @@ caption_fields caption_settings(const render_scene *scene, const options *opts,
                                        : options_word(OPTION_COLORMAP, (int)scene->colormap));
     add_option(&list, opts, OPTION_THEME);
     add_option(&list, opts, OPTION_LAYOUT);
-    add(&list, "waterfall", phrase_of("%dx%d+%d+%d", area.width, area.height, area.x, area.y).text);
+    add(&list, "waterfall", string_of("%dx%d+%d+%d", area.width, area.height, area.x, area.y).text);
     add_number(&list, "low-hz", scene->view.low_hz);
     add_number(&list, "high-hz", scene->view.high_hz);
     return list;
 }
 
-static void append(phrase *line, const char *part) {
-    *line = phrase_of("%s%s%s", line->text, *line->text ? SUBTITLE_SEPARATOR : "", part);
+static void append(short_string *line, const char *part) {
+    *line = string_of("%s%s%s", line->text, *line->text ? SUBTITLE_SEPARATOR : "", part);
 }
 
-phrase caption_subtitle(const render_scene *scene, const options *opts, const cqt_params *params) {
-    phrase line = {""};
+short_string caption_subtitle(const render_scene *scene, const options *opts,
+                              const cqt_params *params) {
+    short_string line = {""};
     /* First, as the last items give way in a small picture, and this one changes every name. */
     if (scene->naming.transpose_semitones != 0) {
-        append(&line, phrase_of("notes transposed %+d", scene->naming.transpose_semitones).text);
+        append(&line, string_of("notes transposed %+d", scene->naming.transpose_semitones).text);
     }
-    append(&line, phrase_of("%g kHz", params->sample_rate / 1000).text);
+    append(&line, string_of("%g kHz", params->sample_rate / 1000).text);
     if (opts->channel.kind != CHANNEL_MIX) {
-        phrase buffer;
-        append(&line, phrase_of("channel %s", value_text(opts, OPTION_CHANNEL, &buffer)).text);
+        short_string buffer;
+        append(&line, string_of("channel %s", value_text(opts, OPTION_CHANNEL, &buffer)).text);
     }
-    append(&line, phrase_of("%u bins per octave", params->bins_per_octave).text);
-    append(&line, phrase_of("gamma %g Hz", params->gamma_hz).text);
+    append(&line, string_of("%u bins per octave", params->bins_per_octave).text);
+    append(&line, string_of("gamma %g Hz", params->gamma_hz).text);
     if (params->filter_scale != 1) {
-        append(&line, phrase_of("filter scale %g", params->filter_scale).text);
+        append(&line, string_of("filter scale %g", params->filter_scale).text);
     }
     if (scene->sharpen) {
         append(&line, "sharpened");
     }
-    append(&line, phrase_of("A4 = %.4g Hz", scene->naming.a4_hz).text);
+    append(&line, string_of("A4 = %.4g Hz", scene->naming.a4_hz).text);
     if (opts->key_name) {
         append(&line, opts->key_name);
     }

@@ -2,14 +2,14 @@
 #pragma once
 
 #include "app/cli/options.h"
-#include "app/system/text.h"
+#include "app/platform/text.h"
 #include "render/scene.h"
 
 enum { CAPTION_MAX_FIELDS = 28 };
 
 typedef struct {
     const char *key;
-    phrase value; /**< Valid UTF-8. */
+    short_string value; /**< Valid UTF-8. */
 } caption_field;
 
 typedef struct {
@@ -23,7 +23,8 @@ caption_fields caption_settings(const render_scene *scene, const options *opts,
                                 const cqt_params *params);
 
 /** The few settings that a reader needs, as a line to go under the title. */
-phrase caption_subtitle(const render_scene *scene, const options *opts, const cqt_params *params);
+short_string caption_subtitle(const render_scene *scene, const options *opts,
+                              const cqt_params *params);
 
 /** What to call an input: its name without its folder. */
 const char *caption_name(const char *path);

@@ -1,7 +1,7 @@
 #include "app/picture/clip.h"
 
 #include "app/picture/caption.h"
-#include "app/system/report.h"
+#include "app/platform/report.h"
 
 #include <math.h>
 
@@ -45,9 +45,9 @@ bool clip_open(picture_clip *clip, const options *opts, const char *path, cqt_er
     return true;
 }
 
-void clip_close(picture_clip *clip, picture_studio *studio) {
-    if (studio) {
-        analysis_configure(studio->analysis, &clip->opts, NULL, NULL, NULL);
+void clip_close(picture_clip *clip, offscreen *screen) {
+    if (screen) {
+        analysis_configure(screen->analysis, &clip->opts, NULL, NULL, NULL);
     }
     for (size_t i = 0; i < SCENE_LAYERS; i++) {
         loader_destroy(clip->loaders[i]);
@@ -134,37 +134,36 @@ static void frame_scene(picture_clip *clip, const cqt_params *params, render_sce
     scene->subtitle = clip->subtitle.text;
 }
 
-static bool show(const picture_clip *clip, picture_studio *studio, options settings,
-                 cqt_error *error) {
+static bool show(const picture_clip *clip, offscreen *screen, options settings, cqt_error *error) {
     settings.channel = clip->shown;
     settings.a4_auto = false;
     take *second = clip->loaders[1] ? loader_take(clip->loaders[1]) : NULL;
-    return analysis_configure(studio->analysis, &settings, clip_take(clip), second, error);
+    return analysis_configure(screen->analysis, &settings, clip_take(clip), second, error);
 }
 
 /** Automatic levels are found once, from the whole stretch, so that a video does not flicker. */
-static bool settle_levels(picture_clip *clip, picture_studio *studio,
-                          const progress_meter *progress, render_scene *scene, cqt_error *error) {
+static bool settle_levels(picture_clip *clip, offscreen *screen, const progress_meter *progress,
+                          render_scene *scene, cqt_error *error) {
     if (!clip->opts.auto_level) {
         return true;
     }
     options survey = clip->opts;
     survey.pitch_trace = false;
     const pixel_rect no_tiles = {0};
-    if (!show(clip, studio, survey, error) ||
-        !studio_analyse(studio, scene, &no_tiles, progress, error)) {
+    if (!show(clip, screen, survey, error) ||
+        !offscreen_analyse(screen, scene, &no_tiles, progress, error)) {
         return false;
     }
     clip->opts.auto_level = false;
-    return show(clip, studio, clip->opts, error);
+    return show(clip, screen, clip->opts, error);
 }
 
-static void check_fonts(picture_studio *studio, const render_scene *scene) {
+static void check_fonts(offscreen *screen, const render_scene *scene) {
     const char *second = scene->layers[1].name;
     const char *const texts[] = {scene->title, second, second ? scene->layers[0].name : NULL};
     for (size_t i = 0; !scene->bare && i < sizeof texts / sizeof *texts; i++) {
-        if (!studio->warned_of_fonts && renderer_lacks_glyphs(studio->renderer, texts[i])) {
-            studio->warned_of_fonts = true;
+        if (!screen->warned_of_fonts && renderer_lacks_glyphs(screen->renderer, texts[i])) {
+            screen->warned_of_fonts = true;
             report_warning("no font has all the characters of '%s', so some show as boxes; install "
                            "one that does, such as Noto",
                            texts[i]);
@@ -183,17 +182,17 @@ static void check_instruments(const render_scene *scene) {
     }
 }
 
-bool clip_stage(picture_clip *clip, picture_studio *studio, const progress_meter *progress,
+bool clip_stage(picture_clip *clip, offscreen *screen, const progress_meter *progress,
                 render_scene *scene, cqt_error *error) {
-    if (!show(clip, studio, clip->opts, error)) {
+    if (!show(clip, screen, clip->opts, error)) {
         return false;
     }
-    *scene = analysis_describe(studio->analysis);
+    *scene = analysis_describe(screen->analysis);
     if (!find_stretch(clip, scene, error)) {
         return false;
     }
-    frame_scene(clip, analysis_params(studio->analysis), scene);
-    check_fonts(studio, scene);
+    frame_scene(clip, analysis_params(screen->analysis), scene);
+    check_fonts(screen, scene);
     check_instruments(scene);
-    return settle_levels(clip, studio, progress, scene, error);
+    return settle_levels(clip, screen, progress, scene, error);
 }

@@ -1,9 +1,9 @@
 /** The audio that a picture or a video shows: a file, perhaps one to compare, and a stretch. */
 #pragma once
 
-#include "app/media/loader.h"
-#include "app/picture/studio.h"
-#include "app/system/text.h"
+#include "app/picture/offscreen.h"
+#include "app/platform/text.h"
+#include "app/project/loader.h"
 
 /** All zeros is closed. */
 typedef struct {
@@ -12,14 +12,14 @@ typedef struct {
     const char *paths[SCENE_LAYERS];
     loader *loaders[SCENE_LAYERS];
     scene_interval time;
-    phrase subtitle;
+    short_string subtitle;
 } picture_clip;
 
 /** Starts decoding in the background. Close the clip even if this fails. */
 bool clip_open(picture_clip *clip, const options *opts, const char *path, cqt_error *error);
 
-/** First takes its audio away from `studio`, which may be NULL. */
-void clip_close(picture_clip *clip, picture_studio *studio);
+/** First takes its audio away from `screen`, which may be NULL. */
+void clip_close(picture_clip *clip, offscreen *screen);
 
 /** The work of transforming it, by its stated length. Fails if the options do not suit it. */
 bool clip_estimate_flop(const picture_clip *clip, double *flop, cqt_error *error);
@@ -27,9 +27,9 @@ bool clip_estimate_flop(const picture_clip *clip, double *flop, cqt_error *error
 /** Waits until it is decoded. */
 bool clip_await(const picture_clip *clip, const progress_meter *progress, cqt_error *error);
 
-/** Then shows it in `studio`, and makes a scene of all of the clip's stretch.
+/** Then shows it in `screen`, and makes a scene of all of the clip's stretch.
  *  The scene points into the clip. */
-bool clip_stage(picture_clip *clip, picture_studio *studio, const progress_meter *progress,
+bool clip_stage(picture_clip *clip, offscreen *screen, const progress_meter *progress,
                 render_scene *scene, cqt_error *error);
 
 /** The take of the main file. */

@@ -1,6 +1,6 @@
 #include "app/picture/mp4.h"
 
-#include "app/media/muxer.h"
+#include "app/formats/muxer.h"
 
 #include <libavutil/opt.h>
 #include <libswscale/swscale.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/cli/options.h"
-#include "app/media/output.h"
+#include "app/platform/output.h"
 
 #include <libavutil/rational.h>
 

@@ -42,7 +42,7 @@ static void set_text(png_writer *writer, caption_field field) {
     for (const char *letter = field.value.text; *letter; letter++) {
         ascii = ascii && (unsigned char)*letter < 0x80;
     }
-    phrase key = phrase_of("%s", field.key);
+    short_string key = string_of("%s", field.key);
     const png_text text = {
         .compression = ascii ? PNG_TEXT_COMPRESSION_NONE : PNG_ITXT_COMPRESSION_NONE,
         .key = key.text,

@@ -1,8 +1,8 @@
 /** Writes a PNG row by row, so that a picture never has to be in memory whole. */
 #pragma once
 
-#include "app/media/output.h"
 #include "app/picture/caption.h"
+#include "app/platform/output.h"
 
 typedef struct png_writer png_writer;
 

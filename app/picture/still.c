@@ -1,7 +1,7 @@
 #include "app/picture/still.h"
 
 #include "app/picture/png.h"
-#include "app/system/clock.h"
+#include "app/platform/clock.h"
 #include "render/rect.h"
 
 #include <stdlib.h>
@@ -10,7 +10,7 @@
 enum { BAND_PIXELS = 1 << 23, PIECE_PIXELS = 1 << 22, PIECE_SIDE = 4096 };
 
 typedef struct {
-    picture_studio *studio;
+    offscreen *screen;
     render_scene scene;
     run_stats *stats;
     uint8_t *band;
@@ -18,12 +18,12 @@ typedef struct {
 
 static bool draw_piece(canvas *sheet, pixel_rect piece, const progress_meter *progress,
                        cqt_error *error) {
-    if (!studio_analyse(sheet->studio, &sheet->scene, &piece, progress, error)) {
+    if (!offscreen_analyse(sheet->screen, &sheet->scene, &piece, progress, error)) {
         return false;
     }
     const double began_seconds = clock_seconds();
     const bool drawn = renderer_capture(
-        sheet->studio->renderer, analysis_tiles(sheet->studio->analysis), &sheet->scene, &piece,
+        sheet->screen->renderer, analysis_tiles(sheet->screen->analysis), &sheet->scene, &piece,
         sheet->band + 4 * (size_t)piece.x, 4 * (size_t)sheet->scene.width, error);
     stats_add_time(sheet->stats, "draw", clock_seconds() - began_seconds);
     return drawn;
@@ -67,13 +67,13 @@ static bool write_bands(canvas *sheet, png_writer *writer, int band_rows,
     return written;
 }
 
-bool still_write(picture_studio *studio, const picture_clip *clip, render_scene scene, output *out,
+bool still_write(offscreen *screen, const picture_clip *clip, render_scene scene, output *out,
                  const progress_meter *progress, run_stats *stats, cqt_error *error) {
     const int band_rows = min_int(min_int(scene.height, PIECE_SIDE), BAND_PIXELS / scene.width);
-    canvas sheet = {.studio = studio, .scene = scene, .stats = stats};
+    canvas sheet = {.screen = screen, .scene = scene, .stats = stats};
     place_readouts(&sheet.scene);
     const caption_fields fields =
-        caption_settings(&sheet.scene, &clip->opts, analysis_params(studio->analysis));
+        caption_settings(&sheet.scene, &clip->opts, analysis_params(screen->analysis));
     png_writer *writer = png_writer_create(out, clip->opts.size, &fields, error);
     sheet.band = malloc(4 * (size_t)scene.width * (size_t)band_rows);
     const bool written = writer && (sheet.band || cqt_out_of_memory(error)) &&

@@ -4,5 +4,5 @@
 #include "app/picture/clip.h"
 
 /** `scene` is clip_stage's. Writes a PNG to `out`, and adds to `stats`. */
-bool still_write(picture_studio *studio, const picture_clip *clip, render_scene scene, output *out,
+bool still_write(offscreen *screen, const picture_clip *clip, render_scene scene, output *out,
                  const progress_meter *progress, run_stats *stats, cqt_error *error);

@@ -1,15 +1,15 @@
 #include "app/picture/video.h"
 
 #include "app/picture/mp4.h"
-#include "app/system/clock.h"
-#include "app/system/report.h"
+#include "app/platform/clock.h"
+#include "app/platform/report.h"
 
 #include <math.h>
 
 enum { SOUND_BLOCK_FLOATS = 16384 };
 
 typedef struct {
-    picture_studio *studio;
+    offscreen *screen;
     const picture_clip *clip;
     render_scene scene; /**< What all frames have in common. */
     double fps;
@@ -45,13 +45,13 @@ static bool draw_frame(film *reel, double end_seconds, const progress_meter *pro
     scene.spectrum.shown = !scene.bare;
     scene.spectrum.time_seconds = end_seconds;
     scene.spectrum.span_seconds = 1 / reel->fps;
-    if (!studio_analyse(reel->studio, &scene, NULL, progress, error)) {
+    if (!offscreen_analyse(reel->screen, &scene, NULL, progress, error)) {
         return false;
     }
     const double began_seconds = clock_seconds();
     const mp4_pixels pixels = mp4_writer_pixels(reel->writer);
     const bool drawn =
-        renderer_capture(reel->studio->renderer, analysis_tiles(reel->studio->analysis), &scene,
+        renderer_capture(reel->screen->renderer, analysis_tiles(reel->screen->analysis), &scene,
                          NULL, pixels.rgba, pixels.stride_bytes, error);
     stats_add_time(reel->stats, "draw", clock_seconds() - began_seconds);
     reel->stats->frames_drawn += drawn;
@@ -101,12 +101,12 @@ static AVRational exact_rate(double fps) {
     return fps != ceil(fps) && fabs(av_q2d(ntsc) - fps) < 0.005 ? ntsc : av_d2q(fps, 1 << 16);
 }
 
-bool video_write(picture_studio *studio, const picture_clip *clip, render_scene scene, output *out,
+bool video_write(offscreen *screen, const picture_clip *clip, render_scene scene, output *out,
                  const progress_meter *progress, run_stats *stats, cqt_error *error) {
     const audio_format sound = take_format(clip_take(clip));
     const AVRational fps = exact_rate(clip->opts.fps);
     film reel = {
-        .studio = studio,
+        .screen = screen,
         .clip = clip,
         .scene = scene,
         .fps = av_q2d(fps),

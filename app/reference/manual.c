@@ -7,15 +7,15 @@
 #include <libavutil/avstring.h>
 
 /** "view, render", or "all". */
-static phrase commands_served(const option_spec *spec) {
-    phrase made = {""};
+static short_string commands_served(const option_spec *spec) {
+    short_string made = {""};
     for (command_id command = 0; command < COMMAND_COUNT; command++) {
         if (option_serves(spec, command)) {
             av_strlcatf(made.text, sizeof made.text, "%s%s", *made.text ? ", " : "",
                         command_table[command].name);
         }
     }
-    return spec->commands == IN_ALL ? phrase_of("all") : made;
+    return spec->commands == IN_ALL ? string_of("all") : made;
 }
 
 static bool has_limits(const option_spec *spec) {
@@ -40,24 +40,24 @@ static void write_roff_line(FILE *out, const char *request, const char *text) {
 void write_man_commands(FILE *out) {
     for (command_id command = 0; command < COMMAND_COUNT; command++) {
         write_roff_line(out, ".TP\n.B ", help_usage(command).text);
-        write_roff_line(out, "", phrase_sentence(command_table[command].summary).text);
+        write_roff_line(out, "", sentence_of(command_table[command].summary).text);
     }
 }
 
 void write_man_options(FILE *out) {
     for (option_id option = 0; option < OPTION_COUNT; option++) {
         const option_spec *spec = &option_table[option];
-        const phrase initial = help_default(option, IN_ALL);
+        const short_string initial = help_default(option, IN_ALL);
         if (spec->heading) {
             write_roff_line(out, ".SS ", spec->heading);
         }
         write_roff_line(out, ".TP\n.B ", help_flags(spec).text);
-        write_roff_line(out, "", phrase_sentence(spec->help).text);
+        write_roff_line(out, "", sentence_of(spec->help).text);
         if (has_limits(spec)) {
-            write_roff_line(out, "Takes ", phrase_of("%s.", value_limits(spec).text).text);
+            write_roff_line(out, "Takes ", string_of("%s.", value_limits(spec).text).text);
         }
         if (*initial.text) {
-            write_roff_line(out, "Default: ", phrase_of("%s.", initial.text).text);
+            write_roff_line(out, "Default: ", string_of("%s.", initial.text).text);
         }
         if (spec->commands != IN_ALL) {
             fprintf(out, ".RI ( \"%s\" )\n", commands_served(spec).text);
@@ -75,12 +75,12 @@ void write_man_examples(FILE *out) {
 
 static void write_markdown_option(FILE *out, option_id option) {
     const option_spec *spec = &option_table[option];
-    const phrase flags = help_flags(spec);
+    const short_string flags = help_flags(spec);
     fputs("| `", out);
     for (const char *at = flags.text; *at; at++) {
         fprintf(out, "%s%c", *at == '|' ? "\\" : "", *at);
     }
-    fprintf(out, "` | %s", phrase_sentence(spec->help).text);
+    fprintf(out, "` | %s", sentence_of(spec->help).text);
     if (has_limits(spec)) {
         fprintf(out, " Takes %s.", value_limits(spec).text);
     }
@@ -102,7 +102,7 @@ void write_markdown_options(FILE *out) {
 void write_markdown_presets(FILE *out) {
     fputs("\n| Preset | Sets |\n|---|---|\n", out);
     for (preset_id preset = 0; preset < PRESET_COUNT; preset++) {
-        phrase keys = {""};
+        short_string keys = {""};
         for (option_id option = 0; option < OPTION_COUNT; option++) {
             const char *value = preset_value(preset, option);
             if (value) {

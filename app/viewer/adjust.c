@@ -11,22 +11,22 @@ static int cycle(int index, int step, int count) {
     return (index + step + count) % count;
 }
 
-/** The rung above or below `value`, which need not be a rung; `value` itself if there is none. */
-static double climb(const double *rungs, size_t count, double value, int step) {
+/** The next above or below `value`, which need not be a next; `value` itself if there is none. */
+static double climb(const double *steps, size_t count, double value, int step) {
     for (size_t i = 0; i < count; i++) {
-        const double rung = rungs[step > 0 ? i : count - 1 - i];
-        if ((rung - value) * step > 0) {
-            return rung;
+        const double next = steps[step > 0 ? i : count - 1 - i];
+        if ((next - value) * step > 0) {
+            return next;
         }
     }
     return value;
 }
 
 view_effects adjust_resolution(view_state *state, int step) {
-    static const double rungs[] = {12, 24, 36, 48, 72, 96, 144, 192};
+    static const double steps[] = {12, 24, 36, 48, 72, 96, 144, 192};
     options *settings = &state->settings;
     const unsigned before = settings->bins_per_octave;
-    settings->bins_per_octave = (unsigned)climb(rungs, COUNT(rungs), before, step);
+    settings->bins_per_octave = (unsigned)climb(steps, COUNT(steps), before, step);
     if (settings->bins > 0) { /* The range is to stay as it is. */
         settings->bins = (settings->bins - 1) * settings->bins_per_octave / before + 1;
     }
@@ -35,8 +35,8 @@ view_effects adjust_resolution(view_state *state, int step) {
 }
 
 view_effects adjust_gamma(view_state *state, int step) {
-    static const double rungs[] = {0, 1, 2, 3, 5, 8, 12, 20, 40};
-    state->settings.gamma_hz = climb(rungs, COUNT(rungs), state->settings.gamma_hz, step);
+    static const double steps[] = {0, 1, 2, 3, 5, 8, 12, 20, 40};
+    state->settings.gamma_hz = climb(steps, COUNT(steps), state->settings.gamma_hz, step);
     view_say(state, "Sharper %s: gamma %g Hz", step > 0 ? "time" : "bass",
              state->settings.gamma_hz);
     return 0;

@@ -27,18 +27,18 @@ static void add_part(chrome_text *text, const char *part) {
     }
 }
 
-static phrase transposition(int semitones) {
+static short_string transposition(int semitones) {
     switch (semitones) {
     case 0:
-        return (phrase){""};
+        return (short_string){""};
     case CQT_TRANSPOSE_B_FLAT:
-        return (phrase){"in B♭"};
+        return (short_string){"in B♭"};
     case CQT_TRANSPOSE_E_FLAT:
-        return (phrase){"in E♭"};
+        return (short_string){"in E♭"};
     case CQT_TRANSPOSE_F:
-        return (phrase){"in F"};
+        return (short_string){"in F"};
     default:
-        return phrase_of("transposed %+d", semitones);
+        return string_of("transposed %+d", semitones);
     }
 }
 
@@ -46,9 +46,9 @@ static phrase transposition(int semitones) {
 static void write_settings(chrome_text *text, const options *settings) {
     add_part(text, transposition(settings->naming.transpose_semitones).text);
     if (settings->channel.kind != CHANNEL_MIX) {
-        phrase buffer;
+        short_string buffer;
         add_part(text,
-                 phrase_of("%s%s", settings->channel.kind == CHANNEL_NUMBERED ? "channel " : "",
+                 string_of("%s%s", settings->channel.kind == CHANNEL_NUMBERED ? "channel " : "",
                            value_text(settings, OPTION_CHANNEL, &buffer))
                      .text);
     }
@@ -62,7 +62,7 @@ static void write_progress(chrome_text *text, const chrome_status *status) {
     if (status->compiling) {
         add_part(text, "Compiling OpenCL kernels");
     } else if (progress(status) < 1) {
-        add_part(text, phrase_of("%s %.0f%%", status->loaded < 1 ? "Loading" : "Drawing",
+        add_part(text, string_of("%s %.0f%%", status->loaded < 1 ? "Loading" : "Drawing",
                                  floor(100 * progress(status)))
                            .text);
     }
@@ -81,7 +81,7 @@ static void write_status(chrome_text *text, const view_state *state, const chrom
         const double lost_seconds =
             (double)status->input.samples_dropped / facts->format.sample_rate;
         add_part(text,
-                 phrase_of("%.*f s lost", lost_seconds < 1 ? 2 : 0, fmax(lost_seconds, 0.01)).text);
+                 string_of("%.*f s lost", lost_seconds < 1 ? 2 : 0, fmax(lost_seconds, 0.01)).text);
     }
     if (facts->kind == SOURCE_LIVE && !state->following) {
         add_part(text, "Frozen, still listening");
@@ -92,14 +92,14 @@ static void write_status(chrome_text *text, const view_state *state, const chrom
     write_progress(text, status);
     write_settings(text, &state->settings);
     const bool device = status->has_input && facts->kind == SOURCE_LIVE && !status->input.demo;
-    add_part(text, phrase_of("%s%s", device ? "Input: " : "", status->name.text).text);
+    add_part(text, string_of("%s%s", device ? "Input: " : "", status->name.text).text);
     if (facts->kind == SOURCE_FILE) {
-        add_part(text, phrase_of("%s / %s", clock_time(facts->playhead_seconds).text,
+        add_part(text, string_of("%s / %s", clock_time(facts->playhead_seconds).text,
                                  clock_time(facts->time.end_seconds).text)
                            .text);
     }
-    add_part(text, status->a4_hz > 0 ? phrase_of("A4 = %.1f Hz", status->a4_hz).text : "");
-    add_part(text, phrase_of("%g kHz", facts->format.sample_rate / 1000.0).text);
+    add_part(text, status->a4_hz > 0 ? string_of("A4 = %.1f Hz", status->a4_hz).text : "");
+    add_part(text, string_of("%g kHz", facts->format.sample_rate / 1000.0).text);
     add_part(text, status->output.state == SOUND_ABSENT ? "No audio output" : "");
 }
 
@@ -131,8 +131,8 @@ void chrome_write_text(chrome_text *text, const view_state *state, const chrome_
     const bool counted = view_is_moving(state) && status->frames_per_second > 0;
     if (status->compute_device) {
         text->right =
-            phrase_of("%s  ·  %s%s", status->compute_device, status->shared ? "shared" : "copied",
-                      counted ? phrase_of("  ·  %.0f fps", status->frames_per_second).text : "");
+            string_of("%s  ·  %s%s", status->compute_device, status->shared ? "shared" : "copied",
+                      counted ? string_of("  ·  %.0f fps", status->frames_per_second).text : "");
     }
 }
 
@@ -168,7 +168,7 @@ static bool adapt_button(scene_control *control, view_chrome *chrome, const view
     } else if (strcmp(name, "loop") == 0) {
         control->active = view_has_selection(state);
     } else if (strcmp(name, "speed") == 0) {
-        chrome->speed = phrase_of("%.0f%%", 100 * state->speed);
+        chrome->speed = string_of("%.0f%%", 100 * state->speed);
         control->label = chrome->speed.text;
         control->label_characters = sizeof "100%";
         control->active = state->speed < 1;

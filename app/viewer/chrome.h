@@ -1,13 +1,13 @@
 /** What the viewer adds to a scene: toolbar, help, status line, messages, pointer and playhead. */
 #pragma once
 
-#include "app/sound/capture.h"
-#include "app/system/text.h"
+#include "app/platform/text.h"
+#include "app/sound/capture/capture.h"
 #include "app/viewer/keymap.h"
 
 /** What the status line tells that the view state does not hold. */
 typedef struct {
-    phrase name;             /**< Of the file or input. */
+    short_string name;       /**< Of the file or input. */
     const char *second_name; /**< Of what is laid over it. It outlives the scene. */
     bool has_input;
     capture_status input;
@@ -25,7 +25,7 @@ typedef struct {
 /** Everything that can change on screen while the view rests. */
 typedef struct {
     char left[1024];
-    phrase right;
+    short_string right;
     view_message toast;
 
     char banner[1024];
@@ -38,7 +38,7 @@ typedef struct {
     char keys[KEYMAP_MAX_COMMANDS][KEYMAP_KEYS_BYTES];
     scene_help_row help[KEYMAP_MAX_COMMANDS];
     scene_control controls[SCENE_MAX_CONTROLS];
-    phrase speed, name;
+    short_string speed, name;
 } view_chrome;
 
 void chrome_write_text(chrome_text *text, const view_state *state, const chrome_status *status);

@@ -1,8 +1,8 @@
 #include "app/viewer/display.h"
 
-#include "app/system/clock.h"
-#include "app/system/memory.h"
-#include "app/system/report.h"
+#include "app/platform/clock.h"
+#include "app/platform/memory.h"
+#include "app/platform/report.h"
 
 #include <math.h>
 

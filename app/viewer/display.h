@@ -2,9 +2,9 @@
 #pragma once
 
 #include "app/analysis/analysis.h"
+#include "app/platform/window.h"
 #include "app/viewer/chrome.h"
 #include "app/viewer/pacing.h"
-#include "app/viewer/window.h"
 #include "render/renderer.h"
 
 /** Start from all zeros. */

@@ -1,6 +1,6 @@
 #include "app/viewer/effects.h"
 
-#include "app/system/report.h"
+#include "app/platform/report.h"
 #include "app/viewer/notice.h"
 
 #include <libavutil/avstring.h>

@@ -95,7 +95,7 @@ static view_effects on_move(view_state *state) {
     return 0;
 }
 
-static drag_kind drag_for(layout_hit hit, const view_event *event) {
+static drag_kind drag_for(layout_hit hit, const input_event *event) {
     if (hit.on_control) {
         return DRAG_CONTROL;
     }
@@ -116,7 +116,7 @@ static drag_kind drag_for(layout_hit hit, const view_event *event) {
     }
 }
 
-static view_effects on_press(view_state *state, const view_event *event) {
+static view_effects on_press(view_state *state, const input_event *event) {
     if (state->help) {
         return action_help(state, 1);
     }
@@ -155,7 +155,7 @@ static view_effects release_control(view_state *state, bool secondary) {
     return keymap_run(command, state, secondary && command->reverse_key ? -1 : 1);
 }
 
-static view_effects on_release(view_state *state, const view_event *event) {
+static view_effects on_release(view_state *state, const input_event *event) {
     const drag_kind kind = state->drag.kind;
     state->drag.kind = DRAG_NONE;
     switch (kind) {
@@ -176,7 +176,7 @@ static double limit_notches(double notches) {
     return clamp(notches, -MOST_NOTCHES, MOST_NOTCHES);
 }
 
-static view_effects on_wheel(view_state *state, const view_event *event) {
+static view_effects on_wheel(view_state *state, const input_event *event) {
     const double notches = limit_notches(event->wheel);
     const area_kind area = under_pointer(state).area;
     if (state->drag.kind != DRAG_NONE) {
@@ -200,38 +200,38 @@ static view_effects on_wheel(view_state *state, const view_event *event) {
     return 0;
 }
 
-static view_effects on_key(view_state *state, const view_event *event) {
+static view_effects on_key(view_state *state, const input_event *event) {
     int step = 0;
     const view_command *command = keymap_find_key(event->text, &step);
     return command && (command->repeats || !event->repeated) ? keymap_run(command, state, step) : 0;
 }
 
-view_effects view_apply(view_state *state, const view_event *event) {
+view_effects view_apply(view_state *state, const input_event *event) {
     /* Before the first picture there is nothing to point at. */
     const bool laid_out = !rect_is_empty(state->layout.areas[AREA_WATERFALL]);
     switch (event->kind) {
-    case EVENT_KEY:
+    case INPUT_KEY:
         return on_key(state, event);
-    case EVENT_POINTER_REST:
-    case EVENT_POINTER_MOVE:
-        state->has_pointer = event->kind == EVENT_POINTER_MOVE;
+    case INPUT_POINTER_REST:
+    case INPUT_POINTER_MOVE:
+        state->has_pointer = event->kind == INPUT_POINTER_MOVE;
         state->pointer_x = event->x;
         state->pointer_y = event->y;
         return on_move(state);
-    case EVENT_POINTER_LEAVE:
+    case INPUT_POINTER_LEAVE:
         state->has_pointer = false;
         return 0;
-    case EVENT_PRESS:
+    case INPUT_PRESS:
         return laid_out ? on_press(state, event) : 0;
-    case EVENT_RELEASE:
+    case INPUT_RELEASE:
         return laid_out ? on_release(state, event) : 0;
-    case EVENT_WHEEL:
+    case INPUT_WHEEL:
         return laid_out ? on_wheel(state, event) : 0;
-    case EVENT_DROP:
+    case INPUT_DROP:
         return EFFECT_OPEN;
-    case EVENT_CLOSE:
+    case INPUT_CLOSE:
         return EFFECT_QUIT;
-    case EVENT_EXPOSE:
+    case INPUT_EXPOSE:
         break;
     }
     return 0;

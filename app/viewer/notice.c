@@ -1,6 +1,6 @@
 #include "app/viewer/notice.h"
 
-#include "app/system/report.h"
+#include "app/platform/report.h"
 
 void notice_failure(view_state *state, const cqt_error *error) {
     report_error(error);

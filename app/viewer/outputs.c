@@ -43,10 +43,10 @@ bool outputs_save_screenshot(view_outputs *outputs, const view_display *display,
     if (!outputs->screenshot) {
         return true;
     }
-    snapshot *shot = snapshot_start(display, &display->scene, outputs->screenshot, error);
+    screenshot *shot = screenshot_start(display, &display->scene, outputs->screenshot, error);
     outputs->screenshot = NULL;
-    const bool saved = shot && snapshot_finish(shot, error);
-    snapshot_destroy(shot);
+    const bool saved = shot && screenshot_finish(shot, error);
+    screenshot_destroy(shot);
     return saved;
 }
 

@@ -2,9 +2,9 @@
  *  that a bad name is refused at once. */
 #pragma once
 
-#include "app/media/recorder.h"
-#include "app/media/stats.h"
-#include "app/viewer/snapshot.h"
+#include "app/formats/stats.h"
+#include "app/project/recorder.h"
+#include "app/viewer/screenshot.h"
 
 /** Start from all zeros. What was not asked for stays NULL, and its functions do nothing. */
 typedef struct {

@@ -1,8 +1,8 @@
 #include "app/viewer/saving.h"
 
-#include "app/system/clock.h"
-#include "app/system/report.h"
-#include "app/system/signals.h"
+#include "app/platform/clock.h"
+#include "app/platform/report.h"
+#include "app/platform/signals.h"
 #include "app/viewer/navigate.h"
 #include "app/viewer/notice.h"
 
@@ -19,14 +19,14 @@ enum { STEM_BYTES = 200 };
 static const double GRACE_SECONDS = 1, POLL_SECONDS = 0.01;
 
 /** "song-tonefall" for a file, "tonefall-20240131-201500" for anything else. */
-static phrase stem(view_saving *saving, const view_sources *sources) {
+static short_string stem(view_saving *saving, const view_sources *sources) {
     if (sources_show_named_file(sources)) {
         const char *name = av_basename(sources->file_path), *dot = strrchr(name, '.');
         size_t length = dot && dot != name ? (size_t)(dot - name) : strlen(name);
         while (length > STEM_BYTES || (length > 0 && (name[length] & 0xc0) == 0x80)) {
             length--; /* Never in the middle of a UTF-8 character. */
         }
-        return phrase_of("%.*s-tonefall", (int)length, name);
+        return string_of("%.*s-tonefall", (int)length, name);
     }
     if (!saving->live_stem.text[0]) {
         struct tm now;
@@ -37,15 +37,15 @@ static phrase stem(view_saving *saving, const view_sources *sources) {
     return saving->live_stem;
 }
 
-static output *open_fresh(phrase name, const char *extension, cqt_error *error) {
-    return output_open(phrase_of("%s.%s", name.text, extension).text, OUTPUT_FRESH_NAME, error);
+static output *open_fresh(short_string name, const char *extension, cqt_error *error) {
+    return output_open(string_of("%s.%s", name.text, extension).text, OUTPUT_FRESH_NAME, error);
 }
 
 /** The name that open_fresh would come to now. */
-static phrase free_name(phrase name, const char *extension) {
-    phrase path = phrase_of("%s.%s", name.text, extension);
+static short_string free_name(short_string name, const char *extension) {
+    short_string path = string_of("%s.%s", name.text, extension);
     for (int number = 2; access(path.text, F_OK) == 0; number++) {
-        path = phrase_of("%s-%d.%s", name.text, number, extension);
+        path = string_of("%s-%d.%s", name.text, number, extension);
     }
     return path;
 }
@@ -93,7 +93,7 @@ void saving_picture(view_saving *saving, view_state *state, const view_sources *
         !layout_hit_test(&state->layout, clean.pointer.x, clean.pointer.y).on_control;
     cqt_error error;
     output *out = open_fresh(stem(saving, sources), "png", &error);
-    saving->picture = out ? snapshot_start(display, &clean, out, &error) : NULL;
+    saving->picture = out ? screenshot_start(display, &clean, out, &error) : NULL;
     if (!saving->picture) {
         notice_failure(state, &error);
     }
@@ -144,9 +144,9 @@ char *saving_render_command(view_saving *saving, view_state *state, const view_s
         view_say(state, "There is no sound to draw");
         return NULL;
     }
-    const phrase name = stem(saving, sources), unsaved = free_name(name, "wav");
+    const short_string name = stem(saving, sources), unsaved = free_name(name, "wav");
     /* Not a name that saving the picture may take before the command is run. */
-    const phrase picture = free_name(phrase_of("%s-render", name.text), "png");
+    const short_string picture = free_name(string_of("%s-render", name.text), "png");
     const char *path = sources_show_named_file(sources) ? sources->file_path : recording;
     double file_start_seconds = 0;
     const bool saved =
@@ -184,7 +184,7 @@ static void finish_sound(view_saving *saving, view_state *state) {
         notice_saved(state, recorder_path(saving->sound));
         if (saving->pending.audio) {
             saving->whole = saving->pending;
-            saving->whole.path = phrase_of("%s", recorder_path(saving->sound));
+            saving->whole.path = string_of("%s", recorder_path(saving->sound));
         }
     } else {
         notice_failure(state, &error);
@@ -195,12 +195,12 @@ static void finish_sound(view_saving *saving, view_state *state) {
 
 static void finish_picture(view_saving *saving, view_state *state) {
     cqt_error error;
-    if (snapshot_finish(saving->picture, &error)) {
-        notice_saved(state, snapshot_path(saving->picture));
+    if (screenshot_finish(saving->picture, &error)) {
+        notice_saved(state, screenshot_path(saving->picture));
     } else {
         notice_failure(state, &error);
     }
-    snapshot_destroy(saving->picture);
+    screenshot_destroy(saving->picture);
     saving->picture = NULL;
 }
 
@@ -208,7 +208,7 @@ void saving_poll(view_saving *saving, view_state *state) {
     if (saving->sound && recorder_done(saving->sound)) {
         finish_sound(saving, state);
     }
-    if (saving->picture && snapshot_done(saving->picture)) {
+    if (saving->picture && screenshot_done(saving->picture)) {
         finish_picture(saving, state);
     }
 }

@@ -2,8 +2,8 @@
  *  under a name that is new, and are written in the background. Outcomes become messages. */
 #pragma once
 
-#include "app/media/recorder.h"
-#include "app/viewer/snapshot.h"
+#include "app/project/recorder.h"
+#include "app/viewer/screenshot.h"
 #include "app/viewer/sources.h"
 
 /** A file that holds all that a live take had, and so can be named in a render command. */
@@ -11,15 +11,15 @@ typedef struct {
     const take *audio; /**< NULL for none. */
     scene_interval time;
     double head_seconds; /**< Of singing. It moves with any more. */
-    phrase path;
+    short_string path;
 } saved_take;
 
 /** Start from all zeros. */
 typedef struct {
     recorder *sound;
-    snapshot *picture;
+    screenshot *picture;
     saved_take pending, whole;
-    phrase live_stem; /**< Names all that is saved from live takes. */
+    short_string live_stem; /**< Names all that is saved from live takes. */
 } view_saving;
 
 /** Saves the selection, or else all, of the singing if there is any, or else of the main take.

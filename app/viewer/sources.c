@@ -1,10 +1,10 @@
 #include "app/viewer/sources.h"
 
-#include "app/media/decoder.h"
+#include "app/formats/decoder.h"
 #include "app/picture/caption.h"
-#include "app/sound/catalog.h"
-#include "app/system/clock.h"
-#include "app/system/signals.h"
+#include "app/platform/clock.h"
+#include "app/platform/signals.h"
+#include "app/sound/device/catalog.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -140,12 +140,12 @@ take *sources_heard(const view_sources *sources) {
     return sources->input ? capture_take(sources->input) : sources_main(sources);
 }
 
-phrase sources_name(const view_sources *sources) {
+short_string sources_name(const view_sources *sources) {
     if (sources_show_input(sources)) {
         const capture_status status = capture_read_status(sources->input);
-        return phrase_of("%s", status.demo ? "Demo" : status.device.device);
+        return string_of("%s", status.demo ? "Demo" : status.device.device);
     }
-    return phrase_of("%s", caption_name(sources->file ? sources->file_path : "-"));
+    return string_of("%s", caption_name(sources->file ? sources->file_path : "-"));
 }
 
 static double loader_progress(const loader *file) {

@@ -3,9 +3,9 @@
  *  file, so that its take and its recording survive. */
 #pragma once
 
-#include "app/media/loader.h"
-#include "app/sound/overdub.h"
-#include "app/system/text.h"
+#include "app/platform/text.h"
+#include "app/project/loader.h"
+#include "app/sound/capture/overdub.h"
 #include "app/viewer/state.h"
 
 typedef struct {
@@ -45,7 +45,7 @@ bool sources_show_input(const view_sources *sources);
 bool sources_show_named_file(const view_sources *sources);
 
 /** The file's name without its folder, or the input's. */
-phrase sources_name(const view_sources *sources);
+short_string sources_name(const view_sources *sources);
 
 /** How much of the files has loaded, from 0 to 1. */
 double sources_progress(const view_sources *sources);

@@ -3,10 +3,10 @@
 #include "app/viewer/viewer.h"
 
 #include "app/picture/caption.h"
-#include "app/system/clock.h"
-#include "app/system/memory.h"
-#include "app/system/report.h"
-#include "app/system/signals.h"
+#include "app/platform/clock.h"
+#include "app/platform/memory.h"
+#include "app/platform/report.h"
+#include "app/platform/signals.h"
 #include "app/viewer/effects.h"
 #include "app/viewer/input.h"
 #include "app/viewer/notice.h"
@@ -29,7 +29,7 @@ static const double LIVE_WAIT_SECONDS = 0.02, WAIT_SECONDS = 0.003;
 /** How long the last frame waits to be complete, when it is to become a screenshot. */
 static const double LAST_FRAME_WAIT_SECONDS = 0.7;
 
-static void handle_event(void *context, const view_event *event) {
+static void handle_event(void *context, const input_event *event) {
     viewer *v = context;
     v->stale = true;
     effects_carry_out(v, view_apply(&v->state, event), event->text);
@@ -85,8 +85,8 @@ static chrome_status describe(viewer *v) {
 }
 
 static void retitle(viewer *v) {
-    const phrase name = sources_name(&v->sources);
-    const phrase title = phrase_of("%.200s%sTonefall", name.text, name.text[0] ? " - " : "");
+    const short_string name = sources_name(&v->sources);
+    const short_string title = string_of("%.200s%sTonefall", name.text, name.text[0] ? " - " : "");
     if (strcmp(title.text, v->title.text) != 0) {
         v->title = title;
         window_set_title(v->display.win, title.text);
@@ -131,7 +131,7 @@ static bool check_sources(viewer *v, cqt_error *error) {
 }
 
 /** What need not be looked at for every frame. */
-static bool look_around(viewer *v, cqt_error *error) {
+static bool poll_slow_changes(viewer *v, cqt_error *error) {
     const bool loading = sources_progress(&v->sources) < 1;
     v->next_poll_seconds = clock_seconds() + POLL_SECONDS;
     v->hidden = window_is_hidden(v->display.win);
@@ -184,7 +184,8 @@ static double quit_time_seconds(const viewer *v) {
 
 /** Draws if that is wanted and due, then waits for whatever comes next. */
 static bool step(viewer *v, cqt_error *error) {
-    if (!observe(v, error) || (clock_seconds() >= v->next_poll_seconds && !look_around(v, error))) {
+    if (!observe(v, error) ||
+        (clock_seconds() >= v->next_poll_seconds && !poll_slow_changes(v, error))) {
         return false;
     }
     const chrome_status status = describe(v);

@@ -1,7 +1,7 @@
 /** A way out of calls that cannot be interrupted, such as a driver's build of the kernels. */
 #pragma once
 
-#include "app/sound/bell.h"
+#include "app/platform/wakeup.h"
 #include "app/viewer/viewer.h"
 
 #include <pthread.h>
@@ -11,7 +11,7 @@ typedef struct {
     cqt_status outcome;
     bool quitting; /**< Otherwise the time runs from a signal to stop, if one comes. */
 
-    bell done;
+    wakeup done;
     pthread_t thread;
     bool running;
 } watchdog;

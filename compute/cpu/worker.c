@@ -31,13 +31,13 @@ void cpu_supported_routines(const cpu_routines *list[static 4]) {
     *list = NULL;
 }
 
-static backend_appetite appetite(const cqt_device *device, const cqt_plan *plan) {
+static backend_limits limits(const cqt_device *device, const cqt_plan *plan) {
     /* Small chunks stay in the cache, but each decimates its margins over again. */
     const double reach = (double)cqt_plan_reach_samples(plan);
     const double samples = fmin(fmax(9 * reach, 0x1p18), 0x1p21);
     const double worker_bytes = 3 * sizeof(float) * (samples + 2 * reach);
     const size_t threads = (size_t)fmax(fmin(0x1p27 / worker_bytes, device->options.threads), 1);
-    return (backend_appetite){threads, threads, (size_t)samples, (size_t)1 << 20, false};
+    return (backend_limits){threads, threads, (size_t)samples, (size_t)1 << 20, false};
 }
 
 static compute_worker *create(cqt_device *device, const cqt_plan *plan, cqt_error *error) {
@@ -279,4 +279,4 @@ static bool draw(compute_worker *base, const column_batch *batch, cqt_error *err
     return true;
 }
 
-const compute_backend cpu_backend = {appetite, create, destroy, transform, hold, clear, pool, draw};
+const compute_backend cpu_backend = {limits, create, destroy, transform, hold, clear, pool, draw};

@@ -41,10 +41,10 @@ typedef struct {
     size_t chunk_samples;
     size_t buffer_floats; /**< The most that one buffer should hold. */
     bool keeps_frames;    /**< It makes all of a chunk's frames before it pools any. */
-} backend_appetite;
+} backend_limits;
 
 struct compute_backend {
-    backend_appetite (*appetite)(const cqt_device *device, const cqt_plan *plan);
+    backend_limits (*limits)(const cqt_device *device, const cqt_plan *plan);
     compute_worker *(*create)(cqt_device *device, const cqt_plan *plan, cqt_error *error);
     void (*destroy)(compute_worker *worker);
     bool (*transform)(compute_worker *worker, const frame_batch *batch, cqt_error *error);

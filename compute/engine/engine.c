@@ -5,35 +5,35 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-static void empty_seats(cqt_engine *engine) {
+static void empty_slots(cqt_engine *engine) {
     recent_clear(&engine->recent);
-    for (engine_seat *seat = engine->seats; seat < engine->seats + CQT_MAX_THREADS; seat++) {
-        if (seat->worker) {
-            seat->worker->backend->destroy(seat->worker);
+    for (worker_slot *slot = engine->slots; slot < engine->slots + CQT_MAX_THREADS; slot++) {
+        if (slot->worker) {
+            slot->worker->backend->destroy(slot->worker);
         }
-        free(seat->audio.data);
-        free(seat->runs);
-        *seat = (engine_seat){0};
+        free(slot->audio.data);
+        free(slot->runs);
+        *slot = (worker_slot){0};
     }
 }
 
-static bool fill_seat(const cqt_engine *engine, engine_seat *seat, cqt_error *error) {
-    if (!seat->runs && !(seat->runs = calloc(engine->plan->band_count, sizeof *seat->runs))) {
+static bool fill_slot(const cqt_engine *engine, worker_slot *slot, cqt_error *error) {
+    if (!slot->runs && !(slot->runs = calloc(engine->plan->band_count, sizeof *slot->runs))) {
         return cqt_out_of_memory(error);
     }
-    if (!seat->worker) {
-        seat->worker = engine->backend->create(engine->device, engine->plan, error);
+    if (!slot->worker) {
+        slot->worker = engine->backend->create(engine->device, engine->plan, error);
     }
-    return seat->worker != NULL;
+    return slot->worker != NULL;
 }
 
 void engine_follow_device(cqt_engine *engine) {
     const bool opencl = cqt_device_backend(engine->device) == CQT_BACKEND_OPENCL;
     const compute_backend *backend = opencl ? &opencl_backend : &cpu_backend;
     if (engine->backend != backend) {
-        empty_seats(engine);
+        empty_slots(engine);
         engine->backend = backend;
-        engine->appetite = backend->appetite(engine->device, engine->plan);
+        engine->limits = backend->limits(engine->device, engine->plan);
     }
 }
 
@@ -59,7 +59,7 @@ cqt_engine *cqt_engine_create(cqt_device *device, const cqt_plan *plan, cqt_erro
     engine->plan = plan;
     engine_follow_device(engine);
     cqt_error failure;
-    if (!fill_seat(engine, engine->seats, &failure) && !engine_recover(engine, &failure, error)) {
+    if (!fill_slot(engine, engine->slots, &failure) && !engine_recover(engine, &failure, error)) {
         cqt_engine_destroy(engine);
         return NULL;
     }
@@ -68,7 +68,7 @@ cqt_engine *cqt_engine_create(cqt_device *device, const cqt_plan *plan, cqt_erro
 
 void cqt_engine_destroy(cqt_engine *engine) {
     if (engine) {
-        empty_seats(engine);
+        empty_slots(engine);
         free(engine);
     }
 }
@@ -76,28 +76,28 @@ void cqt_engine_destroy(cqt_engine *engine) {
 typedef struct {
     cqt_engine *engine;
     const engine_task *task;
-    atomic_size_t next_seat, next_piece;
+    atomic_size_t next_slot, next_piece;
     atomic_bool failed;
     cqt_error *error; /**< Written by the first thread to fail. */
-} crew;
+} thread_pool;
 
 static void *work(void *argument) {
-    crew *team = argument;
-    const engine_task *task = team->task;
-    engine_seat *seat = &team->engine->seats[team->next_seat++];
+    thread_pool *pool = argument;
+    const engine_task *task = pool->task;
+    worker_slot *slot = &pool->engine->slots[pool->next_slot++];
     cqt_error failure;
-    bool ok = fill_seat(team->engine, seat, &failure);
-    for (size_t piece; ok && !team->failed && (piece = team->next_piece++) < task->pieces;) {
-        ok = task->run(task, seat, piece, &failure);
+    bool ok = fill_slot(pool->engine, slot, &failure);
+    for (size_t piece; ok && !pool->failed && (piece = pool->next_piece++) < task->pieces;) {
+        ok = task->run(task, slot, piece, &failure);
     }
-    if (!ok && !atomic_exchange(&team->failed, true)) {
-        *team->error = failure;
+    if (!ok && !atomic_exchange(&pool->failed, true)) {
+        *pool->error = failure;
     }
     return NULL;
 }
 
 bool engine_run(cqt_engine *engine, const engine_task *task, cqt_error *error) {
-    crew team = {.engine = engine, .task = task, .error = error};
+    thread_pool pool = {.engine = engine, .task = task, .error = error};
     pthread_t threads[CQT_MAX_THREADS];
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
@@ -105,15 +105,15 @@ bool engine_run(cqt_engine *engine, const engine_task *task, cqt_error *error) {
     /* If the system refuses a thread, those that did start do its share. */
     size_t started = 0;
     while (started + 1 < smaller_size(task->threads, task->pieces) &&
-           pthread_create(&threads[started], &attributes, work, &team) == 0) {
+           pthread_create(&threads[started], &attributes, work, &pool) == 0) {
         started++;
     }
     pthread_attr_destroy(&attributes);
-    work(&team);
+    work(&pool);
     while (started > 0) {
         pthread_join(threads[--started], NULL);
     }
-    return !team.failed;
+    return !pool.failed;
 }
 
 size_t engine_threads(double flop, size_t limit) {

@@ -2,31 +2,31 @@
 #pragma once
 
 #include "compute/engine/backend.h"
-#include "compute/engine/kept.h"
+#include "compute/engine/chunk_cache.h"
 #include "compute/engine/recent.h"
 #include "compute/memory.h"
 
 /** A worker, with the host memory that painting needs beside it. */
 typedef struct {
     compute_worker *worker;
-    kept_chunk levels;
+    chunk_cache levels;
     float_buffer audio;
     column_run *runs; /**< One a band. */
-} engine_seat;
+} worker_slot;
 
 struct cqt_engine {
     cqt_device *device;
     const cqt_plan *plan;
     const compute_backend *backend;
-    backend_appetite appetite;
+    backend_limits limits;
     recent_patches recent;
-    engine_seat seats[CQT_MAX_THREADS]; /**< Filled on first use. */
+    worker_slot slots[CQT_MAX_THREADS]; /**< Filled on first use. */
 };
 
 /** Work in pieces that may be done in any order. It starts a struct that holds the details. */
 typedef struct engine_task engine_task;
 struct engine_task {
-    bool (*run)(const engine_task *task, engine_seat *seat, size_t piece, cqt_error *error);
+    bool (*run)(const engine_task *task, worker_slot *slot, size_t piece, cqt_error *error);
     size_t pieces, threads;
 };
 

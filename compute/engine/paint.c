@@ -22,24 +22,24 @@ typedef struct {
     double chunk_samples;
 } paint_task;
 
-/** Reads the part of the source that the seat's levels lack. */
-static bool read_due(engine_seat *seat, const cqt_source *source, cqt_audio *audio,
+/** Reads the part of the source that the slot's levels lack. */
+static bool read_due(worker_slot *slot, const cqt_source *source, cqt_audio *audio,
                      cqt_error *error) {
-    *audio = chunk_audio(&seat->levels.chunk, (cqt_audio){.count = (size_t)source->samples});
+    *audio = chunk_audio(&slot->levels.chunk, (cqt_audio){.count = (size_t)source->samples});
     if (!audio->count) {
         return true;
     }
     cqt_fail(error, CQT_ERROR_IO, "the source cannot be read"); /* Unless it says more itself. */
     const bool read =
-        float_buffer_reserve(&seat->audio, audio->count, error) &&
-        source->read(source->context, audio->first, audio->count, seat->audio.data, error);
-    audio->samples = seat->audio.data;
+        float_buffer_reserve(&slot->audio, audio->count, error) &&
+        source->read(source->context, audio->first, audio->count, slot->audio.data, error);
+    audio->samples = slot->audio.data;
     return read;
 }
 
 static bool pool_stretch(const paint_task *task, const column_stretch *stretch,
-                         const column_batch *batch, engine_seat *seat, cqt_error *error) {
-    const cqt_plan *plan = seat->worker->plan;
+                         const column_batch *batch, worker_slot *slot, cqt_error *error) {
+    const cqt_plan *plan = slot->worker->plan;
     const cqt_source *source = task->source;
     const audio_chunk wanted = schedule_chunk(plan, stretch);
     if (!chunk_audio(&wanted, (cqt_audio){.count = (size_t)source->samples}).count) {
@@ -49,18 +49,18 @@ static bool pool_stretch(const paint_task *task, const column_stretch *stretch,
     const double length = (double)chunk_length(&wanted, 0);
     const bool lingers = source->growing || length < task->chunk_samples / 2;
     const double room = lingers ? fmin(2 * length, task->chunk_samples / 4) : 0;
-    kept_cover(&seat->levels, plan, source, &wanted, (int64_t)room);
-    const audio_chunk *chunk = &seat->levels.chunk;
-    schedule_runs(plan, stretch, chunk, seat->runs);
+    chunk_cache_cover(&slot->levels, plan, source, &wanted, (int64_t)room);
+    const audio_chunk *chunk = &slot->levels.chunk;
+    schedule_runs(plan, stretch, chunk, slot->runs);
     cqt_audio audio;
-    return read_due(seat, source, &audio, error) &&
-           seat->worker->backend->pool(seat->worker, batch, chunk, audio, seat->runs, error);
+    return read_due(slot, source, &audio, error) &&
+           slot->worker->backend->pool(slot->worker, batch, chunk, audio, slot->runs, error);
 }
 
-static bool paint_piece(const engine_task *base, engine_seat *seat, size_t piece,
+static bool paint_piece(const engine_task *base, worker_slot *slot, size_t piece,
                         cqt_error *error) {
     const paint_task *task = (const paint_task *)base;
-    const compute_backend *backend = seat->worker->backend;
+    const compute_backend *backend = slot->worker->backend;
     column_batch batch = task->whole;
     batch.first = piece * task->piece_columns;
     batch.count = smaller_size(task->piece_columns, batch.count - batch.first);
@@ -68,7 +68,7 @@ static bool paint_piece(const engine_task *base, engine_seat *seat, size_t piece
     const double width = task->grid->samples_per_column, count = (double)batch.count;
     const double origin =
         task->grid->origin_sample + (double)(task->first_column + (int64_t)batch.first) * width;
-    const double reach = (double)cqt_plan_reach_samples(seat->worker->plan);
+    const double reach = (double)cqt_plan_reach_samples(slot->worker->plan);
     const double edge = ((double)task->source->samples - origin) / width;
     const double sounding = task->source->growing ? fmax(fmin(floor(edge) + 1, count), 0) : count;
     const double end = fmin(sounding, edge + reach / width);
@@ -82,17 +82,17 @@ static bool paint_piece(const engine_task *base, engine_seat *seat, size_t piece
                               .skipped = batch.first};
     const double stretches = ceil((end - stretch.to) * width / task->chunk_samples);
     const double length = (end - stretch.to) / stretches;
-    bool ok = backend->clear(seat->worker, &batch, error);
+    bool ok = backend->clear(slot->worker, &batch, error);
     for (int64_t left = (int64_t)stretches; ok && left > 0; left--) {
         stretch.last = left == 1;
         stretch.from = stretch.to;
         stretch.to = stretch.last ? end : stretch.from + length;
-        ok = pool_stretch(task, &stretch, &batch, seat, error);
+        ok = pool_stretch(task, &stretch, &batch, slot, error);
     }
-    if (ok && backend->draw(seat->worker, &batch, error)) {
+    if (ok && backend->draw(slot->worker, &batch, error)) {
         return true;
     }
-    seat->levels = (kept_chunk){0};
+    slot->levels = (chunk_cache){0};
     return false;
 }
 
@@ -123,27 +123,27 @@ static void find_needs(const cqt_engine *engine, paint_task *task) {
     rows_find_needs(plan, task->rows, task->grid->rows, task->band_starts);
 }
 
-/** Sizes the pieces so that no buffer outgrows the back end's appetite, and paints them. */
+/** Sizes the pieces so that no buffer outgrows the back end's limits, and paints them. */
 static bool paint_all(cqt_engine *engine, paint_task *task, cqt_error *error) {
     const cqt_plan *plan = engine->plan;
-    const backend_appetite *appetite = &engine->appetite;
+    const backend_limits *limits = &engine->limits;
     const size_t columns = task->whole.count;
-    const double width = task->grid->samples_per_column, floats = (double)appetite->buffer_floats;
+    const double width = task->grid->samples_per_column, floats = (double)limits->buffer_floats;
     double values_per_column = 0, flop_per_column = 0;
     for (const bin_band *band = plan->bands; band < plan->bands + plan->band_count; band++) {
         const double values = ceil(width / schedule_spacing(plan, band)) * (double)band->bins;
         values_per_column += values;
         flop_per_column += values * 4 * plan->groups[band->first_group].taps;
     }
-    task->chunk_samples = (double)appetite->chunk_samples;
-    if (appetite->keeps_frames) {
+    task->chunk_samples = (double)limits->chunk_samples;
+    if (limits->keeps_frames) {
         task->chunk_samples = fmin(task->chunk_samples, width * floats / 2 / values_per_column);
     }
     const size_t limit = (size_t)fmin(task->chunk_samples / width,
                                       floats / (double)pool_floats(plan, task->whole.sharpen));
     find_needs(engine, task);
     const double flop = task->whole.earlier ? 0 : (double)columns * flop_per_column;
-    task->task.threads = engine_threads(flop, appetite->painters);
+    task->task.threads = engine_threads(flop, limits->painters);
     task->piece_columns = engine_piece_size(columns, limit, task->task.threads);
     task->task.pieces = (columns + task->piece_columns - 1) / task->piece_columns;
 

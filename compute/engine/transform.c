@@ -10,10 +10,10 @@ typedef struct {
     size_t piece_frames;
 } transform_task;
 
-static bool transform_piece(const engine_task *base, engine_seat *seat, size_t piece,
+static bool transform_piece(const engine_task *base, worker_slot *slot, size_t piece,
                             cqt_error *error) {
     const transform_task *task = (const transform_task *)base;
-    const cqt_plan *plan = seat->worker->plan;
+    const cqt_plan *plan = slot->worker->plan;
     const size_t skipped = piece * task->piece_frames;
     frame_batch batch = task->whole;
     batch.first += (int64_t)skipped;
@@ -21,18 +21,18 @@ static bool transform_piece(const engine_task *base, engine_seat *seat, size_t p
     batch.out += skipped * plan->params.bins * output_floats(batch.output);
     batch.chunk = chunk_for_frames(plan, batch.first, batch.count);
     batch.audio = chunk_audio(&batch.chunk, batch.audio);
-    seat->levels = (kept_chunk){0};
-    return seat->worker->backend->transform(seat->worker, &batch, error);
+    slot->levels = (chunk_cache){0};
+    return slot->worker->backend->transform(slot->worker, &batch, error);
 }
 
 static bool transform_all(cqt_engine *engine, const frame_batch *whole, cqt_error *error) {
     const cqt_params *params = &engine->plan->params;
-    const backend_appetite *appetite = &engine->appetite;
+    const backend_limits *limits = &engine->limits;
     const size_t frame_floats = params->bins * (whole->output == CQT_MAGNITUDE ? 1 : 2);
-    const size_t limit = smaller_size(appetite->chunk_samples / params->hop_samples,
-                                      appetite->buffer_floats / frame_floats);
+    const size_t limit = smaller_size(limits->chunk_samples / params->hop_samples,
+                                      limits->buffer_floats / frame_floats);
     const double flop = cqt_plan_flop(engine->plan, whole->count * params->hop_samples);
-    const size_t threads = engine_threads(flop, appetite->workers);
+    const size_t threads = engine_threads(flop, limits->workers);
     const size_t frames = engine_piece_size(whole->count, limit, threads);
     const transform_task task = {
         {transform_piece, (whole->count + frames - 1) / frames, threads}, *whole, frames};

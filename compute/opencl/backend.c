@@ -4,13 +4,13 @@
 #include "compute/memory.h"
 #include "compute/opencl/worker.h"
 
-static backend_appetite appetite(const cqt_device *device, const cqt_plan *plan) {
+static backend_limits limits(const cqt_device *device, const cqt_plan *plan) {
     const opencl_context *context = device->opencl;
     const size_t floats = smaller_size(context->buffer_floats / 4, (size_t)1 << 23);
     /* On a GPU one worker uploads, one computes and one downloads. A patch is one buffer, which
      * only one queue may write at a time. */
     const bool overlap = !context->is_cpu && plan->kernel_floats <= floats;
-    return (backend_appetite){overlap ? 3 : 1, 1, smaller_size(floats, 3 << 19), floats, true};
+    return (backend_limits){overlap ? 3 : 1, 1, smaller_size(floats, 3 << 19), floats, true};
 }
 
 static compute_worker *create(cqt_device *device, const cqt_plan *plan, cqt_error *error) {
@@ -127,5 +127,5 @@ static bool draw(compute_worker *base, const column_batch *batch, cqt_error *err
     return conclude(worker, ok, error);
 }
 
-const compute_backend opencl_backend = {appetite, create, destroy, transform,
-                                        hold,     clear,  pool,    draw};
+const compute_backend opencl_backend = {limits, create, destroy, transform,
+                                        hold,   clear,  pool,    draw};

@@ -8,7 +8,7 @@
 #include "compute/kernels/common.h"
 
 enum {
-    MOST_PROPOSALS = LADDER_RUNGS * SERIES_MOST,
+    MOST_PROPOSALS = PYRAMID_LEVELS * SERIES_MOST,
     /* Loudness is judged against the loudest stride from three seconds before to one stride after.
      */
     STRIDE_FRAMES = 8,
@@ -34,7 +34,7 @@ typedef struct {
     float merit;
 } proposal;
 
-void frames_prepare(frame_cache *cache, ladder *audio) {
+void frames_prepare(frame_cache *cache, pyramid *audio) {
     cache->audio = audio;
     partials_prepare(&cache->finder);
 }
@@ -48,16 +48,16 @@ static int64_t window_end(int64_t tick, int64_t reach) {
     return (tick > reach ? tick : reach) + reach;
 }
 
-/** The spectrum nearest to a frame. Each rung's windows lie half their length apart. */
-static const frame_spectrum *spectrum_near(frame_cache *cache, unsigned rung, int64_t frame) {
-    int64_t frames_apart = 2 << rung, index = (frame + frames_apart / 2) / frames_apart;
+/** The spectrum nearest to a frame. Each level's windows lie half their length apart. */
+static const frame_spectrum *spectrum_near(frame_cache *cache, unsigned level, int64_t frame) {
+    int64_t frames_apart = 2 << level, index = (frame + frames_apart / 2) / frames_apart;
     int64_t tick = index * frames_apart * FRAME_TICKS;
-    frame_spectrum *slot = &cache->spectra[rung][index % FRAME_SPECTRA_KEPT];
-    if (!ladder_stamp_holds(cache->audio, slot->stamp, index)) {
-        partials_find(&cache->finder, cache->audio, rung, tick, &slot->partials);
-        series_propose(&slot->partials, rung, &slot->proposals);
-        int64_t reach = (PARTIALS_WINDOW / 2 << rung) + ladder_reach_ticks(cache->audio, rung);
-        slot->stamp = ladder_stamp_now(cache->audio, index, window_end(tick, reach));
+    frame_spectrum *slot = &cache->spectra[level][index % FRAME_SPECTRA_KEPT];
+    if (!pyramid_stamp_holds(cache->audio, slot->stamp, index)) {
+        partials_find(&cache->finder, cache->audio, level, tick, &slot->partials);
+        series_propose(&slot->partials, level, &slot->proposals);
+        int64_t reach = (PARTIALS_WINDOW / 2 << level) + pyramid_reach_ticks(cache->audio, level);
+        slot->stamp = pyramid_stamp_now(cache->audio, index, window_end(tick, reach));
     }
     return slot;
 }
@@ -89,13 +89,13 @@ static float waveform_merit(period_match match, float frame_power) {
            logf(clamp(frame_power / match.power, 1, 1e4F));
 }
 
-/** Gathers every rung's proposals, best first. */
+/** Gathers every level's proposals, best first. */
 static size_t propose(frame_cache *cache, int64_t index, proposal proposals[MOST_PROPOSALS]) {
     size_t count = 0;
-    for (unsigned rung = 0; rung < LADDER_RUNGS; rung++) {
-        unsigned lower_rung = rung + 2 < LADDER_RUNGS ? rung + 2 : LADDER_RUNGS - 1;
-        const frame_spectrum *spectrum = spectrum_near(cache, rung, index);
-        const frame_spectrum *longer = spectrum_near(cache, lower_rung, index);
+    for (unsigned level = 0; level < PYRAMID_LEVELS; level++) {
+        unsigned lower_level = level + 2 < PYRAMID_LEVELS ? level + 2 : PYRAMID_LEVELS - 1;
+        const frame_spectrum *spectrum = spectrum_near(cache, level, index);
+        const frame_spectrum *longer = spectrum_near(cache, lower_level, index);
         for (size_t i = 0; i < spectrum->proposals.count; i++) {
             proposal pitch = {.harmonics = spectrum->proposals.found[i]};
             pitch.doubt = doubt(&spectrum->partials, &longer->partials, pitch.harmonics.hz);
@@ -112,16 +112,16 @@ static size_t propose(frame_cache *cache, int64_t index, proposal proposals[MOST
 
 static float recent_loudest(frame_cache *cache, int64_t index) {
     int64_t stride = index / STRIDE_FRAMES, end = (stride + 2) * STRIDE_FRAMES;
-    if (!ladder_stamp_holds(cache->audio, cache->loudest_stamp, stride)) {
+    if (!pyramid_stamp_holds(cache->audio, cache->loudest_stamp, stride)) {
         float loudest = 0;
         for (int64_t frame = (stride - PAST_STRIDES) * STRIDE_FRAMES; frame < end; frame++) {
-            float power = ladder_power(cache->audio, frame * FRAME_TICKS);
+            float power = pyramid_power(cache->audio, frame * FRAME_TICKS);
             loudest *= frame % STRIDE_FRAMES ? 1 : LOUDNESS_KEPT_PER_STRIDE;
             loudest = greater(power, loudest);
         }
         cache->loudest_power = loudest;
-        cache->loudest_stamp = ladder_stamp_now(
-            cache->audio, stride, end * FRAME_TICKS + ladder_reach_ticks(cache->audio, 0));
+        cache->loudest_stamp = pyramid_stamp_now(
+            cache->audio, stride, end * FRAME_TICKS + pyramid_reach_ticks(cache->audio, 0));
     }
     return cache->loudest_power;
 }
@@ -198,20 +198,21 @@ static void judge(frame_cache *cache, int64_t index, pitch_frame *frame) {
 
 /** Live, a frame is made afresh only while it is at the very edge, and once more to settle. */
 static pitch_frame *frame_slot(frame_cache *cache, int64_t index) {
-    ladder *audio = cache->audio;
+    pyramid *audio = cache->audio;
     pitch_frame *slot = &cache->frames[index % FRAMES_KEPT];
-    if (ladder_stamp_holds(audio, slot->stamp, index)) {
+    if (pyramid_stamp_holds(audio, slot->stamp, index)) {
         return slot;
     }
     int64_t tick = index * FRAME_TICKS;
-    int64_t end = window_end(tick, FRAME_REACH_TICKS + ladder_reach_ticks(audio, LADDER_RUNGS - 1));
-    if (!slot->at_edge && ladder_stamp_waits(audio, slot->stamp, index, end)) {
+    int64_t end =
+        window_end(tick, FRAME_REACH_TICKS + pyramid_reach_ticks(audio, PYRAMID_LEVELS - 1));
+    if (!slot->at_edge && pyramid_stamp_waits(audio, slot->stamp, index, end)) {
         return slot;
     }
-    *slot = (pitch_frame){.stamp = ladder_stamp_now(audio, index, end),
-                          .at_edge = tick + EDGE_TICKS > ladder_ticks(audio)};
+    *slot = (pitch_frame){.stamp = pyramid_stamp_now(audio, index, end),
+                          .at_edge = tick + EDGE_TICKS > pyramid_ticks(audio)};
     for (int64_t chunk = -2; chunk < 2; chunk++) {
-        slot->power += ladder_power(audio, tick + chunk * LADDER_CHUNK) / 4;
+        slot->power += pyramid_power(audio, tick + chunk * PYRAMID_CHUNK) / 4;
     }
     if (slot->power > SILENCE_POWER) {
         judge(cache, index, slot);

@@ -22,7 +22,7 @@ typedef struct {
 } pitch_candidate;
 
 typedef struct {
-    ladder_stamp stamp;
+    pyramid_stamp stamp;
     bool at_edge; /**< Even its short windows lacked audio. */
     float power;
     size_t count;
@@ -30,22 +30,22 @@ typedef struct {
 } pitch_frame;
 
 typedef struct {
-    ladder_stamp stamp;
+    pyramid_stamp stamp;
     partial_list partials;
     series_list proposals;
 } frame_spectrum;
 
 /** Starts as all zeros, then frames_prepare. */
 typedef struct {
-    ladder *audio;
+    pyramid *audio;
     partial_finder finder;
-    frame_spectrum spectra[LADDER_RUNGS][FRAME_SPECTRA_KEPT];
+    frame_spectrum spectra[PYRAMID_LEVELS][FRAME_SPECTRA_KEPT];
     pitch_frame frames[FRAMES_KEPT];
-    ladder_stamp loudest_stamp;
+    pyramid_stamp loudest_stamp;
     float loudest_power;
 } frame_cache;
 
-void frames_prepare(frame_cache *cache, ladder *audio);
+void frames_prepare(frame_cache *cache, pyramid *audio);
 
 /** The frame at tick `index` * FRAME_TICKS. It stays until one FRAMES_KEPT away is asked for. */
 const pitch_frame *frames_get(frame_cache *cache, int64_t index);

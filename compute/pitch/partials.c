@@ -8,7 +8,7 @@
 enum {
     HALF = PARTIALS_WINDOW / 2,
     QUARTER = PARTIALS_WINDOW / 4,
-    BINS = 400,       /* LADDER_BANDWIDTH of the window. */
+    BINS = 400,       /* PYRAMID_BANDWIDTH of the window. */
     LOWEST_BIN = 2,   /* Below it, a constant offset shows. */
     FLOOR_VALLEYS = 6 /* To either side of a peak. */
 };
@@ -128,16 +128,16 @@ static void keep_if_strong(partial_list *list, float hz, float weight) {
     list->weight[place] = weight;
 }
 
-void partials_find(const partial_finder *finder, ladder *audio, unsigned rung, int64_t tick,
+void partials_find(const partial_finder *finder, pyramid *audio, unsigned level, int64_t tick,
                    partial_list *found) {
     float samples[PARTIALS_WINDOW], magnitudes[BINS];
     relief spectrum;
-    ladder_window(audio, rung, tick, PARTIALS_WINDOW, samples);
+    pyramid_window(audio, level, tick, PARTIALS_WINDOW, samples);
     measure_spectrum(finder, samples, magnitudes);
     survey(magnitudes, &spectrum);
 
     *found = (partial_list){0};
-    float bin_hz = (float)ladder_rate(rung) / PARTIALS_WINDOW;
+    float bin_hz = (float)pyramid_rate(level) / PARTIALS_WINDOW;
     for (size_t peak = 0; peak < spectrum.peaks; peak++) {
         size_t bin = spectrum.peak_bin[peak];
         float left = magnitudes[bin - 1], top = magnitudes[bin], right = magnitudes[bin + 1];

@@ -1,7 +1,7 @@
 /** The sinusoids that stand out of a short spectrum. */
 #pragma once
 
-#include "compute/pitch/ladder.h"
+#include "compute/pitch/pyramid.h"
 
 enum { PARTIALS_WINDOW = 1024, PARTIALS_MOST = 32, PARTIALS_FFT_PASSES = 9 };
 
@@ -27,6 +27,6 @@ typedef struct {
 
 void partials_prepare(partial_finder *finder);
 
-/** Looks at PARTIALS_WINDOW samples of a rung around `tick`. */
-void partials_find(const partial_finder *finder, ladder *audio, unsigned rung, int64_t tick,
+/** Looks at PARTIALS_WINDOW samples of a level around `tick`. */
+void partials_find(const partial_finder *finder, pyramid *audio, unsigned level, int64_t tick,
                    partial_list *found);

@@ -17,12 +17,12 @@ enum { MOST_SAMPLES = 1024, MOST_HARMONICS = 16, USUAL_HARMONICS = 6 };
 #define SHORTEST_REFINING_SECONDS 0.028
 #define REFINING_PERIODS 3
 
-static unsigned rung_for(float hz) {
-    unsigned rung = 0;
-    while (rung + 1 < LADDER_RUNGS && ladder_rate(rung + 1) / hz >= FEWEST_PERIOD_SAMPLES) {
-        rung++;
+static unsigned level_for(float hz) {
+    unsigned level = 0;
+    while (level + 1 < PYRAMID_LEVELS && pyramid_rate(level + 1) / hz >= FEWEST_PERIOD_SAMPLES) {
+        level++;
     }
-    return rung;
+    return level;
 }
 
 /** Takes out what lies below the pitch, by subtracting each period's mean, and softens the top,
@@ -47,16 +47,16 @@ static float correlate(const float *samples, size_t count, size_t length, size_t
     return scale > 0 ? dot(early, late, length) / scale : 0;
 }
 
-period_match period_find(ladder *audio, int64_t tick, float hz) {
-    unsigned rung = rung_for(hz);
-    float rate = (float)ladder_rate(rung), period = rate / hz;
+period_match period_find(pyramid *audio, int64_t tick, float hz) {
+    unsigned level = level_for(hz);
+    float rate = (float)pyramid_rate(level), period = rate / hz;
     float periods = ceilf(SHORTEST_LAG_SECONDS * hz);
     size_t lag = (size_t)(periods * period + 0.5F), slack = (size_t)(SEARCH * period) + 1;
     size_t shortest = lag - slack, longest = lag + slack, span = (size_t)(period + 0.5F);
     size_t length = dot_length(fmaxf(MATCH_PERIODS * period, SHORTEST_MATCH_SECONDS * rate));
     size_t count = length + longest + 1;
     float window[MOST_SAMPLES], samples[MOST_SAMPLES];
-    ladder_window(audio, rung, tick, count + span + 2, window);
+    pyramid_window(audio, level, tick, count + span + 2, window);
     band_pass(window, span, count, samples);
 
     float before = correlate(samples, count, length, lag - 1);
@@ -118,10 +118,10 @@ typedef struct {
     double tone_power; /**< What the harmonics' squared sums add up to, if they are all there is. */
 } tapered;
 
-static void taper(ladder *audio, unsigned rung, int64_t tick, double length, tapered *out) {
+static void taper(pyramid *audio, unsigned level, int64_t tick, double length, tapered *out) {
     phasors turn;
     size_t count = out->count = dot_length(length);
-    ladder_window(audio, rung, tick, count, out->plain);
+    pyramid_window(audio, level, tick, count, out->plain);
     make_phasors(&turn, 2 * M_PI / length, count);
     for (size_t i = 0; (double)(count - 2 * i) > length; i++) {
         out->plain[i] = out->plain[(count - i) % count] = 0; /* Past the window's two ends. */
@@ -134,13 +134,13 @@ static void taper(ladder *audio, unsigned rung, int64_t tick, double length, tap
     out->tone_power = dot(out->plain, out->plain, count) * length / 3;
 }
 
-static double refine_once(ladder *audio, int64_t tick, double hz) {
-    unsigned rung = rung_for((float)hz);
-    double rate = ladder_rate(rung);
+static double refine_once(pyramid *audio, int64_t tick, double hz) {
+    unsigned level = level_for((float)hz);
+    double rate = pyramid_rate(level);
     double periods = fmax(REFINING_PERIODS, ceil(SHORTEST_REFINING_SECONDS * hz));
     tapered wave;
     phasors fundamental, harmonic;
-    taper(audio, rung, tick, periods * rate / hz, &wave);
+    taper(audio, level, tick, periods * rate / hz, &wave);
     make_phasors(&fundamental, 2 * M_PI * hz / rate, wave.count);
     memcpy(harmonic.re, fundamental.re, wave.count * sizeof(float));
     memcpy(harmonic.im, fundamental.im, wave.count * sizeof(float));
@@ -166,7 +166,7 @@ static double refine_once(ladder *audio, int64_t tick, double hz) {
     return heard > 0.02 * wave.tone_power ? hz * (1 + shifts / weights) : hz;
 }
 
-float period_refine(ladder *audio, int64_t tick, float hz) {
+float period_refine(pyramid *audio, int64_t tick, float hz) {
     double refined = refine_once(audio, tick, hz);
     if (fabs(refined / hz - 1) > 0.003) {
         refined = refine_once(audio, tick, refined);

@@ -1,7 +1,7 @@
 /** Close looks at the waveform, a few periods long, for a pitch that is roughly known. */
 #pragma once
 
-#include "compute/pitch/ladder.h"
+#include "compute/pitch/pyramid.h"
 
 typedef struct {
     float hz;
@@ -10,7 +10,7 @@ typedef struct {
 } period_match;
 
 /** Finds the best period within a few percent of `hz`. */
-period_match period_find(ladder *audio, int64_t tick, float hz);
+period_match period_find(pyramid *audio, int64_t tick, float hz);
 
 /** The pitch to a small fraction of a cent, from how fast the harmonics' phases turn. */
-float period_refine(ladder *audio, int64_t tick, float hz);
+float period_refine(pyramid *audio, int64_t tick, float hz);

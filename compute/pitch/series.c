@@ -12,7 +12,7 @@ enum {
     PAIRED_HARMONICS = 16,
 };
 
-/* In a window. With fewer, neighbouring harmonics merge; with more, the next rung up serves. */
+/* In a window. With fewer, neighbouring harmonics merge; with more, the next level up serves. */
 #define FEWEST_PERIODS 4.5F
 #define MOST_PERIODS 10
 
@@ -145,10 +145,10 @@ static void sow(const partial_list *partials, seed_list *seeds) {
     }
 }
 
-void series_propose(const partial_list *partials, unsigned rung, series_list *proposals) {
-    float bin_hz = (float)ladder_rate(rung) / PARTIALS_WINDOW;
+void series_propose(const partial_list *partials, unsigned level, series_list *proposals) {
+    float bin_hz = (float)pyramid_rate(level) / PARTIALS_WINDOW;
     seed_list seeds = {.lowest_hz = fmaxf(FEWEST_PERIODS * bin_hz, SERIES_LOWEST_HZ),
-                       .highest_hz = rung == 0 ? SERIES_HIGHEST_HZ : MOST_PERIODS * bin_hz};
+                       .highest_hz = level == 0 ? SERIES_HIGHEST_HZ : MOST_PERIODS * bin_hz};
     sow(partials, &seeds);
     proposals->count = 0;
     for (size_t i = 0; i < seeds.count; i++) {

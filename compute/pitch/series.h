@@ -26,9 +26,9 @@ typedef struct {
     series found[SERIES_MOST];
 } series_list;
 
-/** Proposes the fundamentals that a rung's window is long enough to resolve, and not much longer
+/** Proposes the fundamentals that a level's window is long enough to resolve, and not much longer
  *  than it need be. */
-void series_propose(const partial_list *partials, unsigned rung, series_list *proposals);
+void series_propose(const partial_list *partials, unsigned level, series_list *proposals);
 
 /** 1 if every partial is a harmonic of `hz`, 0 for noise, and -1 if all lie halfway between.
  *  Partials far below `hz` count neither way. */

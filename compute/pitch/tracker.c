@@ -13,24 +13,24 @@ enum { FORESIGHT_TICKS = 13 * FRAME_TICKS, OTHER_NOTE_CENTS = 60 };
 #define GLIDE_RATIO 0.06F
 
 typedef struct {
-    ladder_stamp stamp;
+    pyramid_stamp stamp;
     uint8_t choices[BLOCK_FRAMES];
 } block;
 
 struct cqt_tracker {
-    ladder *audio;
+    pyramid *audio;
     frame_cache frames;
     block blocks[BLOCKS_KEPT];
 };
 
 cqt_tracker *cqt_tracker_create(double sample_rate, cqt_error *error) {
-    ladder *audio = ladder_create(sample_rate, error);
+    pyramid *audio = pyramid_create(sample_rate, error);
     if (!audio) {
         return NULL;
     }
     cqt_tracker *tracker = calloc(1, sizeof *tracker);
     if (!tracker) {
-        ladder_destroy(audio);
+        pyramid_destroy(audio);
         cqt_out_of_memory(error);
         return NULL;
     }
@@ -41,15 +41,15 @@ cqt_tracker *cqt_tracker_create(double sample_rate, cqt_error *error) {
 
 void cqt_tracker_destroy(cqt_tracker *tracker) {
     if (tracker) {
-        ladder_destroy(tracker->audio);
+        pyramid_destroy(tracker->audio);
     }
     free(tracker);
 }
 
 /** How far past a block's start its decision reads. */
-static int64_t block_reach_ticks(const ladder *audio) {
+static int64_t block_reach_ticks(const pyramid *audio) {
     return (BLOCK_FRAMES + CONTEXT_FRAMES) * FRAME_TICKS + FRAME_REACH_TICKS +
-           2 * ladder_reach_ticks(audio, LADDER_RUNGS - 1);
+           2 * pyramid_reach_ticks(audio, PYRAMID_LEVELS - 1);
 }
 
 size_t cqt_tracker_reach_samples(const cqt_tracker *tracker) {
@@ -57,11 +57,11 @@ size_t cqt_tracker_reach_samples(const cqt_tracker *tracker) {
         return 0;
     }
     double ticks = (double)(block_reach_ticks(tracker->audio) + 2 * FRAME_TICKS);
-    return (size_t)ceil(ticks / ladder_ticks_per_sample(tracker->audio));
+    return (size_t)ceil(ticks / pyramid_ticks_per_sample(tracker->audio));
 }
 
 static int64_t last_frame(const cqt_tracker *tracker) {
-    return ladder_ticks(tracker->audio) / FRAME_TICKS;
+    return pyramid_ticks(tracker->audio) / FRAME_TICKS;
 }
 
 static void decide(cqt_tracker *tracker, int64_t index, block *decided) {
@@ -78,22 +78,22 @@ static void decide(cqt_tracker *tracker, int64_t index, block *decided) {
     for (int64_t i = 0; i < BLOCK_FRAMES; i++) {
         decided->choices[i] = choices[start - first + i];
     }
-    decided->stamp = ladder_stamp_now(tracker->audio, index,
-                                      start * FRAME_TICKS + block_reach_ticks(tracker->audio));
+    decided->stamp = pyramid_stamp_now(tracker->audio, index,
+                                       start * FRAME_TICKS + block_reach_ticks(tracker->audio));
 }
 
 static cqt_pitch frame_pitch(cqt_tracker *tracker, int64_t frame) {
     frame = frame < last_frame(tracker) ? frame : last_frame(tracker);
     int64_t index = frame / BLOCK_FRAMES;
     block *slot = &tracker->blocks[index % BLOCKS_KEPT];
-    if (!ladder_stamp_holds(tracker->audio, slot->stamp, index)) {
+    if (!pyramid_stamp_holds(tracker->audio, slot->stamp, index)) {
         decide(tracker, index, slot);
     }
     return frames_pitch(&tracker->frames, frame, slot->choices[frame % BLOCK_FRAMES]);
 }
 
 static cqt_pitch pitch_at(cqt_tracker *tracker, double sample) {
-    double position = sample * ladder_ticks_per_sample(tracker->audio) / FRAME_TICKS;
+    double position = sample * pyramid_ticks_per_sample(tracker->audio) / FRAME_TICKS;
     cqt_pitch before = frame_pitch(tracker, (int64_t)position);
     cqt_pitch after = frame_pitch(tracker, (int64_t)position + 1);
     float part = (float)(position - floor(position));
@@ -110,7 +110,7 @@ bool cqt_track(cqt_tracker *tracker, const cqt_source *source, int64_t first_sam
     if (!tracker || (!out && count)) {
         return cqt_fail(error, CQT_ERROR_ARGUMENT, "tracking needs a tracker and room for pitches");
     }
-    if (!ladder_begin(tracker->audio, source, error)) {
+    if (!pyramid_begin(tracker->audio, source, error)) {
         return false;
     }
     for (size_t i = 0; i < count; i++) {
@@ -118,11 +118,11 @@ bool cqt_track(cqt_tracker *tracker, const cqt_source *source, int64_t first_sam
         bool inside = sample >= 0 && sample <= (double)source->samples;
         out[i] = inside ? pitch_at(tracker, sample) : (cqt_pitch){0};
     }
-    return ladder_end(tracker->audio);
+    return pyramid_end(tracker->audio);
 }
 
 static cqt_pitch needle_at(cqt_tracker *tracker, double sample) {
-    double step = FRAME_TICKS / ladder_ticks_per_sample(tracker->audio);
+    double step = FRAME_TICKS / pyramid_ticks_per_sample(tracker->audio);
     cqt_pitch newest_first[NEEDLE_FRAMES] = {{0}};
     for (int age = 0; age < NEEDLE_FRAMES && age * step <= sample; age++) {
         newest_first[age] = frame_pitch(tracker, (int64_t)(sample / step) - age);
@@ -137,7 +137,7 @@ static float cents_between(cqt_pitch a, cqt_pitch b) {
 /** A needle needs time to tell a step from vibrato. Where the audio goes on, it need not wait. */
 static cqt_pitch needle_with_foresight(cqt_tracker *tracker, double now, double end) {
     const cqt_pitch needle_now = needle_at(tracker, now);
-    const double later = now + FORESIGHT_TICKS / ladder_ticks_per_sample(tracker->audio);
+    const double later = now + FORESIGHT_TICKS / pyramid_ticks_per_sample(tracker->audio);
     const cqt_pitch heard = now >= 0 && later <= end ? pitch_at(tracker, now) : (cqt_pitch){0};
     const float off_cents = cents_between(needle_now, heard);
     if (heard.hz == 0 || off_cents < OTHER_NOTE_CENTS) {
@@ -152,10 +152,10 @@ bool cqt_tuner_read(cqt_tracker *tracker, const cqt_source *source, int64_t samp
     if (!tracker || !reading) {
         return cqt_fail(error, CQT_ERROR_ARGUMENT, "a tuner needs a tracker and a reading to fill");
     }
-    if (!ladder_begin(tracker->audio, source, error)) {
+    if (!pyramid_begin(tracker->audio, source, error)) {
         return false;
     }
     const double end = (double)source->samples;
     *reading = needle_with_foresight(tracker, fmin((double)sample, end), end);
-    return ladder_end(tracker->audio);
+    return pyramid_end(tracker->audio);
 }

@@ -7,7 +7,7 @@
 #include "compute/pitch/needle.h"
 
 enum {
-    RUNG = 2, /* 128 ms tells a chord's notes apart, and reaches 3 kHz. */
+    LEVEL = 2, /* 128 ms tells a chord's notes apart, and reaches 3 kHz. */
     FEWEST_LOOKS = 64,
     MOST_LOOKS = 384,
     LOOKS_PER_EXCERPT = 8, /* Neighbours share most of the tracker's work. */
@@ -30,7 +30,7 @@ typedef struct {
     const cqt_source *source;
     double sample_rate;
     cqt_tracker *tracker;
-    ladder *audio;
+    pyramid *audio;
     partial_finder *finder;
     poll votes;
 } listener;
@@ -56,8 +56,8 @@ static bool is_overtone(const partial_list *partials, float hz) {
 
 static void poll_partials(listener *ear, double sample) {
     partial_list partials;
-    partials_find(ear->finder, ear->audio, RUNG,
-                  (int64_t)(sample * ladder_ticks_per_sample(ear->audio)), &partials);
+    partials_find(ear->finder, ear->audio, LEVEL,
+                  (int64_t)(sample * pyramid_ticks_per_sample(ear->audio)), &partials);
     for (size_t i = 0; i < partials.count; i++) {
         double root_amplitude = (double)partials.weight[i] * partials.total;
         if (!is_overtone(&partials, partials.hz[i])) {
@@ -68,7 +68,7 @@ static void poll_partials(listener *ear, double sample) {
 
 /** In wide vibrato the partials dwell at the extremes, so a lone voice votes with its mean. */
 static bool look(listener *ear, double sample, cqt_error *error) {
-    size_t hop = (size_t)ceil(ear->sample_rate * FRAME_TICKS / LADDER_TICK_RATE);
+    size_t hop = (size_t)ceil(ear->sample_rate * FRAME_TICKS / PYRAMID_TICK_RATE);
     cqt_pitch pitches[NEEDLE_FRAMES]; /* Oldest first: the needle works in either direction. */
     if (!cqt_track(ear->tracker, ear->source, (int64_t)sample - (int64_t)hop * NEEDLE_FRAMES / 2,
                    hop, NEEDLE_FRAMES, pitches, error)) {
@@ -77,8 +77,8 @@ static bool look(listener *ear, double sample, cqt_error *error) {
     needle voice = needle_steady(pitches);
     bool alone =
         voice.frames > NEEDLE_AVERAGED_FRAMES / 2 && voice.pitch.confidence > SOLO_CONFIDENCE;
-    bool above_rung = voice.pitch.hz > LADDER_BANDWIDTH * ladder_rate(RUNG);
-    if (alone && (voice.swing_cents > VIBRATO_CENTS || above_rung)) {
+    bool above_level = voice.pitch.hz > PYRAMID_BANDWIDTH * pyramid_rate(LEVEL);
+    if (alone && (voice.swing_cents > VIBRATO_CENTS || above_level)) {
         vote(&ear->votes, voice.pitch.hz, pitches[NEEDLE_FRAMES / 2].amplitude);
     } else {
         poll_partials(ear, sample);
@@ -87,7 +87,7 @@ static bool look(listener *ear, double sample, cqt_error *error) {
 }
 
 static bool listen_through(listener *ear, cqt_error *error) {
-    if (!ladder_begin(ear->audio, ear->source, error)) {
+    if (!pyramid_begin(ear->audio, ear->source, error)) {
         return false;
     }
     partials_prepare(ear->finder);
@@ -103,7 +103,7 @@ static bool listen_through(listener *ear, cqt_error *error) {
             }
         }
     }
-    return ladder_end(ear->audio);
+    return pyramid_end(ear->audio);
 }
 
 static double winning_a4_hz(poll votes) {
@@ -121,13 +121,13 @@ bool cqt_estimate_a4(const cqt_source *source, double sample_rate, double *a4_hz
     listener ear = {.source = source,
                     .sample_rate = sample_rate,
                     .tracker = cqt_tracker_create(sample_rate, error),
-                    .audio = ladder_create(sample_rate, error),
+                    .audio = pyramid_create(sample_rate, error),
                     .finder = malloc(sizeof *ear.finder)};
     bool done = ear.tracker && ear.audio && (ear.finder || cqt_out_of_memory(error)) &&
                 listen_through(&ear, error);
     *a4_hz = done ? winning_a4_hz(ear.votes) : 0;
     free(ear.finder);
-    ladder_destroy(ear.audio);
+    pyramid_destroy(ear.audio);
     cqt_tracker_destroy(ear.tracker);
     return done;
 }

@@ -119,8 +119,8 @@ void tile_table_record(tile_cache *cache, cached_tile *tile, const tile_delivery
     }
     tile->fresh = later(tile->fresh, tile->settled);
     tile->samples = delivery->samples;
-    if (begin <= tile->spoiled_begin) {
-        tile->spoiled_begin = later(tile->spoiled_begin, end);
+    if (begin <= tile->invalid_begin) {
+        tile->invalid_begin = later(tile->invalid_begin, end);
     }
 }
 

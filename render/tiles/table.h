@@ -26,7 +26,7 @@ typedef struct {
     int64_t begin, end;                 /**< What it holds; nothing, in a free slot. */
     int64_t settled;                    /**< Columns before this will not change. */
     int64_t fresh, samples;             /**< Those before `fresh` saw `samples` samples. */
-    int64_t spoiled_begin, spoiled_end; /**< Their audio has been overwritten. */
+    int64_t invalid_begin, invalid_end; /**< Their audio has been overwritten. */
     uint64_t stored, touched;           /**< Ticks of the cache's counter. */
     tile_texture texture;
 } cached_tile;

@@ -34,7 +34,7 @@ static void add_tile(want_list *list, const tile_view *view, const cached_tile *
                (double)tile->samples) {
         add(list, &view->key, tile->fresh, end);
     }
-    add(list, &view->key, tile->spoiled_begin, tile->spoiled_end);
+    add(list, &view->key, tile->invalid_begin, tile->invalid_end);
 }
 
 /** Adds what the tiles that are `begun` lack, or the tiles that are not. */
@@ -77,8 +77,8 @@ size_t tile_cache_wants(tile_cache *cache, const render_scene *scene, const pixe
     return list.count;
 }
 
-void tile_cache_spoil(tile_cache *cache, const render_scene *scene, size_t layer,
-                      scene_interval time) {
+void tile_cache_invalidate(tile_cache *cache, const render_scene *scene, size_t layer,
+                           scene_interval time) {
     const scene_layer *take = &scene->layers[layer];
     double from = time.start_seconds * take->sample_rate;
     double to = time.end_seconds * take->sample_rate;
@@ -94,11 +94,11 @@ void tile_cache_spoil(tile_cache *cache, const render_scene *scene, size_t layer
         if (begin >= end) {
             continue;
         }
-        if (tile->spoiled_begin < tile->spoiled_end) {
-            begin = fmin(begin, (double)tile->spoiled_begin);
-            end = fmax(end, (double)tile->spoiled_end);
+        if (tile->invalid_begin < tile->invalid_end) {
+            begin = fmin(begin, (double)tile->invalid_begin);
+            end = fmax(end, (double)tile->invalid_end);
         }
-        tile->spoiled_begin = (int64_t)begin;
-        tile->spoiled_end = (int64_t)end;
+        tile->invalid_begin = (int64_t)begin;
+        tile->invalid_end = (int64_t)end;
     }
 }

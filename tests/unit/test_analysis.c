@@ -2,9 +2,9 @@
 #include "tests/unit/support.h"
 
 #include "app/analysis/backlog.h"
-#include "app/analysis/notes.h"
-#include "app/picture/studio.h"
-#include "app/system/clock.h"
+#include "app/analysis/key_lights.h"
+#include "app/picture/offscreen.h"
+#include "app/platform/clock.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -13,7 +13,7 @@ enum { RATE = 16000, WIDTH = 300, HEIGHT = 120, PICTURE_BYTES = 4 * WIDTH * HEIG
 
 typedef struct {
     options opts;
-    picture_studio *studio;
+    offscreen *screen;
     take *takes[SCENE_LAYERS];
     analysis_request request;
     double head_seconds;
@@ -31,8 +31,9 @@ static int set_up(void **state) {
     test->opts = options_default(COMMAND_VIEW);
     test->opts.colormap = COLORMAP_GRAY;
     test->opts.bare = true;
-    test->studio = studio_open(&test->opts, (cqt_device_options){.backend = CQT_BACKEND_CPU}, NULL);
-    assert_non_null(test->studio);
+    test->screen =
+        offscreen_open(&test->opts, (cqt_device_options){.backend = CQT_BACKEND_CPU}, NULL);
+    assert_non_null(test->screen);
     test->takes[0] = new_take();
     *state = test;
     return 0;
@@ -40,7 +41,7 @@ static int set_up(void **state) {
 
 static int tear_down(void **state) {
     rig *test = *state;
-    studio_close(test->studio);
+    offscreen_close(test->screen);
     take_destroy(test->takes[0]);
     take_destroy(test->takes[1]);
     free(test);
@@ -62,7 +63,7 @@ static void write_tone(take *audio, double hz, double start_seconds, double seco
 
 /** One frame of the first four seconds, with the spectrum at the end of the main take. */
 static render_scene update(rig *test) {
-    analysis *an = test->studio->analysis;
+    analysis *an = test->screen->analysis;
     assert_true(analysis_configure(an, &test->opts, test->takes[0], test->takes[1], NULL));
     render_scene scene = analysis_describe(an);
     scene.width = WIDTH;
@@ -84,7 +85,7 @@ static render_scene update(rig *test) {
 static render_scene settle(rig *test) {
     const double deadline_seconds = clock_seconds() + 120;
     render_scene scene = update(test);
-    for (analysis_status status; (status = analysis_check(test->studio->analysis)).busy;) {
+    for (analysis_status status; (status = analysis_check(test->screen->analysis)).busy;) {
         assert_true(clock_seconds() < deadline_seconds);
         if (status.news) {
             scene = update(test);
@@ -97,14 +98,14 @@ static render_scene settle(rig *test) {
 static void capture(rig *test, uint8_t rgba[PICTURE_BYTES]) {
     render_scene scene = settle(test);
     scene.pointer.shown = false;
-    assert_true(renderer_capture(test->studio->renderer, analysis_tiles(test->studio->analysis),
+    assert_true(renderer_capture(test->screen->renderer, analysis_tiles(test->screen->analysis),
                                  &scene, NULL, rgba, 4 * (size_t)WIDTH, NULL));
 }
 
 static void assert_shows_what_a_fresh_start_does(rig *test) {
     uint8_t kept[PICTURE_BYTES], fresh[PICTURE_BYTES];
     capture(test, kept);
-    assert_true(analysis_configure(test->studio->analysis, &test->opts, NULL, NULL, NULL));
+    assert_true(analysis_configure(test->screen->analysis, &test->opts, NULL, NULL, NULL));
     capture(test, fresh);
     uint8_t brightest = 0;
     for (size_t i = 0; i < PICTURE_BYTES; i += 4) {
@@ -153,7 +154,7 @@ static void readouts_follow_the_sound_and_then_rest(void **state) {
 
     test->request = (analysis_request){.wait_seconds = 60, .complete = true};
     update(test);
-    const analysis_status status = analysis_check(test->studio->analysis);
+    const analysis_status status = analysis_check(test->screen->analysis);
     assert_false(status.news || status.busy);
     assert_int_equal(status.samples_shown, 2 * RATE);
 }
@@ -205,7 +206,7 @@ static void an_automatic_tuning_is_applied_once(void **state) {
     write_tone(test->takes[0], 432, 0, 5);
     assert_near(settle(test).naming.a4_hz, 432, 0.5);
     assert_near(settle(test).naming.a4_hz, 432, 0.5);
-    assert_true(analysis_check(test->studio->analysis).tuned);
+    assert_true(analysis_check(test->screen->analysis).tuned);
 }
 
 static void refused_settings_change_nothing(void **state) {
@@ -215,7 +216,7 @@ static void refused_settings_change_nothing(void **state) {
     options wrong = test->opts;
     wrong.fmax = (frequency){.hz = RATE};
     cqt_error error;
-    assert_false(analysis_configure(test->studio->analysis, &wrong, test->takes[0], NULL, &error));
+    assert_false(analysis_configure(test->screen->analysis, &wrong, test->takes[0], NULL, &error));
     assert_int_equal(error.code, CQT_ERROR_RANGE);
     assert_int_equal(settle(test).layers[0].revision, revision);
 }

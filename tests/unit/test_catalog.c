@@ -1,5 +1,5 @@
 /* Choosing an audio device. */
-#include "app/sound/catalog.h"
+#include "app/sound/device/catalog.h"
 #include "tests/unit/support.h"
 
 #include <string.h>
@@ -18,45 +18,46 @@ static const sound_device_list DESK = {
     .count = 6,
 };
 
-static ptrdiff_t pick(sound_direction direction, line_wish wish) {
+static ptrdiff_t pick(sound_direction direction, device_request wish) {
     const sound_device *device = catalog_pick(&DESK, direction, &wish, NULL);
     return device ? device - DESK.devices : -1;
 }
 
 static void devices_go_by_index_or_part_of_a_name(void **state) {
     (void)state;
-    assert_int_equal(pick(SOUND_INPUT, (line_wish){.device = ""}), 2);
-    assert_int_equal(pick(SOUND_INPUT, (line_wish){.device = "0"}), 0);
-    assert_int_equal(pick(SOUND_INPUT, (line_wish){.device = "hw:1"}), 0);
-    assert_int_equal(pick(SOUND_INPUT, (line_wish){.device = "usb"}), 3);
-    assert_int_equal(pick(SOUND_INPUT, (line_wish){.device = "MONITOR"}), 4);
-    assert_int_equal(pick(SOUND_OUTPUT, (line_wish){.device = "usb"}), 5);
-    assert_int_equal(pick(SOUND_INPUT, (line_wish){.device = "1"}), -1);
-    assert_int_equal(pick(SOUND_INPUT, (line_wish){.device = "99999999999999999999999"}), -1);
+    assert_int_equal(pick(SOUND_INPUT, (device_request){.device = ""}), 2);
+    assert_int_equal(pick(SOUND_INPUT, (device_request){.device = "0"}), 0);
+    assert_int_equal(pick(SOUND_INPUT, (device_request){.device = "hw:1"}), 0);
+    assert_int_equal(pick(SOUND_INPUT, (device_request){.device = "usb"}), 3);
+    assert_int_equal(pick(SOUND_INPUT, (device_request){.device = "MONITOR"}), 4);
+    assert_int_equal(pick(SOUND_OUTPUT, (device_request){.device = "usb"}), 5);
+    assert_int_equal(pick(SOUND_INPUT, (device_request){.device = "1"}), -1);
+    assert_int_equal(pick(SOUND_INPUT, (device_request){.device = "99999999999999999999999"}), -1);
 }
 
 static void switching_goes_round_the_inputs_that_can_serve(void **state) {
     (void)state;
-    assert_int_equal(pick(SOUND_INPUT, (line_wish){.steps = 1}), 3);
-    assert_int_equal(pick(SOUND_INPUT, (line_wish){.steps = 2}), 4);
-    assert_int_equal(pick(SOUND_INPUT, (line_wish){.steps = 3}), 2);
-    assert_int_equal(pick(SOUND_INPUT, (line_wish){.steps = 1, .channel = {CHANNEL_SIDE, 0}}), 4);
+    assert_int_equal(pick(SOUND_INPUT, (device_request){.steps = 1}), 3);
+    assert_int_equal(pick(SOUND_INPUT, (device_request){.steps = 2}), 4);
+    assert_int_equal(pick(SOUND_INPUT, (device_request){.steps = 3}), 2);
+    assert_int_equal(pick(SOUND_INPUT, (device_request){.steps = 1, .channel = {CHANNEL_SIDE, 0}}),
+                     4);
 }
 
 static void only_a_wrong_wish_is_final(void **state) {
     (void)state;
     static const sound_device_list none;
     cqt_error error;
-    assert_null(catalog_pick(&none, SOUND_INPUT, &(line_wish){.steps = 1}, &error));
+    assert_null(catalog_pick(&none, SOUND_INPUT, &(device_request){.steps = 1}, &error));
     assert_int_equal(error.code, CQT_ERROR_DEVICE);
-    line_wish wish = {.device = "Headset"};
+    device_request wish = {.device = "Headset"};
     assert_null(catalog_pick(&DESK, SOUND_INPUT, &wish, &error));
     assert_int_not_equal(error.code, CQT_ERROR_DEVICE);
     assert_non_null(strstr(error.message, "Headset"));
     wish.found_before = true;
     assert_null(catalog_pick(&DESK, SOUND_INPUT, &wish, &error));
     assert_int_equal(error.code, CQT_ERROR_DEVICE);
-    wish = (line_wish){.device = "3", .channel = {CHANNEL_NUMBERED, 2}};
+    wish = (device_request){.device = "3", .channel = {CHANNEL_NUMBERED, 2}};
     assert_null(catalog_pick(&DESK, SOUND_INPUT, &wish, &error));
     assert_int_not_equal(error.code, CQT_ERROR_DEVICE);
 }

@@ -1,4 +1,4 @@
-#include "app/media/decimal.h"
+#include "app/formats/decimal.h"
 #include "tests/unit/support.h"
 
 #include <float.h>

@@ -39,14 +39,14 @@ static void forget(attempt *tried) {
     free(tried);
 }
 
-static const char *shown(const options *opts, option_id option, phrase *buffer) {
+static const char *shown(const options *opts, option_id option, short_string *buffer) {
     const char *text = value_text(opts, option, buffer);
     return text ? text : "none";
 }
 
 static void expect(const char *line, const char *config, option_id option, const char *value) {
     attempt *tried = try_line(line, config);
-    phrase buffer;
+    short_string buffer;
     const char *got =
         tried->accepted ? shown(&tried->parsed.opts, option, &buffer) : tried->error.message;
     if (strcmp(got, value) != 0) {
@@ -142,7 +142,7 @@ static void a_config_may_be_written_any_way(void **state) {
     }
     expect("", "fmin = f#2 # low", OPTION_FMIN, "F#2");
     expect("", "title = 'Round Midnight #2", OPTION_TITLE, "'Round Midnight #2");
-    expect("", phrase_of("# %0230d\nhop = 7", 0).text, OPTION_HOP, "7");
+    expect("", string_of("# %0230d\nhop = 7", 0).text, OPTION_HOP, "7");
 }
 
 static void config_errors_name_their_line(void **state) {
@@ -153,7 +153,7 @@ static void config_errors_name_their_line(void **state) {
     refuse("", "hop = 1\nsharpen\nhop = x", "line 2: expected a key");
     refuse("", "[veiw]\nhop = 1", "line 2: this key is in [veiw]");
     refuse("", "help = yes", "line 1: help can be given only on the command line");
-    refuse("", phrase_of("\ntitle = %0230d", 0).text, "line 2: longer than");
+    refuse("", string_of("\ntitle = %0230d", 0).text, "line 2: longer than");
     refuse("--config /dev/zero", "", "too large");
 }
 
@@ -227,7 +227,7 @@ static void assert_recipe_holds(const char *line) {
     assert_string_equal(drawn->parsed.opts.output, "./-it's.png");
     assert_string_equal(drawn->parsed.opts.files[0], viewed->parsed.opts.files[0]);
     for (option_id option = OPTION_CHANNEL; option <= OPTION_UI_SCALE; option++) {
-        phrase buffers[2];
+        short_string buffers[2];
         if (option_serves(&option_table[option], COMMAND_RENDER) && option != OPTION_PRESET &&
             option != OPTION_TUNER && option != OPTION_CHROMA) {
             assert_string_equal(shown(&drawn->parsed.opts, option, &buffers[0]),

@@ -1,4 +1,4 @@
-#include "app/media/output.h"
+#include "app/platform/output.h"
 #include "tests/unit/scratch.h"
 #include "tests/unit/support.h"
 

@@ -1,7 +1,7 @@
 /* What playback sends to the device, and where it says the playhead is; and the demo signal. */
-#include "app/sound/demo.h"
-#include "app/sound/feed.h"
-#include "app/sound/transport.h"
+#include "app/sound/capture/demo.h"
+#include "app/sound/playback/playback_reader.h"
+#include "app/sound/playback/transport.h"
 #include "tests/unit/support.h"
 
 #include <complex.h>
@@ -40,13 +40,13 @@ static take *sines(audio_format format, const double *hz, bool framed) {
 static float *listen(play_course course, double seconds) {
     const size_t blocks = (size_t)(seconds * RATE) / BLOCK_SAMPLES + 1;
     float *stereo = malloc(blocks * sizeof(float[BLOCK_FLOATS]));
-    feed *run = feed_create(&course, RATE, NULL);
+    playback_reader *run = playback_reader_create(&course, RATE, NULL);
     for (size_t b = 0; b < blocks; b++) {
         output_block block;
-        assert_int_equal(feed_fill(run, &block, NULL), FEED_FILLED);
+        assert_int_equal(playback_reader_fill(run, &block, NULL), READER_FILLED);
         memcpy(stereo + b * BLOCK_FLOATS, block.stereo, sizeof block.stereo);
     }
-    feed_destroy(run);
+    playback_reader_destroy(run);
     return stereo;
 }
 
@@ -144,18 +144,19 @@ static void slow_playback_keeps_pitch_level_and_time(void **state) {
 static void playback_waits_for_a_growing_take(void **state) {
     (void)state;
     take *audio = take_create((audio_format){RATE, 1}, 0, NULL);
-    feed *run = feed_create(&(play_course){1, audio, WHOLE, 0, 1}, RATE, NULL);
+    playback_reader *run =
+        playback_reader_create(&(play_course){1, audio, WHOLE, 0, 1}, RATE, NULL);
     output_block block;
     size_t played = 0;
     for (size_t seconds = 1; seconds <= 2; seconds++) {
         append_sines(audio, (audio_format){RATE, 1}, (double[]){100});
-        for (; feed_fill(run, &block, NULL) == FEED_FILLED; played += BLOCK_SAMPLES) {
+        for (; playback_reader_fill(run, &block, NULL) == READER_FILLED; played += BLOCK_SAMPLES) {
             assert_near(block.mark.position_seconds, (double)played / RATE, 1e-9);
             assert_near(block.stereo[0], 0.5 * sin(2 * M_PI * 100 * (double)played / RATE), 1e-6);
         }
         assert_int_equal(played, seconds * RATE / BLOCK_SAMPLES * BLOCK_SAMPLES);
     }
-    feed_destroy(run);
+    playback_reader_destroy(run);
     take_destroy(audio);
 }
 

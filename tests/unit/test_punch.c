@@ -1,5 +1,5 @@
 /* How singing is laid on the timeline when the devices' times jitter, slip and leap. */
-#include "app/sound/punch.h"
+#include "app/sound/capture/punch.h"
 #include "tests/unit/support.h"
 
 #include <math.h>

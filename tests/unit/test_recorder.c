@@ -1,7 +1,7 @@
 /** Saving takes, checked by loading them again. */
-#include "app/media/loader.h"
-#include "app/media/recorder.h"
-#include "app/system/clock.h"
+#include "app/platform/clock.h"
+#include "app/project/loader.h"
+#include "app/project/recorder.h"
 #include "tests/unit/scratch.h"
 #include "tests/unit/support.h"
 

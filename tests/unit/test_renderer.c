@@ -2,7 +2,7 @@
 #include "scenes.h"
 #include "support.h"
 
-#include "app/picture/headless.h"
+#include "app/platform/headless.h"
 #include "render/renderer.h"
 
 #include <math.h>

@@ -1,5 +1,5 @@
-#include "app/system/clock.h"
-#include "app/system/report.h"
+#include "app/platform/clock.h"
+#include "app/platform/report.h"
 #include "tests/unit/support.h"
 
 #include <pthread.h>

@@ -1,5 +1,5 @@
 /* The ring, and what the audio callbacks do with it. */
-#include "app/sound/wire.h"
+#include "app/sound/device/callback_queue.h"
 #include "tests/unit/support.h"
 
 #include <pthread.h>
@@ -48,12 +48,12 @@ static void input_with_no_room_is_counted_exactly(void **state) {
     enum { CHANNELS = 3, CALLBACKS = 600 };
     static const float samples[BLOCK_SAMPLES * CHANNELS];
     const callback_facts facts = {.format = {48000, CHANNELS}};
-    input_wire wire = {0};
-    assert_true(input_wire_init(&wire));
+    input_queue wire = {0};
+    assert_true(input_queue_init(&wire));
     size_t kept = 0, dropped = 0;
     for (int round = 0; round < 2; round++) {
         for (int i = 0; i < (round == 0 ? CALLBACKS : 1); i++) {
-            input_wire_receive(&wire, facts, samples, BLOCK_SAMPLES);
+            input_queue_receive(&wire, facts, samples, BLOCK_SAMPLES);
         }
         for (const input_block *block; (block = ring_peek(wire.blocks));) {
             kept += block->count;
@@ -63,7 +63,7 @@ static void input_with_no_room_is_counted_exactly(void **state) {
     }
     assert_true(dropped > 0);
     assert_int_equal(kept + dropped, (CALLBACKS + 1) * BLOCK_SAMPLES);
-    input_wire_destroy(&wire);
+    input_queue_destroy(&wire);
 }
 
 static void queue_level(output_track *track, uint64_t pass, float level) {
@@ -79,24 +79,24 @@ static void queue_level(output_track *track, uint64_t pass, float level) {
 
 static void output_mixes_tracks_and_fades_out_an_old_pass(void **state) {
     (void)state;
-    output_wire wire = {0};
-    assert_true(output_wire_init(&wire));
+    output_queue wire = {0};
+    assert_true(output_queue_init(&wire));
     const callback_facts facts = {.format = {48000, 2}, .sounded_seconds = 7};
     float out[BLOCK_FLOATS];
     queue_level(&wire.music, 0, 0.5f);
     queue_level(&wire.tone, 0, 0.25f);
-    output_wire_send(&wire, facts, out);
+    output_queue_send(&wire, facts, out);
     assert_near(out[BLOCK_FLOATS - 1], 0.75, 0);
     const play_mark *mark = ring_peek(wire.marks);
     assert_near(mark->sounded_seconds, 7, 0);
 
     atomic_store(&wire.music.pass, 1);
-    output_wire_send(&wire, facts, out);
+    output_queue_send(&wire, facts, out);
     assert_near(out[0], 0.75, 0.01);
     assert_near(out[BLOCK_FLOATS - 1], 0.25, 0.01);
     assert_int_equal(ring_count(wire.music.blocks), 0);
     assert_int_equal(ring_count(wire.marks), 1);
-    output_wire_destroy(&wire);
+    output_queue_destroy(&wire);
 }
 
 int main(void) {

@@ -2,7 +2,7 @@
 #include "scenes.h"
 #include "support.h"
 
-#include "app/picture/headless.h"
+#include "app/platform/headless.h"
 #include "render/gl/context.h"
 #include "render/gl/program.h"
 

@@ -1,4 +1,4 @@
-#include "app/media/take.h"
+#include "app/project/take.h"
 #include "tests/unit/scratch.h"
 #include "tests/unit/support.h"
 

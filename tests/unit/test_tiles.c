@@ -161,7 +161,7 @@ static void beside_a_spectrum_the_live_edge_waits_for_two_columns_or_25_ms(void 
 static void overwritten_audio_is_wanted_again(void **state) {
     render_scene scene = plain_scene(1000, 100);
     serve(*state, &scene);
-    tile_cache_spoil(*state, &scene, 0, (scene_interval){2, 3});
+    tile_cache_invalidate(*state, &scene, 0, (scene_interval){2, 3});
     assert_int_equal(show(*state, &scene).exact, 1000);
     assert_int_equal(serve(*state, &scene), 100);
 }

@@ -1,6 +1,6 @@
 #include "app/cli/defaults.h"
-#include "app/cli/numbers.h"
 #include "app/cli/values.h"
+#include "app/formats/numbers.h"
 #include "tests/unit/fuzz.h"
 #include "tests/unit/support.h"
 
@@ -40,7 +40,7 @@ static void each_value_reads_as_meant(void **state) {
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         options opts = options_default(COMMAND_VIEW);
-        phrase buffer;
+        short_string buffer;
         assert_true(value_read(&opts, cases[i].option, cases[i].typed, NULL));
         assert_string_equal(value_text(&opts, cases[i].option, &buffer), cases[i].meant);
     }
@@ -178,7 +178,7 @@ static void fuzzed_values_survive_being_written_and_read(void **state) {
         fuzz_text(&seed, SAMPLES, text, sizeof text);
         options first = defaults, second = defaults;
         if (value_read(&first, option, text, NULL)) {
-            phrase buffers[2];
+            short_string buffers[2];
             const char *written = value_text(&first, option, &buffers[0]);
             if (!written || !value_read(&second, option, written, NULL)) {
                 fail_msg("--%s '%s' did not come back", option_table[option].name, text);

@@ -230,7 +230,7 @@ static void switches_flip_once_however_long_the_key_is_held(void **unused) {
     for (size_t i = 0; i < sizeof switches / sizeof *switches; i++) {
         const bool before = *switches[i].on;
         rig_key(&state, switches[i].key);
-        rig_send(&state, (view_event){EVENT_KEY, switches[i].key, .repeated = true});
+        rig_send(&state, (input_event){INPUT_KEY, switches[i].key, .repeated = true});
         assert_true(*switches[i].on != before);
     }
 }
@@ -369,7 +369,7 @@ static void the_status_line_tells_of_trouble_first(void **unused) {
 static void assert_status(const view_state *state, chrome_status status, const char *start) {
     chrome_text text;
     chrome_write_text(&text, state, &status);
-    assert_string_equal(text.left, phrase_of("%s  ·  0:00 / 0:05  ·  44.1 kHz", start).text);
+    assert_string_equal(text.left, string_of("%s  ·  0:00 / 0:05  ·  44.1 kHz", start).text);
 }
 
 static void the_status_line_keeps_progress_and_unseen_settings(void **unused) {

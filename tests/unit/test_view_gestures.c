@@ -21,14 +21,14 @@ static point in_area(const view_state *state, area_kind area, double across, dou
 }
 
 static view_effects move(view_state *state, point to) {
-    return rig_send(state, (view_event){EVENT_POINTER_MOVE, .x = to.x, .y = to.y});
+    return rig_send(state, (input_event){INPUT_POINTER_MOVE, .x = to.x, .y = to.y});
 }
 
 static view_effects drag(view_state *state, point from, point to, bool shift) {
     view_effects effects = move(state, from);
-    effects |= rig_send(state, (view_event){EVENT_PRESS, .shift = shift});
+    effects |= rig_send(state, (input_event){INPUT_PRESS, .shift = shift});
     effects |= move(state, to);
-    return effects | rig_send(state, (view_event){.kind = EVENT_RELEASE});
+    return effects | rig_send(state, (input_event){.kind = INPUT_RELEASE});
 }
 
 static view_effects click(view_state *state, point at) {
@@ -37,7 +37,7 @@ static view_effects click(view_state *state, point at) {
 
 static void wheel(view_state *state, point at, double notches, bool ctrl) {
     move(state, at);
-    rig_send(state, (view_event){EVENT_WHEEL, .wheel = notches, .ctrl = ctrl});
+    rig_send(state, (input_event){INPUT_WHEEL, .wheel = notches, .ctrl = ctrl});
 }
 
 static double time_at(const view_state *state, point at) {
@@ -76,7 +76,7 @@ static void the_wheel_works_on_the_scale_under_it(void **unused) {
     const double floor_db = state.settings.floor_db;
     wheel(&state, in_area(&state, AREA_LEVEL_AXIS, 0.5, 0.5), 1, false);
     assert_near(state.settings.floor_db, floor_db + 5, 0);
-    rig_send(&state, (view_event){EVENT_WHEEL, .wheel_sideways = -2});
+    rig_send(&state, (input_event){INPUT_WHEEL, .wheel_sideways = -2});
     assert_near(state.view.start_seconds, 1, 1e-9);
     assert_near(state.view.span_seconds, 10, 0);
 }
@@ -128,7 +128,7 @@ static void keys_of_the_keyboard_sound_once_each(void **unused) {
     point key = in_area(&state, AREA_KEYBOARD, 0, 0.3);
     key.x = layout_hz_position(&state.layout, 440);
     move(&state, key);
-    assert_int_equal(rig_send(&state, (view_event){.kind = EVENT_PRESS}), EFFECT_STRIKE);
+    assert_int_equal(rig_send(&state, (input_event){.kind = INPUT_PRESS}), EFFECT_STRIKE);
     assert_int_equal(state.drag.note, 69);
     assert_int_equal(move(&state, (point){key.x + 1, key.y}), 0);
     key.x = layout_hz_position(&state.layout, 880);
@@ -157,19 +157,19 @@ static void every_button_does_what_its_key_does(void **unused) {
 static void drops_and_closing_reach_the_loop(void **unused) {
     (void)unused;
     view_state state = rig_open(SOURCE_LIVE, 5);
-    assert_int_equal(rig_send(&state, (view_event){EVENT_DROP, .text = "a.wav"}), EFFECT_OPEN);
-    assert_int_equal(rig_send(&state, (view_event){.kind = EVENT_CLOSE}), EFFECT_QUIT);
+    assert_int_equal(rig_send(&state, (input_event){INPUT_DROP, .text = "a.wav"}), EFFECT_OPEN);
+    assert_int_equal(rig_send(&state, (input_event){.kind = INPUT_CLOSE}), EFFECT_QUIT);
 }
 
 static size_t pick(uint64_t *seed, size_t count) {
     return (size_t)(random_unit(seed) * (double)count);
 }
 
-static view_event random_event(uint64_t *seed, pixel_size size) {
-    static const event_kind kinds[] = {EVENT_KEY,          EVENT_KEY,   EVENT_POINTER_MOVE,
-                                       EVENT_POINTER_MOVE, EVENT_PRESS, EVENT_RELEASE,
-                                       EVENT_RELEASE,      EVENT_WHEEL, EVENT_POINTER_LEAVE};
-    view_event event = {.kind = kinds[pick(seed, sizeof kinds / sizeof *kinds)]};
+static input_event random_event(uint64_t *seed, pixel_size size) {
+    static const input_kind kinds[] = {INPUT_KEY,          INPUT_KEY,   INPUT_POINTER_MOVE,
+                                       INPUT_POINTER_MOVE, INPUT_PRESS, INPUT_RELEASE,
+                                       INPUT_RELEASE,      INPUT_WHEEL, INPUT_POINTER_LEAVE};
+    input_event event = {.kind = kinds[pick(seed, sizeof kinds / sizeof *kinds)]};
     const view_command *command = keymap_at(pick(seed, keymap_count()));
     event.text = command->reverse_key && pick(seed, 2) ? command->reverse_key : command->keys[0];
     const double reach = pick(seed, 20) ? 1.1 : 40; /* A drag can go far outside the window. */

@@ -54,12 +54,12 @@ void rig_wait(view_state *state, double seconds) {
     rig_draw(state);
 }
 
-view_effects rig_send(view_state *state, view_event event) {
+view_effects rig_send(view_state *state, input_event event) {
     const view_effects effects = view_apply(state, &event);
     rig_draw(state);
     return effects;
 }
 
 view_effects rig_key(view_state *state, const char *key) {
-    return rig_send(state, (view_event){EVENT_KEY, .text = key});
+    return rig_send(state, (input_event){INPUT_KEY, .text = key});
 }

@@ -14,5 +14,5 @@ void rig_draw(view_state *state);
 void rig_wait(view_state *state, double seconds);
 
 /** Applies an event and draws. */
-view_effects rig_send(view_state *state, view_event event);
+view_effects rig_send(view_state *state, input_event event);
 view_effects rig_key(view_state *state, const char *key);

@@ -1,0 +1,132 @@
+#include "app/analysis/key_lights.h"
+
+#include <math.h>
+
+/** A note this far under the strongest is dark. */
+static const float LIT_RANGE_DB = 20;
+/** So is one this near to the floor, such as an echo; above that it brightens over LIT_RANGE_DB. */
+static const float FAINT_DB = 20;
+/** A peak is a note if it is this many times stronger than the valleys beside it. */
+static const float PROMINENCE = 2.5F;
+/** An overtone counts as this share of its fundamental at most. */
+static const float OVERTONE_GAIN = 0.2F;
+/** A pitch heard with this confidence is one voice. */
+static const float CLEAR_CONFIDENCE = 0.8F;
+/** A chord repeats itself too, at a root that nobody plays. A note that is played has a fundamental
+ *  of this share of the strongest level, or else all but one of its first harmonics have this. */
+static const float LEAST_FUNDAMENTAL = 0.05F, LEAST_HARMONIC = 0.03F;
+enum { FIRST_HARMONICS = 7 };
+/** How far the skirts of a partial reach, at an onset. */
+static const double SKIRT_SEMITONES = 1.5;
+
+/** The weakest magnitude on the way down from a peak, in the direction of `step`. */
+static float valley(const float *magnitudes, ptrdiff_t bins, ptrdiff_t bin, ptrdiff_t step) {
+    while (bin + step >= 0 && bin + step < bins && magnitudes[bin + step] <= magnitudes[bin]) {
+        bin += step;
+    }
+    return magnitudes[bin];
+}
+
+static bool is_prominent(const float *magnitudes, ptrdiff_t bins, ptrdiff_t bin) {
+    const float below = bin > 0 ? valley(magnitudes, bins, bin, -1) : 0;
+    const float above = bin + 1 < bins ? valley(magnitudes, bins, bin, 1) : 0;
+    return magnitudes[bin] > PROMINENCE * fmaxf(below, above);
+}
+
+/** A note's peak, played down if it may be an overtone of a note that is not far weaker. */
+static float own_magnitude(const float peaks[SCENE_NOTES], int note) {
+    static const int semitones[] = {12, 19, 24, 28, 31, 34, 36, 38, 40};
+    for (size_t i = sizeof semitones / sizeof *semitones; i-- > 0;) {
+        const float lower = semitones[i] <= note ? peaks[note - semitones[i]] : 0;
+        if (lower > OVERTONE_GAIN * peaks[note]) {
+            return OVERTONE_GAIN * fminf(lower, peaks[note]);
+        }
+    }
+    return peaks[note];
+}
+
+sounding_notes notes_find(const float *magnitudes, const cqt_params *params, double a4_hz) {
+    const double lowest = cqt_hz_to_note(params->fmin_hz, a4_hz);
+    const ptrdiff_t bins = (ptrdiff_t)params->bins;
+    sounding_notes sounding = {0};
+    for (ptrdiff_t bin = 0; bin < bins; bin++) {
+        const long note = lround(lowest + 12.0 * (double)bin / params->bins_per_octave);
+        if (note < 0 || note >= SCENE_NOTES) {
+            continue;
+        }
+        sounding.levels[note] = fmaxf(sounding.levels[note], magnitudes[bin]);
+        if (is_prominent(magnitudes, bins, bin)) {
+            sounding.peaks[note] = fmaxf(sounding.peaks[note], magnitudes[bin]);
+        }
+    }
+    return sounding;
+}
+
+static float greatest(const float *magnitudes, size_t count) {
+    float strongest = 0;
+    for (size_t i = 0; i < count; i++) {
+        strongest = fmaxf(strongest, magnitudes[i]);
+    }
+    return strongest;
+}
+
+/** Gives the note of `hz` the strongest of its partials, and darkens all on or beside them. */
+static void gather_partials(const float levels[SCENE_NOTES], double hz, double a4_hz,
+                            float notes[SCENE_NOTES]) {
+    float strongest = 0;
+    for (int note = 0; note < SCENE_NOTES; note++) {
+        const double ratio = cqt_note_to_hz(note, a4_hz) / hz;
+        if (fabs(12 * log2(ratio / fmax(1, round(ratio)))) < SKIRT_SEMITONES) {
+            strongest = fmaxf(strongest, levels[note]);
+            notes[note] = 0;
+        }
+    }
+    notes[cqt_nearest_note(hz, a4_hz).number] = strongest;
+}
+
+static float level_at(const float levels[SCENE_NOTES], double hz, double a4_hz) {
+    const int note = cqt_nearest_note(hz, a4_hz).number;
+    return note < SCENE_NOTES ? levels[note] : 0;
+}
+
+static bool is_played(const float levels[SCENE_NOTES], double hz, double a4_hz) {
+    const float strongest = greatest(levels, SCENE_NOTES);
+    int missing = 0;
+    for (int harmonic = 1; harmonic <= FIRST_HARMONICS; harmonic++) {
+        missing += level_at(levels, harmonic * hz, a4_hz) <= LEAST_HARMONIC * strongest;
+    }
+    return missing <= 1 || level_at(levels, hz, a4_hz) > LEAST_FUNDAMENTAL * strongest;
+}
+
+static float unit(float value) {
+    return fminf(1, fmaxf(0, value));
+}
+
+static void light(const float *magnitudes, size_t count, float floor_db, float *lights) {
+    const float strongest = greatest(magnitudes, count);
+    const float dark_db = fmaxf(floor_db + FAINT_DB, 20 * log10f(strongest) - LIT_RANGE_DB);
+    for (size_t i = 0; i < count; i++) {
+        lights[i] = unit((20 * log10f(magnitudes[i]) - dark_db) / LIT_RANGE_DB);
+    }
+}
+
+void notes_light(const sounding_notes *sounding, cqt_pitch heard, render_scene *scene) {
+    const double a4_hz = scene->naming.a4_hz;
+    const float *levels = sounding->levels;
+    float notes[SCENE_NOTES], classes[CQT_PITCH_CLASSES];
+    for (int note = 0; note < SCENE_NOTES; note++) {
+        notes[note] = own_magnitude(sounding->peaks, note);
+    }
+    const int melody = cqt_nearest_note(heard.hz, a4_hz).number;
+    const bool pitched = melody > 0 && melody < SCENE_NOTES && is_played(levels, heard.hz, a4_hz);
+    if (pitched && heard.confidence >= CLEAR_CONFIDENCE) {
+        gather_partials(levels, heard.hz, a4_hz, notes);
+    }
+    cqt_chroma(notes, SCENE_NOTES, cqt_note_to_hz(0, a4_hz), CQT_PITCH_CLASSES, a4_hz, classes);
+    light(notes, SCENE_NOTES, scene->floor_db, scene->key_lights);
+    light(classes, CQT_PITCH_CLASSES, scene->floor_db, scene->chroma.levels);
+    /* The tuner knows a melody from an overtone, and hears a fundamental that is missing. */
+    if (pitched) {
+        scene->key_lights[melody] = scene->chroma.levels[cqt_pitch_class(melody)] = 1;
+    }
+}

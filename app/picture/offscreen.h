@@ -1,0 +1,34 @@
+/** What it takes to draw with no window, kept from one file to the next. Use it on one thread. */
+#pragma once
+
+#include "app/analysis/analysis.h"
+#include "app/platform/headless.h"
+#include "render/renderer.h"
+
+typedef struct {
+    headless *gl;
+    scene_renderer *renderer;
+    analysis *analysis;
+    bool warned_of_fonts;
+} offscreen;
+
+/** `device` need not name an OpenGL context. */
+offscreen *offscreen_open(const options *opts, cqt_device_options device, cqt_error *error);
+void offscreen_close(offscreen *screen);
+
+/** Hears how far long work has come, from 0 to 1, and fails to stop it. */
+typedef struct {
+    bool (*report)(void *context, double fraction, cqt_error *error);
+    void *context;
+    double from, to; /**< The share of the whole that this work is. */
+} progress_meter;
+
+bool progress_report(const progress_meter *meter, double fraction, cqt_error *error);
+
+/** A meter for part `index` of `count` equal parts. */
+progress_meter progress_part(const progress_meter *meter, double index, double count);
+
+/** Finishes all the analysis that `piece` of the scene needs, or all of it if that is NULL, and
+ *  adds the readouts to it. */
+bool offscreen_analyse(offscreen *screen, render_scene *scene, const pixel_rect *piece,
+                       const progress_meter *progress, cqt_error *error);

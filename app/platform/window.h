@@ -1,0 +1,54 @@
+/** The window and its OpenGL context. The only code that calls GLFW. Unless it says otherwise, call
+ *  each function from the main thread. */
+#pragma once
+
+#include "app/cli/options.h"
+#include "app/platform/input_event.h"
+
+typedef struct window window;
+
+typedef struct {
+    /** In pixels if `exact_size`, else in points, which a dense monitor has fewer of. */
+    pixel_size size;
+    bool exact_size;
+    bool debug; /**< Asks for a debug context. */
+    /** Receives the events, during window_wait. */
+    void (*handle)(void *context, const input_event *event);
+    void *context;
+} window_options;
+
+/** Makes an OpenGL 3.3 core context current. The window is hidden until window_show. */
+window *window_open(const window_options *how, cqt_error *error);
+void window_close(window *win);
+void window_show(window *win);
+
+/** Handles the events that have come, waiting up to `seconds` for the first. */
+void window_wait(double seconds);
+
+/** Ends that wait. Any thread. */
+void window_wake(void);
+
+void window_swap(window *win);
+
+pixel_size window_pixels(const window *win);
+
+/** The monitor's pixels per point, and how often it refreshes. */
+double window_scale(const window *win);
+double window_refresh_hz(const window *win);
+
+/** Whether it is minimised or withdrawn. This asks the display server, so not for every frame. */
+bool window_is_hidden(const window *win);
+
+void window_set_title(window *win, const char *title);
+void window_set_full_screen(window *win, bool full_screen);
+void window_set_clipboard(window *win, const char *text);
+
+/** The context as OpenCL needs it named, to share textures. */
+cqt_gl_context window_current_context(void);
+
+/** Creates a second context that shares the first one's textures, and names it likewise. All zeros
+ *  if the driver has none to give. */
+cqt_gl_context window_create_spare_context(window *win);
+
+/** Makes that context current on the calling thread, or lets it go. Any other thread. */
+void window_lend_spare_context(window *win, bool current);

@@ -1,0 +1,125 @@
+#include "app/project/loader.h"
+
+#include "app/formats/decoder.h"
+#include "app/platform/signals.h"
+
+#include <math.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct loader {
+    loader_options options;
+    take *audio;
+    pthread_t thread;
+    bool started;
+    pthread_mutex_t lock; /**< Keeps the thread from closing `dec` while it is interrupted. */
+    decoder *dec;
+    _Atomic int64_t expected_samples;
+    atomic_bool failed;
+    cqt_error failure; /**< Complete before `failed` is set. */
+};
+
+static bool decode_all(loader *load) {
+    const double stop_seconds = load->options.stop_seconds;
+    const double limit =
+        stop_seconds > 0 ? ceil(stop_seconds * take_format(load->audio).sample_rate) : INFINITY;
+    decoded_audio piece = {.count = 1};
+    for (int64_t samples = 0; piece.count > 0 && (double)samples < limit;) {
+        if (!decoder_read(load->dec, &piece, &load->failure) ||
+            !take_append(load->audio, load->options.channel_only ? piece.mono : piece.samples,
+                         piece.count, &load->failure)) {
+            return false;
+        }
+        samples += (int64_t)piece.count;
+        load->expected_samples = (int64_t)fmin((double)decoder_expected_samples(load->dec), limit);
+    }
+    return true;
+}
+
+static void *run(void *context) {
+    loader *load = context;
+    const bool decoded = decode_all(load);
+    if (!decoded && load->options.rests_on_signal && signals_stop_requested()) {
+        return NULL;
+    }
+    load->failed = !decoded;
+    pthread_mutex_lock(&load->lock);
+    decoder_close(load->dec);
+    load->dec = NULL;
+    pthread_mutex_unlock(&load->lock);
+    take_finish(load->audio);
+    return NULL;
+}
+
+static bool start(loader *load, const char *path, cqt_error *error) {
+    load->dec = decoder_open(path, load->options.channel, error);
+    if (!load->dec) {
+        return false;
+    }
+    audio_format format = decoder_format(load->dec);
+    format.channels = load->options.channel_only ? 1 : format.channels;
+    load->audio = take_create(format, load->options.keep_seconds, error);
+    if (!load->audio) {
+        return false;
+    }
+    load->expected_samples = decoder_expected_samples(load->dec);
+    const int code = pthread_create(&load->thread, NULL, run, load);
+    load->started = code == 0;
+    return load->started ||
+           cqt_fail(error, CQT_ERROR_MEMORY, "cannot start a thread: %s", strerror(code));
+}
+
+loader *loader_start(const char *path, const loader_options *options, cqt_error *error) {
+    loader *load = calloc(1, sizeof *load);
+    if (!load) {
+        cqt_out_of_memory(error);
+        return NULL;
+    }
+    load->options = *options;
+    pthread_mutex_init(&load->lock, NULL);
+    if (!start(load, path, error)) {
+        loader_destroy(load);
+        return NULL;
+    }
+    return load;
+}
+
+void loader_destroy(loader *load) {
+    if (!load) {
+        return;
+    }
+    if (load->started) {
+        pthread_mutex_lock(&load->lock);
+        if (load->dec) {
+            decoder_interrupt(load->dec);
+        }
+        pthread_mutex_unlock(&load->lock);
+        pthread_join(load->thread, NULL);
+    }
+    decoder_close(load->dec);
+    take_destroy(load->audio);
+    pthread_mutex_destroy(&load->lock);
+    free(load);
+}
+
+take *loader_take(const loader *load) {
+    return load->audio;
+}
+
+int64_t loader_expected_samples(const loader *load) {
+    const take_extent extent = take_measure(load->audio);
+    const int64_t expected = load->expected_samples;
+    const bool more = extent.growing && (expected == 0 || expected > extent.kept.end);
+    return more ? expected : extent.kept.end;
+}
+
+bool loader_check(const loader *load, cqt_error *error) {
+    return !load->failed || cqt_fail(error, load->failure.code, "%s", load->failure.message);
+}
+
+bool loader_wait(const loader *load, cqt_error *error) {
+    take_wait(load->audio, INT64_MAX, INFINITY);
+    return loader_check(load, error);
+}

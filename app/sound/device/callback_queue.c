@@ -1,0 +1,101 @@
+#include "app/sound/device/callback_queue.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    INPUT_BLOCKS = 1024, /* Eleven seconds of stereo at 48 kHz, in case the disk stalls. */
+    MARKS = 4 * TRACK_LEAD_BLOCKS,
+    /* Callbacks come in bursts, so a track that starts with fewer blocks would stutter. */
+    START_BLOCKS = 8,
+};
+
+bool input_queue_init(input_queue *wire) {
+    wire->blocks = ring_create(INPUT_BLOCKS, sizeof(input_block));
+    return wire->blocks;
+}
+
+void input_queue_destroy(input_queue *wire) {
+    ring_destroy(wire->blocks);
+}
+
+void input_queue_receive(input_queue *wire, callback_facts facts, const float *samples,
+                         size_t count) {
+    const size_t channels = facts.format.channels, capacity = BLOCK_FLOATS / channels;
+    while (count > 0) {
+        input_block *block = ring_claim(wire->blocks);
+        if (!block) {
+            wire->dropped += count;
+            return;
+        }
+        const size_t part = count < capacity ? count : capacity;
+        block->facts = facts;
+        block->dropped_before = wire->dropped;
+        block->count = part;
+        memcpy(block->samples, samples, part * channels * sizeof *samples);
+        ring_publish(wire->blocks);
+
+        wire->dropped = 0;
+        facts.overflowed = false;
+        facts.sounded_seconds += (double)part / facts.format.sample_rate;
+        samples += part * channels;
+        count -= part;
+    }
+}
+
+bool output_queue_init(output_queue *wire) {
+    wire->music.blocks = ring_create(2 * (size_t)TRACK_LEAD_BLOCKS, sizeof(output_block));
+    wire->tone.blocks = ring_create(2 * (size_t)TRACK_LEAD_BLOCKS, sizeof(output_block));
+    wire->marks = ring_create(MARKS, sizeof(play_mark));
+    return wire->music.blocks && wire->tone.blocks && wire->marks;
+}
+
+void output_queue_destroy(output_queue *wire) {
+    ring_destroy(wire->music.blocks);
+    ring_destroy(wire->tone.blocks);
+    ring_destroy(wire->marks);
+}
+
+/** Returns the first block of the current pass, if there is one. */
+static const output_block *skip_old_passes(output_track *track, float *mix) {
+    const output_block *block;
+    while ((block = ring_peek(track->blocks)) && block->mark.pass < atomic_load(&track->pass)) {
+        for (size_t i = 0; track->sounding && i < BLOCK_FLOATS; i++) {
+            mix[i] += block->stereo[i] * (1 - (float)i / BLOCK_FLOATS);
+        }
+        track->sounding = false;
+        ring_release(track->blocks);
+    }
+    return block;
+}
+
+/** Whether a block was due. If so it is added to `mix`, and `mark` is its mark. */
+static bool mix_track(output_track *track, float *mix, play_mark *mark) {
+    const output_block *block = skip_old_passes(track, mix);
+    track->sounding = block && (track->sounding || ring_count(track->blocks) >= START_BLOCKS);
+    if (!track->sounding) {
+        return false;
+    }
+    for (size_t i = 0; i < BLOCK_FLOATS; i++) {
+        mix[i] += block->stereo[i];
+    }
+    *mark = block->mark;
+    ring_release(track->blocks);
+    return true;
+}
+
+void output_queue_send(output_queue *wire, callback_facts facts, float *samples) {
+    float mix[BLOCK_FLOATS] = {0};
+    play_mark mark, *sent;
+    mix_track(&wire->tone, mix, &mark);
+    if (mix_track(&wire->music, mix, &mark) && (sent = ring_claim(wire->marks))) {
+        mark.sounded_seconds = facts.sounded_seconds;
+        mark.duration_seconds = (double)BLOCK_SAMPLES / facts.format.sample_rate;
+        *sent = mark;
+        ring_publish(wire->marks);
+    }
+    const bool mono = facts.format.channels == 1;
+    for (size_t i = 0; i < BLOCK_SAMPLES * (size_t)facts.format.channels; i++) {
+        samples[i] = fmaxf(-1, fminf(1, mono ? (mix[2 * i] + mix[2 * i + 1]) / 2 : mix[i]));
+    }
+}

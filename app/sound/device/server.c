@@ -1,0 +1,84 @@
+#include "app/sound/device/server.h"
+
+#include "app/sound/device/catalog.h"
+
+#include <pulse/pulseaudio.h>
+#include <stdio.h>
+#include <string.h>
+
+static sound_device *add_device(sound_device_list *list, const char *id, const char *description,
+                                const pa_sample_spec *spec, sound_direction direction) {
+    description = description ? description : id;
+    /* Two cards of one kind have the same description. */
+    bool taken = false;
+    for (size_t i = 0; i < list->count; i++) {
+        const sound_device *other = &list->devices[i];
+        taken |= other->channels[direction] > 0 && strcmp(other->name, description) == 0;
+    }
+    sound_device *device = catalog_add(list);
+    if (device) {
+        snprintf(device->id, sizeof device->id, "%s", id);
+        snprintf(device->name, sizeof device->name, taken ? "%s (%s)" : "%s", description, id);
+        snprintf(device->host_api, sizeof device->host_api, "PulseAudio");
+        device->sample_rate = spec->rate;
+        device->channels[direction] = spec->channels;
+    }
+    return device;
+}
+
+static void add_source(pa_context *context, const pa_source_info *source, int last, void *list) {
+    (void)context;
+    sound_device *device = last ? NULL
+                                : add_device(list, source->name, source->description,
+                                             &source->sample_spec, SOUND_INPUT);
+    if (device) {
+        device->is_monitor = source->monitor_of_sink != PA_INVALID_INDEX;
+    }
+}
+
+static void add_sink(pa_context *context, const pa_sink_info *sink, int last, void *list) {
+    (void)context;
+    if (!last) {
+        add_device(list, sink->name, sink->description, &sink->sample_spec, SOUND_OUTPUT);
+    }
+}
+
+static bool connect_to_server(pa_mainloop *loop, pa_context *context) {
+    if (pa_context_connect(context, NULL, PA_CONTEXT_NOAUTOSPAWN, NULL) < 0) {
+        return false;
+    }
+    pa_context_state_t state;
+    while ((state = pa_context_get_state(context)) != PA_CONTEXT_READY) {
+        if (!PA_CONTEXT_IS_GOOD(state) || pa_mainloop_iterate(loop, true, NULL) < 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void complete(pa_mainloop *loop, pa_operation *operation) {
+    if (!operation) {
+        return;
+    }
+    while (pa_operation_get_state(operation) == PA_OPERATION_RUNNING &&
+           pa_mainloop_iterate(loop, true, NULL) >= 0) {
+        /* The answers come as callbacks. */
+    }
+    pa_operation_unref(operation);
+}
+
+void server_list_devices(sound_device_list *list) {
+    pa_mainloop *loop = pa_mainloop_new();
+    pa_context *context = loop ? pa_context_new(pa_mainloop_get_api(loop), "Tonefall") : NULL;
+    if (context) {
+        if (connect_to_server(loop, context)) {
+            complete(loop, pa_context_get_source_info_list(context, add_source, list));
+            complete(loop, pa_context_get_sink_info_list(context, add_sink, list));
+        }
+        pa_context_disconnect(context);
+        pa_context_unref(context);
+    }
+    if (loop) {
+        pa_mainloop_free(loop);
+    }
+}

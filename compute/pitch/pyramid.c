@@ -1,0 +1,259 @@
+#include "compute/pitch/pyramid.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "compute/kernels/common.h"
+#include "compute/memory.h"
+#include "compute/pitch/dot.h"
+
+enum {
+    CHUNKS_KEPT = 64,
+    POWERS_KEPT = 512,
+    HALVING_TAPS = 48,
+    RESAMPLING_TAPS = 32,    /* At rates up to 44100; more above. */
+    RESAMPLING_PHASES = 512, /* Likewise; fewer above. */
+};
+
+#define MOST_SECONDS 1e9
+
+typedef struct {
+    pyramid_stamp stamp;
+    float samples[PYRAMID_CHUNK];
+} chunk;
+
+typedef struct {
+    pyramid_stamp stamp;
+    float power;
+} chunk_power;
+
+struct pyramid {
+    double samples_per_tick;
+    size_t taps, phases;
+    float *resampling; /* A filter for each fraction of a sample, from 0 to 1 inclusive. */
+    float *input;      /* The source under one chunk. */
+    size_t input_count;
+    float halving[HALVING_TAPS];
+
+    cqt_source source;
+    cqt_error *error;
+    bool failed;
+    /* Stamps carry one of these. The first changes with the source's length; both, if it fails. */
+    uint64_t passing_edition, settled_edition;
+
+    chunk chunks[PYRAMID_LEVELS][CHUNKS_KEPT];
+    chunk_power powers[POWERS_KEPT];
+};
+
+/** A Blackman-windowed sinc, centred `fraction` of a sample after tap `taps` / 2 - 1. */
+static void design_low_pass(float *filter, size_t taps, double cutoff, double fraction) {
+    float sum = 0;
+    for (size_t i = 0; i < taps; i++) {
+        float angle = (float)(2 * M_PI * ((double)i - ((double)taps / 2 - 1) - fraction));
+        float turn = cosf(angle / (float)taps);
+        float sinc = angle == 0 ? (float)cutoff : sinf(angle * (float)cutoff) / angle;
+        filter[i] = sinc * (0.34F + 0.5F * turn + 0.16F * turn * turn);
+        sum += filter[i];
+    }
+    for (size_t i = 0; i < taps; i++) {
+        filter[i] /= sum;
+    }
+}
+
+pyramid *pyramid_create(double sample_rate, cqt_error *error) {
+    if (!(sample_rate >= CQT_MIN_SAMPLE_RATE && sample_rate <= CQT_MAX_SAMPLE_RATE)) {
+        cqt_fail(error, CQT_ERROR_ARGUMENT, "a sample rate of %g Hz is outside %d to %d Hz",
+                 sample_rate, CQT_MIN_SAMPLE_RATE, CQT_MAX_SAMPLE_RATE);
+        return NULL;
+    }
+    pyramid *audio = calloc(1, sizeof *audio);
+    if (audio) {
+        double excess = fmax(1, sample_rate / 44100);
+        audio->samples_per_tick = sample_rate / PYRAMID_TICK_RATE;
+        audio->taps = dot_length(RESAMPLING_TAPS * excess - 1);
+        audio->phases = (size_t)(RESAMPLING_PHASES / excess);
+        audio->input_count = (size_t)(PYRAMID_CHUNK * audio->samples_per_tick) + audio->taps + 2;
+        audio->resampling = calloc((audio->phases + 1) * audio->taps, sizeof(float));
+        audio->input = calloc(audio->input_count, sizeof(float));
+    }
+    if (!audio || !audio->resampling || !audio->input) {
+        pyramid_destroy(audio);
+        cqt_out_of_memory(error);
+        return NULL;
+    }
+    for (size_t phase = 0; phase <= audio->phases; phase++) {
+        design_low_pass(audio->resampling + phase * audio->taps, audio->taps,
+                        0.5 / fmax(1, audio->samples_per_tick),
+                        (double)phase / (double)audio->phases);
+    }
+    design_low_pass(audio->halving, HALVING_TAPS, 0.25, 0);
+    audio->settled_edition = 1;
+    audio->passing_edition = 2;
+    return audio;
+}
+
+void pyramid_destroy(pyramid *audio) {
+    if (audio) {
+        free(audio->resampling);
+        free(audio->input);
+        free(audio);
+    }
+}
+
+bool pyramid_begin(pyramid *audio, const cqt_source *source, cqt_error *error) {
+    if (!source || !source->read || source->samples < 0 ||
+        (double)source->samples / audio->samples_per_tick > MOST_SECONDS * PYRAMID_TICK_RATE) {
+        return cqt_fail(error, CQT_ERROR_ARGUMENT,
+                        "a source needs a read function and a length from 0 to %g seconds",
+                        MOST_SECONDS);
+    }
+    if (audio->failed || source->samples < audio->source.samples) {
+        audio->settled_edition = ++audio->passing_edition;
+    }
+    if (audio->failed || source->samples != audio->source.samples ||
+        source->growing != audio->source.growing) {
+        audio->passing_edition++;
+    }
+    audio->source = *source;
+    audio->error = error;
+    audio->failed = false;
+    return true;
+}
+
+bool pyramid_end(pyramid *audio) {
+    audio->error = NULL;
+    return !audio->failed;
+}
+
+double pyramid_rate(unsigned level) {
+    return PYRAMID_TICK_RATE >> level;
+}
+
+double pyramid_ticks_per_sample(const pyramid *audio) {
+    return 1 / audio->samples_per_tick;
+}
+
+int64_t pyramid_ticks(const pyramid *audio) {
+    return (int64_t)((double)audio->source.samples / audio->samples_per_tick);
+}
+
+int64_t pyramid_reach_ticks(const pyramid *audio, unsigned level) {
+    return (int64_t)(((double)audio->taps / 2 + 2) / audio->samples_per_tick) + 1 +
+           (HALVING_TAPS / 2 << level);
+}
+
+pyramid_stamp pyramid_stamp_now(const pyramid *audio, int64_t index, int64_t needed_tick) {
+    bool settled = needed_tick <= pyramid_ticks(audio);
+    return (pyramid_stamp){index, settled ? audio->settled_edition : audio->passing_edition};
+}
+
+bool pyramid_stamp_holds(const pyramid *audio, pyramid_stamp stamp, int64_t index) {
+    return stamp.index == index &&
+           (stamp.edition == audio->settled_edition || stamp.edition == audio->passing_edition);
+}
+
+bool pyramid_stamp_waits(const pyramid *audio, pyramid_stamp stamp, int64_t index,
+                         int64_t needed_tick) {
+    return stamp.index == index && stamp.edition > audio->settled_edition &&
+           audio->source.growing && needed_tick > pyramid_ticks(audio);
+}
+
+/** Fills `input` from sample `first`, with zeros for whatever is not audio. */
+static void read_source(pyramid *audio, int64_t first) {
+    int64_t from = clamp_index(first, 0, audio->source.samples);
+    int64_t to = clamp_index(first + (int64_t)audio->input_count, 0, audio->source.samples);
+    memset(audio->input, 0, audio->input_count * sizeof(float));
+    if (from < to && !audio->failed) {
+        audio->failed = !audio->source.read(audio->source.context, from, (size_t)(to - from),
+                                            audio->input + (from - first), audio->error);
+    }
+    for (size_t i = 0; i < audio->input_count; i++) {
+        audio->input[i] = clean_sample(audio->input[i]);
+    }
+}
+
+static void resample(pyramid *audio, int64_t first_tick, float out[PYRAMID_CHUNK]) {
+    double start = (double)first_tick * audio->samples_per_tick, whole = floor(start);
+    read_source(audio, (int64_t)whole - ((int64_t)audio->taps / 2 - 1));
+    for (int i = 0; i < PYRAMID_CHUNK; i++) {
+        double position = start - whole + i * audio->samples_per_tick;
+        int sample = (int)position;
+        int phase = (int)((position - sample) * (double)audio->phases + 0.5);
+        out[i] = dot(audio->input + sample, audio->resampling + (size_t)phase * audio->taps,
+                     audio->taps);
+    }
+}
+
+static void read_level(pyramid *audio, unsigned level, int64_t first, size_t count, float *out);
+
+static void halve(pyramid *audio, unsigned level, int64_t first, float out[PYRAMID_CHUNK]) {
+    float above[2 * PYRAMID_CHUNK + HALVING_TAPS];
+    read_level(audio, level - 1, 2 * first - (HALVING_TAPS / 2 - 1), sizeof above / sizeof *above,
+               above);
+    for (size_t i = 0; i < PYRAMID_CHUNK; i++) {
+        out[i] = dot(above + 2 * i, audio->halving, HALVING_TAPS);
+    }
+}
+
+static pyramid_stamp stamp_chunk(const pyramid *audio, unsigned level, int64_t index) {
+    int64_t end_tick = (index + 1) * (PYRAMID_CHUNK << level);
+    return pyramid_stamp_now(audio, index, end_tick + pyramid_reach_ticks(audio, level));
+}
+
+static const float *chunk_samples(pyramid *audio, unsigned level, int64_t index) {
+    chunk *slot = &audio->chunks[level][(uint64_t)index % CHUNKS_KEPT];
+    if (!pyramid_stamp_holds(audio, slot->stamp, index)) {
+        if (level == 0) {
+            resample(audio, index * PYRAMID_CHUNK, slot->samples);
+        } else {
+            halve(audio, level, index * PYRAMID_CHUNK, slot->samples);
+        }
+        slot->stamp = stamp_chunk(audio, level, index);
+    }
+    return slot->samples;
+}
+
+static void read_level(pyramid *audio, unsigned level, int64_t first, size_t count, float *out) {
+    for (size_t done = 0; done < count;) {
+        int64_t position = first + (int64_t)done;
+        size_t offset = (uint64_t)position % PYRAMID_CHUNK;
+        size_t run = smaller_size(PYRAMID_CHUNK - offset, count - done);
+        int64_t index = (position - (int64_t)offset) / PYRAMID_CHUNK;
+        memcpy(out + done, chunk_samples(audio, level, index) + offset, run * sizeof *out);
+        done += run;
+    }
+}
+
+void pyramid_window(pyramid *audio, unsigned level, int64_t tick, size_t count, float *out) {
+    int64_t reach = pyramid_reach_ticks(audio, level), ticks = 1 << level;
+    int64_t earliest = reach / ticks;
+    int64_t latest = (pyramid_ticks(audio) - reach) / ticks - (int64_t)count;
+    int64_t first = tick / ticks - (int64_t)count / 2;
+    if (latest < earliest) {
+        first = (earliest + latest) / 2;
+    } else {
+        first = clamp_index(first, earliest, latest);
+    }
+    read_level(audio, level, first, count, out);
+}
+
+float pyramid_power(pyramid *audio, int64_t tick) {
+    if (tick < 0 || tick > pyramid_ticks(audio)) {
+        return 0;
+    }
+    int64_t index = tick / PYRAMID_CHUNK;
+    chunk_power *slot = &audio->powers[index % POWERS_KEPT];
+    if (!pyramid_stamp_holds(audio, slot->stamp, index)) {
+        const float *samples = chunk_samples(audio, 0, index);
+        float centred[PYRAMID_CHUNK], mean = 0;
+        for (size_t i = 0; i < PYRAMID_CHUNK; i++) {
+            mean += samples[i] / PYRAMID_CHUNK;
+        }
+        for (size_t i = 0; i < PYRAMID_CHUNK; i++) {
+            centred[i] = samples[i] - mean;
+        }
+        *slot = (chunk_power){stamp_chunk(audio, 0, index),
+                              dot(centred, centred, PYRAMID_CHUNK) / PYRAMID_CHUNK};
+    }
+    return slot->power;
+}
