@@ -38,7 +38,8 @@ static void make_audio(bench_audio *audio) {
 }
 
 static bool read_audio(const options *opts, bench_audio *audio, cqt_error *error) {
-    decoder *dec = decoder_open(opts->files[0], opts->channel, error);
+    decoder *dec =
+        decoder_open(opts->files[0], &(decoder_options){.channel = opts->channel}, error);
     bool ok = dec != NULL;
     decoded_audio piece = {0};
     while (ok && (ok = decoder_read(dec, &piece, error)) && piece.count &&

@@ -75,7 +75,8 @@ static void lap(export_run *run, const char *stage) {
 static bool open_audio(export_run *run, cqt_error *error) {
     options *opts = &run->opts;
     if (!opts->a4_auto) {
-        run->dec = decoder_open(run->job->input, opts->channel, error);
+        run->dec =
+            decoder_open(run->job->input, &(decoder_options){.channel = opts->channel}, error);
         run->sample_rate = run->dec ? decoder_format(run->dec).sample_rate : 0;
         return run->dec != NULL;
     }

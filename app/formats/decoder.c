@@ -120,12 +120,12 @@ const char *decoder_name(const char *path) {
     return strcmp(path, "-") == 0 ? "standard input" : path;
 }
 
-decoder *decoder_open(const char *path, channel_choice channel, cqt_error *error) {
+decoder *decoder_open(const char *path, const decoder_options *choices, cqt_error *error) {
     decoder *dec = calloc(1, sizeof *dec);
     if (!dec || !(dec->name = strdup(decoder_name(path)))) {
         cqt_out_of_memory(error);
     } else if ((dec->in = input_open(path, error))) {
-        dec->channel = channel;
+        dec->channel = choices->channel;
         const bool started = start(dec, error);
         /* A read that failed is the better explanation of whatever followed from it. */
         if (input_check(dec->in, error) && started) {
@@ -260,7 +260,7 @@ bool decoder_read(decoder *dec, decoded_audio *piece, cqt_error *error) {
     }
     const unsigned channels = dec->format.channels;
     const size_t count = FFMIN(dec->pending_count, MAX_PIECE_SAMPLES);
-    *piece = (decoded_audio){dec->pending, channels == 1 ? dec->pending : dec->mono, count};
+    *piece = (decoded_audio){dec->pending, channels == 1 ? dec->pending : dec->mono, count, false};
     if (count > 0 && channels > 1) {
         channel_extract(dec->channel, piece->samples, channels, count, dec->mono);
         if (dec->channel.kind == CHANNEL_MIX) {

@@ -13,10 +13,16 @@ typedef struct decoder decoder;
 /** What messages call the input at `path`. Errors read well as "NAME: MESSAGE". */
 const char *decoder_name(const char *path);
 
+typedef struct {
+    channel_choice channel;
+    unsigned track;       /**< From 1; 0 is the default one. */
+    unsigned sample_rate; /**< 0 keeps the file's. */
+} decoder_options;
+
 /** `path` is only ever a file's name, or "-" for standard input. Fails unless there is at least
- *  one sample, in a format within the limits that has `channel`. On a pipe this waits for the
+ *  one sample, in a format within the limits that has the channel. On a pipe this waits for the
  *  first audio, or for a signal to stop. */
-decoder *decoder_open(const char *path, channel_choice channel, cqt_error *error);
+decoder *decoder_open(const char *path, const decoder_options *choices, cqt_error *error);
 void decoder_close(decoder *dec);
 
 audio_format decoder_format(const decoder *dec);
@@ -30,6 +36,7 @@ typedef struct {
     const float *samples; /**< All channels. */
     const float *mono;    /**< The channel chosen at opening. */
     size_t count;         /**< 0 at the end. */
+    bool lost;            /**< Silence that stands for time whose audio was lost. */
 } decoded_audio;
 
 /** The next piece. Fails on a read error, and once interrupted or told by a signal to stop. */

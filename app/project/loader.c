@@ -21,15 +21,21 @@ struct loader {
     cqt_error failure; /**< Complete before `failed` is set. */
 };
 
+static bool append(loader *load, const decoded_audio *piece) {
+    if (piece->lost) {
+        return take_append_gap(load->audio, (int64_t)piece->count, &load->failure);
+    }
+    return take_append(load->audio, load->options.channel_only ? piece->mono : piece->samples,
+                       piece->count, &load->failure);
+}
+
 static bool decode_all(loader *load) {
     const double stop_seconds = load->options.stop_seconds;
     const double limit =
         stop_seconds > 0 ? ceil(stop_seconds * take_format(load->audio).sample_rate) : INFINITY;
     decoded_audio piece = {.count = 1};
     for (int64_t samples = 0; piece.count > 0 && (double)samples < limit;) {
-        if (!decoder_read(load->dec, &piece, &load->failure) ||
-            !take_append(load->audio, load->options.channel_only ? piece.mono : piece.samples,
-                         piece.count, &load->failure)) {
+        if (!decoder_read(load->dec, &piece, &load->failure) || !append(load, &piece)) {
             return false;
         }
         samples += (int64_t)piece.count;
@@ -54,7 +60,7 @@ static void *run(void *context) {
 }
 
 static bool start(loader *load, const char *path, cqt_error *error) {
-    load->dec = decoder_open(path, load->options.channel, error);
+    load->dec = decoder_open(path, &(decoder_options){.channel = load->options.channel}, error);
     if (!load->dec) {
         return false;
     }
