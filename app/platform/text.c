@@ -3,7 +3,6 @@
 #include <libavutil/avstring.h>
 #include <libavutil/macros.h>
 #include <stdarg.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -42,6 +41,25 @@ size_t text_printable_bytes(const char *text) {
     const bool breaks_or_reorders_line =
         (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
     return control || breaks_or_reorders_line ? 0 : (size_t)(end - start);
+}
+
+bool text_is_utf8(const char *text) {
+    const uint8_t *next = (const uint8_t *)text, *const end = next + strlen(text);
+    for (int32_t code; next < end;) {
+        if (av_utf8_decode(&code, &next, end, AV_UTF8_FLAG_ACCEPT_NON_CHARACTERS) < 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+void text_copy(char *to, const char *from, size_t capacity) {
+    size_t length = strnlen(from, capacity - 1);
+    while (length > 0 && (from[length] & 0xc0) == 0x80) {
+        length--;
+    }
+    memmove(to, from, length);
+    to[length] = '\0';
 }
 
 /** How many insertions, deletions, changes and swaps of neighbours turn `a` into `b`. */
