@@ -34,12 +34,13 @@ target_link_libraries(tonefall_compute PUBLIC OpenCL::OpenCL Threads::Threads m)
 add_library(tonefall_shared SHARED ${objects})
 target_link_libraries(tonefall_shared PRIVATE OpenCL::OpenCL Threads::Threads m)
 set_target_properties(tonefall_shared PROPERTIES
-  OUTPUT_NAME tonefall EXPORT_NAME tonefall PUBLIC_HEADER include/tonefall.h
+  OUTPUT_NAME tonefall EXPORT_NAME tonefall
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 
 include(CMakePackageConfigHelpers)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/tonefall)
 install(TARGETS tonefall_shared EXPORT tonefall INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(DIRECTORY include/ TYPE INCLUDE FILES_MATCHING PATTERN *.h)
 install(EXPORT tonefall NAMESPACE tonefall:: FILE tonefall-config.cmake
         DESTINATION ${package_folder})
 write_basic_package_version_file(tonefall-config-version.cmake COMPATIBILITY SameMajorVersion)
