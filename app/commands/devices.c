@@ -1,6 +1,6 @@
 #include "app/commands/commands.h"
 #include "app/platform/report.h"
-#include "app/sound/device/system.h"
+#include "app/sound/device/catalog.h"
 
 #include <inttypes.h>
 #include <jansson.h>
@@ -8,7 +8,7 @@
 #include <string.h>
 
 /* Probing real cards can take a second or two; a frozen sound server takes a minute. */
-static const double PATIENCE_SECONDS = 4;
+static const double LIST_WAIT_SECONDS = 4;
 
 static const char *type_word(cqt_device_type type) {
     return type == CQT_DEVICE_GPU ? "GPU" : type == CQT_DEVICE_CPU ? "CPU" : "other";
@@ -28,15 +28,16 @@ static void print_audio(const char *heading, const sound_device_list *list,
     bool any = false;
     for (size_t i = 0; i < list->count; i++) {
         const sound_device *device = &list->devices[i];
-        const unsigned channels = device->channels[direction];
-        if (channels == 0) {
+        if (device->channels[direction] == 0) {
             continue;
         }
+        const sound_device *actual = catalog_resolve(list, device, direction);
+        const unsigned channels = actual->channels[direction];
         printf("%4zu", i);
         print_text("  ", device->name, device->is_default[direction] ? " (the default)\n" : "\n");
-        printf("      %s, %u Hz, %u channel%s", device->host_api, device->sample_rate, channels,
+        printf("      %s, %u Hz, %u channel%s", device->host_api, actual->sample_rate, channels,
                channels == 1 ? "" : "s");
-        print_text(device->id[0] ? ", " : "", device->id, "\n");
+        print_text(actual->id[0] ? ", " : "", actual->id, "\n");
         any = true;
     }
     puts(any ? "" : "      none\n");
@@ -108,12 +109,13 @@ static json_t *audio_json(const sound_device_list *list, sound_direction directi
     for (size_t i = 0; i < list->count; i++) {
         const sound_device *device = &list->devices[i];
         if (device->channels[direction] > 0) {
+            const sound_device *actual = catalog_resolve(list, device, direction);
             json_array_append_new(
                 array, json_pack("{si so so* ss si si sb sb}", "index", (int)i, "name",
                                  text_json(device->name), "id",
                                  device->id[0] ? text_json(device->id) : NULL, "host_api",
-                                 device->host_api, "sample_rate", (int)device->sample_rate,
-                                 "channels", (int)device->channels[direction], "default",
+                                 device->host_api, "sample_rate", (int)actual->sample_rate,
+                                 "channels", (int)actual->channels[direction], "default",
                                  device->is_default[direction], "monitor", device->is_monitor));
         }
     }
@@ -176,7 +178,7 @@ static bool print_json(const sound_device_list *list, const cqt_inventory *inven
 static bool list_devices(sound_system *sound, const cqt_inventory *inventory, bool json,
                          cqt_error *error) {
     sound_device_list list;
-    const bool answered = sound_system_devices(sound, PATIENCE_SECONDS, &list, error);
+    const bool answered = sound_system_devices(sound, LIST_WAIT_SECONDS, &list, error);
     if (json && !print_json(&list, inventory, error)) {
         return false;
     }

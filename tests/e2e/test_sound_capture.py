@@ -1,4 +1,4 @@
-"""The microphone, and what becomes of it when the desk misbehaves."""
+"""The microphone, and what becomes of it when the sound server fails."""
 import json
 import resource
 import signal
@@ -14,12 +14,11 @@ from listening import PLAIN, WIDTH, lit_columns, strongest_hz
 from program import read_audio, refusal, sine, unsanitized
 
 LIVE = [*PLAIN, "--record", "take.wav", "--stats", "stats.json"]
-DEVICE_RATE = 44100  # What PortAudio reports for the default device.
 
 
 def recorded_seconds():
     """Of float stereo, as the file stands now."""
-    return Path("take.wav").stat().st_size / 8 / DEVICE_RATE if Path("take.wav").exists() else 0
+    return Path("take.wav").stat().st_size / 8 / RATE if Path("take.wav").exists() else 0
 
 
 def record_more(seconds):
@@ -38,7 +37,7 @@ def stats():
 def assert_unbroken(samples, hz):
     """Each sample of a sine follows from the two before it."""
     samples = samples[np.flatnonzero(samples)[0] + 2000:]
-    step = 2 * np.cos(2 * np.pi * hz / DEVICE_RATE)
+    step = 2 * np.cos(2 * np.pi * hz / RATE)
     assert samples.max() == pytest.approx(0.5, abs=0.01)
     assert np.abs(samples[2:] - step * samples[1:-1] + samples[:-2]).max() < 1e-3
 
@@ -73,7 +72,7 @@ def test_a_killed_server_leaves_a_gap_between_the_history_and_the_new_sound(scre
 
     samples = read_audio("take.wav")
     assert stats()["samples"] == len(samples)
-    assert least_gap * DEVICE_RATE < stats()["samples_dropped"] <= np.sum(samples == 0)
+    assert least_gap * RATE < stats()["samples_dropped"] <= np.sum(samples == 0)
 
 
 def test_a_frozen_server_is_told_survived_and_no_bar_to_quitting(screen, sound):
@@ -87,7 +86,7 @@ def test_a_frozen_server_is_told_survived_and_no_bar_to_quitting(screen, sound):
     wait_for_tone(window, 440)
     with frozen(sound.process):
         window.quit()
-    assert stats()["samples_dropped"] > 0.5 * DEVICE_RATE
+    assert stats()["samples_dropped"] > 0.5 * RATE
     assert stats()["samples"] == len(read_audio("take.wav"))
 
 
@@ -159,7 +158,7 @@ def test_sigkill_leaves_a_recording_that_opens_and_no_spool(screen, sound, monke
     window.process.kill()
     window.finish(-signal.SIGKILL)
     samples = read_audio("take.wav")
-    assert len(samples) / DEVICE_RATE > written - 1
+    assert len(samples) / RATE > written - 1
     assert_unbroken(samples, 440)
     assert sorted(path.name for path in Path().rglob("*")) == ["spool", "take.wav"]
 
@@ -169,7 +168,7 @@ def test_a_full_disk_is_told_and_what_was_recorded_stays(screen, sound):
     sound.loop(sine(440, 1, RATE))
     window = screen.open(*LIVE)
     record_more(0.3)
-    limit = round((recorded_seconds() + 0.3) * DEVICE_RATE * 8)
+    limit = round((recorded_seconds() + 0.3) * RATE * 8)
     resource.prlimit(window.process.pid, resource.RLIMIT_FSIZE, (limit, limit))
     wait_for(lambda: not sound.pactl("list", "short", "source-outputs"), "capture to stop")
     window.key("ctrl+q")

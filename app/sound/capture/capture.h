@@ -32,13 +32,17 @@ take *capture_take(capture *input);
 /** Moves to the next input in the device list, monitors included, and from the demo to the
  *  device in use before it. */
 void capture_next_input(capture *input);
+
+/** Moves to this input, named as in capture_options or by a sound_choice's key. One that is
+ *  missing shows as SOUND_ABSENT, and is waited for. */
+void capture_use_input(capture *input, const char *device);
 void capture_use_demo(capture *input);
 
 typedef struct {
     sound_status device;
     bool demo;
     int64_t samples_dropped; /**< Gaps, apart from the moment that a switch of inputs takes. */
-    float peak;              /**< The largest amplitude lately, falling as a meter's needle does. */
+    float peak;              /**< The largest amplitude lately, falling by 24 dB a second. */
     bool clipping;           /**< Full scale was reached in the last second or two. */
 } capture_status;
 

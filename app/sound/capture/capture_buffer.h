@@ -29,22 +29,22 @@ typedef struct {
     double peak_seconds, clipped_until_seconds;
 } capture_buffer;
 
-void capture_buffer_init(capture_buffer *in, double keep_seconds);
-void capture_buffer_destroy(capture_buffer *in);
+void capture_buffer_init(capture_buffer *buffer, double keep_seconds);
+void capture_buffer_destroy(capture_buffer *buffer);
 
 /** NULL until the first block, which sets its format. */
-take *capture_buffer_take(capture_buffer *in);
+take *capture_buffer_take(capture_buffer *buffer);
 
-bool capture_buffer_add(capture_buffer *in, const input_block *block, cqt_error *error);
+bool capture_buffer_add(capture_buffer *buffer, const input_block *block, cqt_error *error);
 
 /** Adds a gap of this length, if there is a take. Only one that was `lost` counts as dropped. */
-bool capture_buffer_skip(capture_buffer *in, double seconds, bool lost, cqt_error *error);
+bool capture_buffer_skip(capture_buffer *buffer, double seconds, bool lost, cqt_error *error);
 
 /** Likewise, up to this clock time. */
-bool capture_buffer_skip_until(capture_buffer *in, double clock, bool lost, cqt_error *error);
+bool capture_buffer_skip_until(capture_buffer *buffer, double clock, bool lost, cqt_error *error);
 
 /** Fills in the counts and levels. */
-void capture_buffer_describe(capture_buffer *in, capture_status *status);
+void capture_buffer_describe(capture_buffer *buffer, capture_status *status);
 
 /** When the callback had this sample, and when it sounded; both NAN if that is not known. */
-capture_buffer_stamp capture_buffer_find(capture_buffer *in, int64_t sample);
+capture_buffer_stamp capture_buffer_find(capture_buffer *buffer, int64_t sample);

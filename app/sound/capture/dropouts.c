@@ -10,46 +10,46 @@ static const double LEAST_OVERFLOW_SECONDS = 0.001;
 /* A starved server can run late at a steady pace for a second, and still catch up. */
 enum { STEADY_WINDOWS = 6 };
 
-static double close_window(dropout_meter *book) {
-    const double late = book->least_late_seconds;
-    if (!book->settled || late < LEAST_SILENT_LOSS_SECONDS) {
-        book->due_seconds += late; /* The stream's own latency, or drift. */
-        book->settled = true;
-        book->steady_windows = 0;
+static double close_window(dropout_meter *meter) {
+    const double late = meter->least_late_seconds;
+    if (!meter->settled || late < LEAST_SILENT_LOSS_SECONDS) {
+        meter->due_seconds += late; /* The stream's own latency, or drift. */
+        meter->settled = true;
+        meter->steady_windows = 0;
         return 0;
     }
-    if (book->steady_windows == 0 || fabs(late - book->steady_late_seconds) > STEADY_SECONDS) {
-        book->steady_late_seconds = late;
-        book->steady_windows = 0;
+    if (meter->steady_windows == 0 || fabs(late - meter->steady_late_seconds) > STEADY_SECONDS) {
+        meter->steady_late_seconds = late;
+        meter->steady_windows = 0;
     }
-    if (++book->steady_windows < STEADY_WINDOWS) {
+    if (++meter->steady_windows < STEADY_WINDOWS) {
         return 0;
     }
-    book->steady_windows = 0;
+    meter->steady_windows = 0;
     return late;
 }
 
-double dropouts_measure(dropout_meter *book, const input_block *block) {
+double dropouts_measure(dropout_meter *meter, const input_block *block) {
     const double now = block->facts.called_seconds, rate = block->facts.format.sample_rate;
     const double dropped = (double)block->dropped_before / rate;
-    book->due_seconds += dropped + (double)block->count / rate;
-    if (!book->started) {
-        *book = (dropout_meter){
+    meter->due_seconds += dropped + (double)block->count / rate;
+    if (!meter->started) {
+        *meter = (dropout_meter){
             .started = true, .due_seconds = now, .window_end_seconds = now + WINDOW_SECONDS};
     }
 
-    const double late = now - book->due_seconds;
-    book->least_late_seconds = fmin(book->least_late_seconds, late);
+    const double late = now - meter->due_seconds;
+    meter->least_late_seconds = fmin(meter->least_late_seconds, late);
     double lost = 0;
     if (block->facts.overflowed && late > LEAST_OVERFLOW_SECONDS) {
         lost = late;
-    } else if (now >= book->window_end_seconds) {
-        lost = close_window(book);
+    } else if (now >= meter->window_end_seconds) {
+        lost = close_window(meter);
     } else {
         return dropped;
     }
-    book->due_seconds += lost;
-    book->window_end_seconds = now + WINDOW_SECONDS;
-    book->least_late_seconds = INFINITY;
+    meter->due_seconds += lost;
+    meter->window_end_seconds = now + WINDOW_SECONDS;
+    meter->least_late_seconds = INFINITY;
     return dropped + lost;
 }

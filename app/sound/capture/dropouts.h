@@ -18,4 +18,4 @@ typedef struct {
 } dropout_meter;
 
 /** Accounts for the next block, and returns how many seconds are missing before it. */
-double dropouts_measure(dropout_meter *book, const input_block *block);
+double dropouts_measure(dropout_meter *meter, const input_block *block);

@@ -10,32 +10,32 @@ enum {
     START_BLOCKS = 8,
 };
 
-bool input_queue_init(input_queue *wire) {
-    wire->blocks = ring_create(INPUT_BLOCKS, sizeof(input_block));
-    return wire->blocks;
+bool input_queue_init(input_queue *queue) {
+    queue->blocks = ring_create(INPUT_BLOCKS, sizeof(input_block));
+    return queue->blocks;
 }
 
-void input_queue_destroy(input_queue *wire) {
-    ring_destroy(wire->blocks);
+void input_queue_destroy(input_queue *queue) {
+    ring_destroy(queue->blocks);
 }
 
-void input_queue_receive(input_queue *wire, callback_facts facts, const float *samples,
+void input_queue_receive(input_queue *queue, callback_facts facts, const float *samples,
                          size_t count) {
     const size_t channels = facts.format.channels, capacity = BLOCK_FLOATS / channels;
     while (count > 0) {
-        input_block *block = ring_claim(wire->blocks);
+        input_block *block = ring_claim(queue->blocks);
         if (!block) {
-            wire->dropped += count;
+            queue->dropped += count;
             return;
         }
         const size_t part = count < capacity ? count : capacity;
         block->facts = facts;
-        block->dropped_before = wire->dropped;
+        block->dropped_before = queue->dropped;
         block->count = part;
         memcpy(block->samples, samples, part * channels * sizeof *samples);
-        ring_publish(wire->blocks);
+        ring_publish(queue->blocks);
 
-        wire->dropped = 0;
+        queue->dropped = 0;
         facts.overflowed = false;
         facts.sounded_seconds += (double)part / facts.format.sample_rate;
         samples += part * channels;
@@ -43,17 +43,17 @@ void input_queue_receive(input_queue *wire, callback_facts facts, const float *s
     }
 }
 
-bool output_queue_init(output_queue *wire) {
-    wire->music.blocks = ring_create(2 * (size_t)TRACK_LEAD_BLOCKS, sizeof(output_block));
-    wire->tone.blocks = ring_create(2 * (size_t)TRACK_LEAD_BLOCKS, sizeof(output_block));
-    wire->marks = ring_create(MARKS, sizeof(play_mark));
-    return wire->music.blocks && wire->tone.blocks && wire->marks;
+bool output_queue_init(output_queue *queue) {
+    queue->music.blocks = ring_create(2 * (size_t)TRACK_LEAD_BLOCKS, sizeof(output_block));
+    queue->tone.blocks = ring_create(2 * (size_t)TRACK_LEAD_BLOCKS, sizeof(output_block));
+    queue->marks = ring_create(MARKS, sizeof(play_mark));
+    return queue->music.blocks && queue->tone.blocks && queue->marks;
 }
 
-void output_queue_destroy(output_queue *wire) {
-    ring_destroy(wire->music.blocks);
-    ring_destroy(wire->tone.blocks);
-    ring_destroy(wire->marks);
+void output_queue_destroy(output_queue *queue) {
+    ring_destroy(queue->music.blocks);
+    ring_destroy(queue->tone.blocks);
+    ring_destroy(queue->marks);
 }
 
 /** Returns the first block of the current pass, if there is one. */
@@ -84,15 +84,15 @@ static bool mix_track(output_track *track, float *mix, play_mark *mark) {
     return true;
 }
 
-void output_queue_send(output_queue *wire, callback_facts facts, float *samples) {
+void output_queue_send(output_queue *queue, callback_facts facts, float *samples) {
     float mix[BLOCK_FLOATS] = {0};
     play_mark mark, *sent;
-    mix_track(&wire->tone, mix, &mark);
-    if (mix_track(&wire->music, mix, &mark) && (sent = ring_claim(wire->marks))) {
+    mix_track(&queue->tone, mix, &mark);
+    if (mix_track(&queue->music, mix, &mark) && (sent = ring_claim(queue->marks))) {
         mark.sounded_seconds = facts.sounded_seconds;
         mark.duration_seconds = (double)BLOCK_SAMPLES / facts.format.sample_rate;
         *sent = mark;
-        ring_publish(wire->marks);
+        ring_publish(queue->marks);
     }
     const bool mono = facts.format.channels == 1;
     for (size_t i = 0; i < BLOCK_SAMPLES * (size_t)facts.format.channels; i++) {

@@ -17,7 +17,7 @@ typedef struct {
     uint64_t attempt; /**< Tells one opening of a device from the next. */
     audio_format format;
     double called_seconds;
-    double sounded_seconds; /**< When the first sample met the air, or will. */
+    double sounded_seconds; /**< When the first sample was recorded or will be played. */
     bool overflowed;        /**< The device lost input before it. */
 } callback_facts;
 
@@ -33,9 +33,9 @@ typedef struct {
     size_t dropped; /**< The callback's own. */
 } input_queue;
 
-bool input_queue_init(input_queue *wire);
-void input_queue_destroy(input_queue *wire);
-void input_queue_receive(input_queue *wire, callback_facts facts, const float *samples,
+bool input_queue_init(input_queue *queue);
+void input_queue_destroy(input_queue *queue);
+void input_queue_receive(input_queue *queue, callback_facts facts, const float *samples,
                          size_t count);
 
 /** A stretch of a take, and when it is heard. */
@@ -66,8 +66,8 @@ typedef struct {
     ring *marks; /**< Of play_mark: one for each block of music that went out. */
 } output_queue;
 
-bool output_queue_init(output_queue *wire);
-void output_queue_destroy(output_queue *wire);
+bool output_queue_init(output_queue *queue);
+void output_queue_destroy(output_queue *queue);
 
 /** Writes BLOCK_SAMPLES samples of one or two channels. */
-void output_queue_send(output_queue *wire, callback_facts facts, float *samples);
+void output_queue_send(output_queue *queue, callback_facts facts, float *samples);

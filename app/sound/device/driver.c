@@ -17,7 +17,7 @@ static const double LATENCY_SECONDS[SOUND_DIRECTIONS] = {
 struct driver_stream {
     PaStream *handle;
     sound_ports *ports;
-    device_link *line;
+    device_link *link;
     uint64_t attempt;
     audio_format format;
 };
@@ -53,6 +53,8 @@ void driver_list_devices(sound_device_list *list) {
         device->channels[SOUND_OUTPUT] = usable_channels(info->maxOutputChannels);
         device->is_default[SOUND_INPUT] = i == Pa_GetDefaultInputDevice();
         device->is_default[SOUND_OUTPUT] = i == Pa_GetDefaultOutputDevice();
+        device->leads_to_server =
+            Pa_GetHostApiInfo(info->hostApi)->type == paALSA && alsa_leads_to_server(info->name);
     }
 }
 
@@ -75,13 +77,13 @@ static int call_back(const void *input, void *output, unsigned long count,
     } else if (output) {
         output_queue_send(&stream->ports->output, facts, output);
     }
-    device_link_fed(stream->line, stream->attempt);
+    device_link_called_back(stream->link, stream->attempt);
     return paContinue;
 }
 
 static void note_end(void *context) {
     const driver_stream *stream = context;
-    device_link_ended(stream->line, stream->attempt);
+    device_link_ended(stream->link, stream->attempt);
 }
 
 static PaError start_stream(driver_stream *stream, sound_direction direction,
@@ -115,30 +117,32 @@ static PaError start_stream(driver_stream *stream, sound_direction direction,
 }
 
 driver_stream *driver_open(sound_ports *ports, sound_direction direction,
-                           const device_request *wish, const sound_device *device, size_t index,
-                           cqt_error *error) {
+                           const device_request *request, const sound_device_list *list,
+                           const sound_device *device, cqt_error *error) {
+    const sound_device *actual = catalog_resolve(list, device, direction);
     driver_stream *stream = malloc(sizeof *stream);
     if (!stream) {
         cqt_out_of_memory(error);
         return NULL;
     }
-    const unsigned usual = device->channels[direction] < 2 ? 1 : 2;
-    const unsigned needed = channel_needs(wish->channel);
+    const unsigned usual = actual->channels[direction] < 2 ? 1 : 2;
+    const unsigned needed = channel_needs(request->channel);
     *stream = (driver_stream){
         .ports = ports,
-        .line = &ports->lines[direction],
-        .attempt = wish->attempt,
-        .format = {device->sample_rate, needed > usual ? needed : usual},
+        .link = &ports->lines[direction],
+        .attempt = request->attempt,
+        .format = {actual->sample_rate, needed > usual ? needed : usual},
     };
     const char *word = catalog_direction_word(direction);
-    const PaError result = start_stream(stream, direction, device, index);
+    const PaError result =
+        start_stream(stream, direction, device, (size_t)(device - list->devices));
     if (result != paNoError) {
-        cqt_fail(error, CQT_ERROR_DEVICE, "cannot open the audio %s \"%s\": %s", word, device->name,
+        cqt_fail(error, CQT_ERROR_DEVICE, "cannot open the audio %s \"%s\": %s", word, actual->name,
                  Pa_GetErrorText(result));
         driver_close(stream);
         return NULL;
     }
-    report_verbose("audio %s \"%s\" (%s): %u Hz, %u channels", word, device->name, device->host_api,
+    report_verbose("audio %s \"%s\" (%s): %u Hz, %u channels", word, actual->name, actual->host_api,
                    stream->format.sample_rate, stream->format.channels);
     return stream;
 }

@@ -14,9 +14,9 @@ void driver_list_devices(sound_device_list *list);
 
 typedef struct driver_stream driver_stream;
 
-/** Opens an entry of the list at its own rate, and starts calling back on that direction's line
- *  and wire. */
+/** Opens an entry of the list at its own rate, and starts calling back on that direction's link
+ *  and queue. */
 driver_stream *driver_open(sound_ports *ports, sound_direction direction,
-                           const device_request *wish, const sound_device *device, size_t index,
-                           cqt_error *error);
+                           const device_request *request, const sound_device_list *list,
+                           const sound_device *device, cqt_error *error);
 void driver_close(driver_stream *stream);

@@ -12,3 +12,4 @@ typedef struct {
 } sound_ports;
 
 sound_ports *sound_system_ports(sound_system *sound);
+device_link *sound_system_link(sound_system *sound, sound_direction direction);

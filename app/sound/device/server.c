@@ -4,6 +4,7 @@
 
 #include <pulse/pulseaudio.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 static sound_device *add_device(sound_device_list *list, const char *id, const char *description,
@@ -43,6 +44,23 @@ static void add_sink(pa_context *context, const pa_sink_info *sink, int last, vo
     }
 }
 
+static void mark_default(sound_device_list *list, sound_direction direction, const char *id) {
+    for (size_t i = 0; id && i < list->count; i++) {
+        sound_device *device = &list->devices[i];
+        device->is_server_default |= device->channels[direction] > 0 && strcmp(device->id, id) == 0;
+    }
+}
+
+/** libpulse lets these variables replace the server's defaults. */
+static void mark_defaults(pa_context *context, const pa_server_info *server, void *list) {
+    (void)context;
+    const char *source = getenv("PULSE_SOURCE"), *sink = getenv("PULSE_SINK");
+    if (server) {
+        mark_default(list, SOUND_INPUT, source && *source ? source : server->default_source_name);
+        mark_default(list, SOUND_OUTPUT, sink && *sink ? sink : server->default_sink_name);
+    }
+}
+
 static bool connect_to_server(pa_mainloop *loop, pa_context *context) {
     if (pa_context_connect(context, NULL, PA_CONTEXT_NOAUTOSPAWN, NULL) < 0) {
         return false;
@@ -74,6 +92,7 @@ void server_list_devices(sound_device_list *list) {
         if (connect_to_server(loop, context)) {
             complete(loop, pa_context_get_source_info_list(context, add_source, list));
             complete(loop, pa_context_get_sink_info_list(context, add_sink, list));
+            complete(loop, pa_context_get_server_info(context, mark_defaults, list));
         }
         pa_context_disconnect(context);
         pa_context_unref(context);

@@ -18,7 +18,7 @@ static void ignore_jack(const char *message) {
 
 /** PortAudio's traces, and what Mesa, fontconfig and libpulse say when the home folder is
  *  read-only. */
-static bool is_chatter(const char *bytes, size_t count) {
+static bool is_library_message(const char *bytes, size_t count) {
     static const char *const marks[] = {"' failed in '", " for shader cache ",
                                         "No writable cache directories",
                                         "Failed to create secure directory"};
@@ -29,9 +29,9 @@ static bool is_chatter(const char *bytes, size_t count) {
     return found && !memmem(bytes, count, "tonefall: ", strlen("tonefall: "));
 }
 
-static ssize_t write_unless_chatter(void *cookie, const char *bytes, size_t count) {
+static ssize_t write_filtered(void *cookie, const char *bytes, size_t count) {
     (void)cookie;
-    if (is_chatter(bytes, count)) {
+    if (is_library_message(bytes, count)) {
         return (ssize_t)count;
     }
     const ssize_t written = write(STDERR_FILENO, bytes, count);
@@ -45,7 +45,7 @@ void stderr_filter_install(void) {
 
     /* PortAudio traces each failed call to stderr, and does not export its hook for that. glibc
      * lets a program replace the stream, and each line then arrives as one write. */
-    FILE *filter = fopencookie(NULL, "w", (cookie_io_functions_t){.write = write_unless_chatter});
+    FILE *filter = fopencookie(NULL, "w", (cookie_io_functions_t){.write = write_filtered});
     if (filter) {
         static char line[BUFSIZ];
         setvbuf(filter, line, _IOLBF, sizeof line);

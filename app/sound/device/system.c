@@ -8,12 +8,12 @@
 #include <math.h>
 #include <stdlib.h>
 
-static const double PATIENCE_SECONDS = 0.5;
+static const double EXIT_WAIT_SECONDS = 0.5;
 static const double IDLE_SECONDS = 3600;
 /* Looking for devices is not free, so tries slow down as they fail. */
 static const double RETRY_STEP_SECONDS = 0.1, LONGEST_RETRY_SECONDS = 2;
 
-/** How the thread is getting on with one line's attempt. */
+/** The thread's progress with one link's attempt. */
 typedef struct {
     uint64_t attempt;
     driver_stream *stream;
@@ -24,8 +24,8 @@ typedef struct {
 struct sound_system {
     sound_ports ports;
     pthread_t thread;
-    atomic_bool quitting;
-    wakeup request, listed, finished;
+    atomic_bool quitting, refresh_wanted;
+    wakeup changed, listed, finished;
 
     pthread_mutex_t lock;
     sound_device_list published;
@@ -48,9 +48,9 @@ static bool restart_driver(sound_system *sound, cqt_error *error) {
 }
 
 /** The server's devices are always fresh; PortAudio's only when it can be restarted. */
-static bool list_devices(sound_system *sound, cqt_error *error) {
+static bool list_devices(sound_system *sound, bool restart, cqt_error *error) {
     *error = (cqt_error){0};
-    const bool started = restart_driver(sound, error);
+    const bool started = (sound->started && !restart) || restart_driver(sound, error);
     driver_list_devices(&sound->list);
     if (started) {
         server_list_devices(&sound->list);
@@ -66,58 +66,65 @@ static bool list_devices(sound_system *sound, cqt_error *error) {
 }
 
 static driver_stream *open_stream(sound_system *sound, sound_direction direction,
-                                  const device_request *wish, cqt_error *error) {
-    const bool stale = !sound->started || sound->connections[direction].failures || wish->steps;
-    if (stale && !list_devices(sound, error)) {
+                                  const device_request *request, cqt_error *error) {
+    const bool restart = sound->connections[direction].failures || request->steps;
+    if (!list_devices(sound, restart, error)) {
         return NULL;
     }
-    const sound_device *device = catalog_pick(&sound->list, direction, wish, error);
+    const sound_device *device = catalog_pick(&sound->list, direction, request, error);
     if (!device) {
         return NULL;
     }
-    device_link *line = &sound->ports.lines[direction];
-    device_link_found(line, wish->attempt, device);
-    const size_t index = (size_t)(device - sound->list.devices);
-    driver_stream *stream = driver_open(&sound->ports, direction, wish, device, index, error);
+    device_link *link = &sound->ports.lines[direction];
+    char label[SOUND_NAME_BYTES];
+    catalog_label(&sound->list, device, direction, label);
+    device_link_found(link, request->attempt, device, label);
+    driver_stream *stream =
+        driver_open(&sound->ports, direction, request, &sound->list, device, error);
     if (stream) {
-        device_link_opened(line, wish->attempt, device->sample_rate);
+        device_link_opened(link, request->attempt,
+                           catalog_resolve(&sound->list, device, direction)->sample_rate);
     }
     return stream;
 }
 
-/** Brings one line's stream into step with its wish. Returns when it next needs attention. */
-static double tend(sound_system *sound, sound_direction direction) {
-    connection *link = &sound->connections[direction];
-    const device_request wish = device_link_read_request(&sound->ports.lines[direction]);
-    if (wish.attempt != link->attempt) {
-        driver_close(link->stream);
-        *link = (connection){.attempt = wish.attempt};
-        return 0; /* Closing may have taken long, so read the wish again. */
+/** Opens or closes a stream to match one link's request. Returns when it next needs attention. */
+static double update_connection(sound_system *sound, sound_direction direction) {
+    connection *current = &sound->connections[direction];
+    const device_request request = device_link_read_request(&sound->ports.lines[direction]);
+    if (request.attempt != current->attempt) {
+        driver_close(current->stream);
+        *current = (connection){.attempt = request.attempt};
+        return 0; /* Closing may have taken long, so read the request again. */
     }
-    if (!wish.wanted || link->stream) {
+    if (!request.wanted || current->stream) {
         return INFINITY;
     }
-    if (clock_seconds() < link->retry_seconds) {
-        return link->retry_seconds;
+    if (clock_seconds() < current->retry_seconds) {
+        return current->retry_seconds;
     }
 
     cqt_error error;
-    if (!(link->stream = open_stream(sound, direction, &wish, &error))) {
-        device_link_refused(&sound->ports.lines[direction], wish.attempt, &error);
-        link->retry_seconds =
-            clock_seconds() + fmin(link->failures++ * RETRY_STEP_SECONDS, LONGEST_RETRY_SECONDS);
+    if (!(current->stream = open_stream(sound, direction, &request, &error))) {
+        device_link_refused(&sound->ports.lines[direction], request.attempt, &error);
+        current->retry_seconds =
+            clock_seconds() + fmin(current->failures++ * RETRY_STEP_SECONDS, LONGEST_RETRY_SECONDS);
     }
     return 0;
 }
 
 static void *run(void *context) {
     sound_system *sound = context;
-    list_devices(sound, &(cqt_error){0});
+    list_devices(sound, true, &(cqt_error){0});
     while (!atomic_load(&sound->quitting)) {
-        const double input_due = tend(sound, SOUND_INPUT), output_due = tend(sound, SOUND_OUTPUT);
+        if (atomic_exchange(&sound->refresh_wanted, false)) {
+            list_devices(sound, true, &(cqt_error){0});
+        }
+        const double input_due = update_connection(sound, SOUND_INPUT),
+                     output_due = update_connection(sound, SOUND_OUTPUT);
         const double wait_seconds = fmin(input_due, output_due) - clock_seconds();
         if (wait_seconds > 0) {
-            wakeup_wait(&sound->request, fmin(wait_seconds, IDLE_SECONDS));
+            wakeup_wait(&sound->changed, fmin(wait_seconds, IDLE_SECONDS));
         }
     }
     driver_close(sound->connections[SOUND_INPUT].stream);
@@ -132,7 +139,7 @@ static void free_system(sound_system *sound) {
     device_link_destroy(&sound->ports.lines[SOUND_OUTPUT]);
     input_queue_destroy(&sound->ports.input);
     output_queue_destroy(&sound->ports.output);
-    wakeup_destroy(&sound->request);
+    wakeup_destroy(&sound->changed);
     wakeup_destroy(&sound->listed);
     wakeup_destroy(&sound->finished);
     pthread_mutex_destroy(&sound->lock);
@@ -142,9 +149,9 @@ static void free_system(sound_system *sound) {
 sound_system *sound_system_create(cqt_error *error) {
     sound_system *sound = calloc(1, sizeof *sound);
     if (sound) {
-        device_link_init(&sound->ports.lines[SOUND_INPUT], SOUND_INPUT, &sound->request);
-        device_link_init(&sound->ports.lines[SOUND_OUTPUT], SOUND_OUTPUT, &sound->request);
-        wakeup_init(&sound->request);
+        device_link_init(&sound->ports.lines[SOUND_INPUT], SOUND_INPUT, &sound->changed);
+        device_link_init(&sound->ports.lines[SOUND_OUTPUT], SOUND_OUTPUT, &sound->changed);
+        wakeup_init(&sound->changed);
         wakeup_init(&sound->listed);
         wakeup_init(&sound->finished);
         pthread_mutex_init(&sound->lock, NULL);
@@ -163,8 +170,8 @@ void sound_system_destroy(sound_system *sound) {
         return;
     }
     atomic_store(&sound->quitting, true);
-    wakeup_signal(&sound->request);
-    if (wakeup_wait(&sound->finished, PATIENCE_SECONDS)) {
+    wakeup_signal(&sound->changed);
+    if (wakeup_wait(&sound->finished, EXIT_WAIT_SECONDS)) {
         pthread_join(sound->thread, NULL);
         free_system(sound);
     } else {
@@ -189,6 +196,22 @@ bool sound_system_devices(sound_system *sound, double seconds, sound_device_list
     pthread_mutex_unlock(&sound->lock);
     return failure.code == CQT_OK ||
            cqt_fail(error, failure.code, "no audio device is listed: %s", failure.message);
+}
+
+void sound_system_refresh(sound_system *sound) {
+    atomic_store(&sound->refresh_wanted, true);
+    wakeup_signal(&sound->changed);
+}
+
+void sound_system_choices(sound_system *sound, sound_direction direction, channel_choice channel,
+                          sound_choice_list *offered) {
+    pthread_mutex_lock(&sound->lock);
+    catalog_choices(&sound->published, direction, channel, offered);
+    pthread_mutex_unlock(&sound->lock);
+}
+
+device_link *sound_system_link(sound_system *sound, sound_direction direction) {
+    return &sound->ports.lines[direction];
 }
 
 sound_ports *sound_system_ports(sound_system *sound) {

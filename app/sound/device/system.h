@@ -1,4 +1,4 @@
-/** The computer's sound system, kept at arm's length.
+/** The computer's sound system, called from a thread of its own.
  *
  *  PortAudio's calls hang for as long as a sound server is frozen, so one thread makes them all,
  *  and nothing declared in this folder waits for it unless it says so. That thread also opens a
@@ -27,7 +27,11 @@ typedef struct {
     unsigned sample_rate;
     unsigned channels[SOUND_DIRECTIONS]; /**< 0 in a direction that it does not serve. */
     bool is_default[SOUND_DIRECTIONS];
-    bool is_monitor; /**< An input that carries what an output plays. */
+    bool is_monitor;        /**< An input that carries what an output plays. */
+    bool is_server_default; /**< The server's own default source or sink. */
+    bool leads_to_server;   /**< An ALSA name for whichever device that is. */
+    /** The server labels its channels in a way that ALSA's plugins would mix up. */
+    bool needs_own_labels;
 } sound_device;
 
 /** A device's place in the list is its index for --input and --output-device. */
@@ -40,9 +44,27 @@ typedef struct {
 bool sound_system_devices(sound_system *sound, double seconds, sound_device_list *list,
                           cqt_error *error);
 
+/** Asks for the list to be made again, with the devices that have come or gone. */
+void sound_system_refresh(sound_system *sound);
+
+typedef struct {
+    char key[SOUND_NAME_BYTES];   /**< What selects it, in any run. Empty for the default. */
+    char label[SOUND_NAME_BYTES]; /**< What to show. */
+} sound_choice;
+
+typedef struct {
+    sound_choice choices[SOUND_MAX_DEVICES];
+    size_t count;
+} sound_choice_list;
+
+/** The devices of the newest list that are worth offering to a person and have `channel`, the
+ *  default first. Does not wait. */
+void sound_system_choices(sound_system *sound, sound_direction direction, channel_choice channel,
+                          sound_choice_list *offered);
+
 typedef enum {
     SOUND_CLOSED,  /**< Not asked for. */
-    SOUND_OPENING, /**< It has a sentence only once it takes suspiciously long. */
+    SOUND_OPENING, /**< It has a sentence only once it takes unusually long. */
     SOUND_RUNNING,
     SOUND_ABSENT, /**< There is no such device yet, or it is busy. Tries go on. */
     SOUND_LOST,   /**< It ran, then it or the server failed or froze. Tries go on. */
@@ -51,6 +73,7 @@ typedef enum {
 
 typedef struct {
     sound_state state;
-    char device[SOUND_NAME_BYTES];       /**< The last one opened; else empty. */
+    char device[SOUND_NAME_BYTES];       /**< The last one opened, as a person calls it. */
+    char key[SOUND_NAME_BYTES];          /**< The key of its sound_choice. */
     char sentence[2 * SOUND_NAME_BYTES]; /**< What is wrong, for the user; else empty. */
 } sound_status;
