@@ -188,7 +188,7 @@ static void free_player(player *output) {
 player *player_create(sound_system *sound, const char *device, cqt_error *error) {
     player *output = calloc(1, sizeof *output);
     if (output) {
-        output->line = &sound_system_ports(sound)->lines[SOUND_OUTPUT];
+        output->line = sound_system_link(sound, SOUND_OUTPUT);
         output->wire = &sound_system_ports(sound)->output;
         output->deck.course.speed = 1;
         output->deck.course.pass = atomic_load(&output->wire->music.pass);
@@ -223,6 +223,17 @@ void player_set_take(player *output, take *audio) {
     /* A round that began before this may still be reading, but stops at its next block. */
     pthread_mutex_lock(&output->reading);
     pthread_mutex_unlock(&output->reading);
+}
+
+void player_replace_take(player *output, take *audio) {
+    transport_replace_take(&output->deck, audio, lock_deck(output));
+    unlock_deck(output);
+    pthread_mutex_lock(&output->reading);
+    pthread_mutex_unlock(&output->reading);
+}
+
+void player_use_output(player *output, const char *device) {
+    device_link_switch(output->line, device);
 }
 
 void player_play(player *output) {

@@ -19,6 +19,14 @@ void player_destroy(player *output);
  *  waits for it. The take before it is no longer in use on return. */
 void player_set_take(player *output, take *audio);
 
+/** Goes on in another take, with the same position, range and state. The take before it is no
+ *  longer in use on return. */
+void player_replace_take(player *output, take *audio);
+
+/** Moves to this output, named as for player_create or by a sound_choice's key. One that is
+ *  missing shows as SOUND_ABSENT, and is waited for. */
+void player_use_output(player *output, const char *device);
+
 /** From the playhead, or from the start of the range if the playhead is at its end. */
 void player_play(player *output);
 void player_pause(player *output);

@@ -68,6 +68,16 @@ void transport_set_take(transport *deck, take *audio, double now) {
     jump(deck, 0, now);
 }
 
+void transport_replace_take(transport *deck, take *audio, double now) {
+    if (!deck->course.audio || !audio) {
+        transport_set_take(deck, audio, now);
+        return;
+    }
+    const double seconds = committed_seconds(deck, now);
+    deck->course.audio = audio;
+    carry_on(deck, seconds, now);
+}
+
 void transport_set_playing(transport *deck, bool playing, double now) {
     if (!deck->course.audio || playing == deck->playing) {
         return;

@@ -20,8 +20,9 @@ typedef struct {
     mark_history history;
 } transport;
 
-/* The first five do what their namesakes in player.h say. Times are clock_seconds. */
+/* The first six do what their namesakes in player.h say. Times are clock_seconds. */
 void transport_set_take(transport *deck, take *audio, double now);
+void transport_replace_take(transport *deck, take *audio, double now);
 void transport_set_playing(transport *deck, bool playing, double now);
 void transport_seek(transport *deck, double seconds, double now);
 void transport_set_speed(transport *deck, double speed, double now);
