@@ -134,6 +134,31 @@ static bool open_track(muxer *mux, muxer_track *track, const char *options, cqt_
                  error);
 }
 
+static enum AVSampleFormat sample_type(enum AVCodecID codec) {
+    switch (codec) {
+    case AV_CODEC_ID_FLAC:
+        return AV_SAMPLE_FMT_S32;
+    case AV_CODEC_ID_AAC:
+        return AV_SAMPLE_FMT_FLTP;
+    default:
+        return AV_SAMPLE_FMT_FLT;
+    }
+}
+
+/** More than two channels are inputs, not loudspeakers, so they get no positions. */
+static void set_channels(muxer *mux, AVCodecContext *encoder, unsigned channels) {
+    enum { LEAST_FLAC_CHANNELS_WITH_LFE = 6 };
+    if (channels <= 2) {
+        av_channel_layout_default(&encoder->ch_layout, (int)channels);
+        return;
+    }
+    encoder->ch_layout =
+        (AVChannelLayout){.order = AV_CHANNEL_ORDER_UNSPEC, .nb_channels = (int)channels};
+    if (encoder->codec_id == AV_CODEC_ID_FLAC && channels >= LEAST_FLAC_CHANNELS_WITH_LFE) {
+        av_dict_set(&mux->format->metadata, "WAVEFORMATEXTENSIBLE_CHANNEL_MASK", "0x0", 0);
+    }
+}
+
 bool muxer_add_audio(muxer *mux, const audio_track *track, cqt_error *error) {
     const AVCodec *codec = avcodec_find_encoder(track->codec);
     if (!codec) {
@@ -141,7 +166,7 @@ bool muxer_add_audio(muxer *mux, const audio_track *track, cqt_error *error) {
                         avcodec_get_name(track->codec));
     }
     const bool flac = track->codec == AV_CODEC_ID_FLAC;
-    const sample_layout stored = {track->stored, flac ? AV_SAMPLE_FMT_S32 : codec->sample_fmts[0]};
+    const sample_layout stored = {track->stored, sample_type(track->codec)};
     AVCodecContext *encoder = mux->audio.encoder = avcodec_alloc_context3(codec);
     mux->queue = av_audio_fifo_alloc(stored.type, (int)stored.format.channels, PIECE_SAMPLES);
     if (!encoder || !mux->queue) {
@@ -152,7 +177,7 @@ bool muxer_add_audio(muxer *mux, const audio_track *track, cqt_error *error) {
     encoder->sample_rate = (int)stored.format.sample_rate;
     encoder->time_base = (AVRational){1, encoder->sample_rate};
     encoder->bit_rate = track->bit_rate;
-    av_channel_layout_default(&encoder->ch_layout, (int)stored.format.channels);
+    set_channels(mux, encoder, stored.format.channels);
     return open_track(mux, &mux->audio, NULL, error) &&
            converter_set(&mux->convert, (sample_layout){track->given, AV_SAMPLE_FMT_FLT}, stored,
                          error);
