@@ -1,6 +1,6 @@
 #include "app/formats/chain.h"
 
-#include <libavutil/avstring.h>
+#include <libavutil/crc.h>
 #include <libavutil/intreadwrite.h>
 #include <libavutil/macros.h>
 #include <stdlib.h>
@@ -11,33 +11,36 @@ enum {
     OGG_FLAGS_AT = 5,
     OGG_FIRST_PAGE = 2,
     OGG_LAST_PAGE = 4,
-    FLAC_SIGNATURE_BYTES = 8,
-    FLAC_SCAN_BYTES = 2048,
+    OGG_SERIAL_AT = 14,
+    OGG_SEQUENCE_AT = 18,
+    OGG_CHECKSUM_AT = 22,
     RIFF_HEADER_BYTES = 12,
     CHUNK_HEADER_BYTES = 8,
     DS64_DATA_SIZE_AT = 16,
-    LARGEST_TAG_BYTES = 1 << 26,
-    LARGEST_PADDING_BYTES = 4096,
 };
 
 static bool is_at(const uint8_t *bytes, const char *text) {
     return memcmp(bytes, text, strlen(text)) == 0;
 }
 
-/** The magic number, then the header of a STREAMINFO block. */
-static bool is_flac_start(const uint8_t *bytes) {
-    return is_at(bytes, "fLaC") && (AV_RB32(bytes + 4) & INT32_MAX) == 34;
+static bool is_intact(const uint8_t *page, size_t size) {
+    const AVCRC *table = av_crc_get_table(AV_CRC_32_IEEE);
+    const size_t rest = OGG_CHECKSUM_AT + 4;
+    uint32_t sum = av_crc(table, 0, page, OGG_CHECKSUM_AT);
+    sum = av_crc(table, sum, (const uint8_t[4]){0}, 4);
+    return av_crc(table, sum, page + rest, size - rest) == AV_RB32(page + OGG_CHECKSUM_AT);
 }
 
-static link_kind kind_ahead(input *in) {
-    const uint8_t *bytes;
-    if (input_peek(in, RIFF_HEADER_BYTES, &bytes) < RIFF_HEADER_BYTES) {
-        return LINK_WHOLE;
+static void check_ogg_sequence(chain_link *link) {
+    const uint8_t *page;
+    const size_t size = (size_t)link->bytes_left;
+    if (input_peek(link->in, size, &page) == size && is_intact(page, size)) {
+        const uint32_t serial = AV_RL32(page + OGG_SERIAL_AT);
+        const uint32_t number = AV_RL32(page + OGG_SEQUENCE_AT);
+        link->lost_page |= serial == link->page_serial && number > link->next_page;
+        link->page_serial = serial;
+        link->next_page = number + 1;
     }
-    if ((is_at(bytes, "RIFF") || is_at(bytes, "RF64")) && is_at(bytes + 8, "WAVE")) {
-        return LINK_WAV;
-    }
-    return is_at(bytes, "OggS") ? LINK_OGG : is_flac_start(bytes) ? LINK_FLAC : LINK_WHOLE;
 }
 
 static void next_ogg_page(chain_link *link) {
@@ -66,17 +69,12 @@ static void next_ogg_page(chain_link *link) {
     for (size_t segment = OGG_HEADER_BYTES; segment < present; segment++) {
         link->bytes_left += page[segment];
     }
+    check_ogg_sequence(link);
 }
 
-static void scan_flac(chain_link *link) {
-    const uint8_t *bytes;
-    const size_t present = input_peek(link->in, FLAC_SCAN_BYTES, &bytes);
-    size_t clear = !link->past_headers;
-    while (clear + FLAC_SIGNATURE_BYTES <= present && !is_flac_start(bytes + clear)) {
-        clear++;
-    }
-    link->past_headers = true;
-    link->bytes_left = (int64_t)(present < FLAC_SIGNATURE_BYTES ? present : clear);
+/** Sets the link to run as far as no tag or other file is seen to start. */
+static void scan_audio(chain_link *link) {
+    link->bytes_left = (int64_t)tags_audio_bytes(link->in);
     link->ended = link->bytes_left == 0;
 }
 
@@ -96,8 +94,8 @@ static bool find_wav_data(chain_link *link) {
         const size_t long_size_end = at + DS64_DATA_SIZE_AT + sizeof(uint64_t);
         if (is_at(bytes + at, "data")) {
             const int64_t stated = long_size >= 0 ? long_size : size;
-            link->bytes_left = (int64_t)at + CHUNK_HEADER_BYTES + stated;
             link->promised = !is_placeholder(stated);
+            link->bytes_left = (int64_t)at + CHUNK_HEADER_BYTES + (link->promised ? stated : 0);
             link->samples_at = input_position(link->in) + (int64_t)at + CHUNK_HEADER_BYTES;
             return has_format;
         }
@@ -111,47 +109,29 @@ static bool find_wav_data(chain_link *link) {
     return false;
 }
 
-static bool is_chunk(const uint8_t *bytes) {
-    for (int i = 0; i < 4; i++) {
-        const int letter = av_tolower(bytes[i]);
-        if (!av_isdigit(letter) && (letter < 'a' || letter > 'z') && letter != ' ' &&
-            letter != '_') {
-            return false;
-        }
-    }
-    return AV_RL32(bytes + 4) < LARGEST_TAG_BYTES;
-}
-
-static bool is_wav_trailer(const uint8_t *bytes) {
-    return is_chunk(bytes) || is_at(bytes, "RIFF") || is_at(bytes, "RF64") || is_at(bytes, "ID3") ||
-           is_at(bytes, "APETAGEX");
-}
-
-/** At the stated end of the samples: only a tag, padding or another file bears it out. */
+/** Only a tag, padding or another file bears out the stated end of the samples. */
 static void judge_wav_end(chain_link *link) {
-    const uint8_t *bytes;
-    const size_t enough = link->promised ? LARGEST_PADDING_BYTES : CHUNK_HEADER_BYTES + 1;
-    const size_t present = input_peek(link->in, enough, &bytes);
-    if (present < enough) {
-        link->ended = link->promised || (present == CHUNK_HEADER_BYTES && is_chunk(bytes));
-    } else {
-        link->ended = is_wav_trailer(bytes) || (bytes[0] == 0 && is_wav_trailer(bytes + 1));
-    }
-    link->faulty |= !link->ended && link->promised;
+    link->ended = link->promised && tags_end_wav(link->in);
+    link->faulty |= link->promised && !link->ended;
     link->promised = false;
-    link->bytes_left = INT64_MAX;
+    if (!link->ended) {
+        scan_audio(link);
+    }
 }
 
 chain_link chain_begin(input *in) {
-    chain_link link = {.in = in, .kind = kind_ahead(in)};
-    if (link.kind == LINK_WHOLE || (link.kind == LINK_WAV && !find_wav_data(&link))) {
-        return (chain_link){.in = in, .kind = LINK_WHOLE};
+    tags_skip_leading(in);
+    chain_link link = {.in = in, .kind = tags_stream_ahead(in)};
+    if (link.kind == STREAM_OTHER || (link.kind == STREAM_WAV && !find_wav_data(&link))) {
+        tags_hide_trailing(in);
+        return (chain_link){.in = in, .kind = STREAM_OTHER};
     }
+    link.bytes_left += link.kind == STREAM_FLAC; /* Past its own signature. */
     return link;
 }
 
 size_t chain_read(chain_link *link, uint8_t *bytes, size_t size) {
-    if (link->kind == LINK_WHOLE) {
+    if (link->kind == STREAM_OTHER) {
         return input_read(link->in, bytes, size);
     }
     if (link->header_only && input_position(link->in) >= link->samples_at) {
@@ -159,7 +139,7 @@ size_t chain_read(chain_link *link, uint8_t *bytes, size_t size) {
     }
     if (link->bytes_left == 0 && !link->ended) {
         static void (*const look_ahead[])(chain_link *) = {
-            [LINK_OGG] = next_ogg_page, [LINK_FLAC] = scan_flac, [LINK_WAV] = judge_wav_end};
+            [STREAM_OGG] = next_ogg_page, [STREAM_FLAC] = scan_audio, [STREAM_WAV] = judge_wav_end};
         look_ahead[link->kind](link);
     }
     if (link->ended) {
@@ -168,30 +148,18 @@ size_t chain_read(chain_link *link, uint8_t *bytes, size_t size) {
     size = input_read(link->in, bytes, (size_t)FFMIN((int64_t)size, link->bytes_left));
     link->bytes_left -= (int64_t)size;
     link->ended = size == 0;
-    link->faulty |= link->ended && (link->promised || link->kind == LINK_OGG);
+    link->faulty |= link->ended && (link->promised || link->kind == STREAM_OGG);
     return size;
 }
 
-static void skip_wav_tags(input *in) {
-    const uint8_t *bytes;
-    while (kind_ahead(in) == LINK_WHOLE &&
-           input_peek(in, CHUNK_HEADER_BYTES, &bytes) == CHUNK_HEADER_BYTES &&
-           (bytes[0] == 0 || is_chunk(bytes))) {
-        input_skip(in, bytes[0] == 0 ? 1 : CHUNK_HEADER_BYTES + (int64_t)AV_RL32(bytes + 4));
-    }
-}
-
 bool chain_continues(chain_link *link) {
-    if (link->kind == LINK_WHOLE) {
+    if (link->kind == STREAM_OTHER) {
         return false;
     }
     uint8_t unwanted[4096];
     while (chain_read(link, unwanted, sizeof unwanted) > 0) {
     }
-    if (link->kind == LINK_WAV) {
-        skip_wav_tags(link->in);
-    }
     const uint8_t *bytes;
-    return kind_ahead(link->in) != LINK_WHOLE &&
+    return tags_skip_to_stream(link->in) &&
            input_peek(link->in, OGG_HEADER_BYTES, &bytes) == OGG_HEADER_BYTES;
 }

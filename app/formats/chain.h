@@ -5,19 +5,19 @@
  *  those three are read here, front to back; other containers pass through whole. */
 #pragma once
 
-#include "app/formats/input.h"
-
-typedef enum { LINK_WHOLE, LINK_OGG, LINK_FLAC, LINK_WAV } link_kind;
+#include "app/formats/tags.h"
 
 typedef struct {
     input *in;
-    link_kind kind;
+    stream_kind kind;
     int64_t bytes_left; /**< Until the next place where the link might end. */
     bool ended;
     bool faulty;       /**< Cut short, or at odds with its own framing. */
     bool past_headers; /**< So the next header met begins another link. */
     /** Whether more bytes are promised: by a WAV's length, or by an Ogg page that is not last. */
     bool promised;
+    uint32_t page_serial, next_page; /**< The Ogg stream last seen, and the page due in it. */
+    bool lost_page;
     int64_t samples_at; /**< Where in the input a WAV's header ends. */
     bool header_only;   /**< While this is set, a WAV seems to end there. */
 } chain_link;

@@ -60,24 +60,36 @@ void converter_clear(converter *convert) {
     *convert = (converter){0};
 }
 
+/** Pushes silence after the end, and returns how many samples are still owed. */
+static int prepare_flush(converter *convert) {
+    const int64_t from = convert->from.format.sample_rate, to = convert->to.format.sample_rate;
+    const int64_t owed = av_rescale(convert->samples_in, to, from) - convert->samples_out;
+    if (owed <= 0) {
+        return 0;
+    }
+    const int code = swr_inject_silence(convert->context, (int)(FILTER_TAPS * (from / to + 2)));
+    return code < 0 ? code : (int)owed;
+}
+
 bool converter_run(converter *convert, const uint8_t *const *planes, int count, cqt_error *error) {
     const uint8_t *in[AUDIO_MAX_CHANNELS] = {0};
     const bool planar = av_sample_fmt_is_planar(convert->from.type);
     for (unsigned i = 0; planes && i < (planar ? convert->from.format.channels : 1); i++) {
         in[i] = planes[i];
     }
-    int code = swr_get_out_samples(convert->context, count);
+    const int most = planes ? swr_get_out_samples(convert->context, count) : prepare_flush(convert);
+    int code = most;
     if (code > convert->capacity) {
-        const int needed = code;
         av_freep(&convert->planes[0]);
-        code = av_samples_alloc(convert->planes, NULL, (int)convert->to.format.channels, needed,
+        code = av_samples_alloc(convert->planes, NULL, (int)convert->to.format.channels, most,
                                 convert->to.type, 0);
-        convert->capacity = code >= 0 ? needed : 0;
+        convert->capacity = code >= 0 ? most : 0;
     }
-    if (code >= 0) {
-        code = swr_convert(convert->context, convert->planes, convert->capacity, planes ? in : NULL,
-                           count);
+    if (code >= 0 && (planes || most > 0)) {
+        code = swr_convert(convert->context, convert->planes, most, planes ? in : NULL, count);
     }
     convert->count = FFMAX(code, 0);
+    convert->samples_in += count;
+    convert->samples_out += convert->count;
     return code >= 0 || ffmpeg_fail(error, code, "cannot convert the audio");
 }

@@ -1,15 +1,17 @@
 #include "app/formats/decoder.h"
 
 #include "app/formats/converter.h"
-#include "app/formats/demuxer.h"
 #include "app/formats/energy.h"
+#include "app/formats/timeline.h"
 #include "app/platform/report.h"
+#include "app/platform/text.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_PIECE_SAMPLES = 1 << 15 };
+/* The highest rate that is read, to be resampled, is that of DSD1024's bytes. */
+enum { MAX_PIECE_SAMPLES = 1 << 15, MAX_SOURCE_RATE = 6144000 };
 
 /* The transform takes anything larger for infinite. */
 static const float LARGEST_SAMPLE = 1e15F;
@@ -26,14 +28,19 @@ typedef struct {
 
 struct decoder {
     char *name;
-    channel_choice channel;
+    decoder_options choices;
     audio_format format;
+    audio_format source; /**< Of the first frame. */
     input *in;
     chain_link link;
-    demuxer *demux;       /**< NULL after the last link. */
-    const AVFrame *frame; /**< Decoded, and not yet converted. */
+    demuxer *demux; /**< NULL after the last link. */
+    timeline clock;
+    const AVFrame *frame;   /**< Decoded, and not yet converted. */
+    double silence_seconds; /**< Comes before `frame`. */
+    bool silence_lost;
+    int64_t silence_left; /**< Samples of it that are due now. */
     converter to_float;
-    converter to_format; /**< In use while the stream's format is not the first one. */
+    converter to_format; /**< In use while the stream's format is not `format`. */
     const float *pending;
     size_t pending_count;
     float mono[MAX_PIECE_SAMPLES];
@@ -42,15 +49,23 @@ struct decoder {
     int64_t first_position; /**< Of the first frame, as tags and pictures come before it. */
     int64_t position, samples_before_position;
     double mix_energy, channel_energy;
-    finding damage, non_finite, cancelling, reduced;
+    finding damage, non_finite, cancelling, reduced, gap, leap;
+    bool tracks_noted;
 };
 
 static audio_format format_of(const AVFrame *frame) {
     return (audio_format){(unsigned)frame->sample_rate, (unsigned)frame->ch_layout.nb_channels};
 }
 
-static bool check_format(audio_format format, cqt_error *error) {
-    if (format.sample_rate < CQT_MIN_SAMPLE_RATE || format.sample_rate > CQT_MAX_SAMPLE_RATE) {
+static bool check_format(const decoder *dec, audio_format format, cqt_error *error) {
+    const bool high = format.sample_rate > CQT_MAX_SAMPLE_RATE;
+    if (high && format.sample_rate <= MAX_SOURCE_RATE) {
+        if (!dec->choices.sample_rate && !demuxer_describe_start(dec->demux).dsd) {
+            return cqt_fail(error, CQT_ERROR_IO,
+                            "has a sample rate of %u Hz; the limit is %d, so lower it with --rate",
+                            format.sample_rate, CQT_MAX_SAMPLE_RATE);
+        }
+    } else if (high || format.sample_rate < CQT_MIN_SAMPLE_RATE) {
         return cqt_fail(error, CQT_ERROR_IO, "has a sample rate of %u Hz; the limits are %d and %d",
                         format.sample_rate, CQT_MIN_SAMPLE_RATE, CQT_MAX_SAMPLE_RATE);
     }
@@ -61,12 +76,13 @@ static bool check_format(audio_format format, cqt_error *error) {
 
 static bool open_link(decoder *dec, cqt_error *error) {
     dec->link = chain_begin(dec->in);
-    dec->demux = demuxer_open(&dec->link, &dec->damage.found, error);
+    dec->demux = demuxer_open(&dec->link, dec->choices.track, &dec->damage.found, error);
     return dec->demux != NULL;
 }
 
 /** Moves on to the next link that opens, if there is one. */
 static void next_link(decoder *dec) {
+    timeline_end_link(&dec->clock);
     demuxer_close(dec->demux);
     dec->demux = NULL;
     for (bool more = true; more && !dec->demux;) {
@@ -76,23 +92,59 @@ static void next_link(decoder *dec) {
     }
 }
 
+static void warn_once(const decoder *dec, finding *fault, const char *sentence) {
+    if (fault->found && !fault->reported) {
+        fault->reported = true;
+        report_warning("%s: %s", dec->name, sentence);
+    }
+}
+
+static void accept_frame(decoder *dec, const timed_frame *next) {
+    dec->frame = next->frame;
+    dec->silence_seconds = next->silence_seconds;
+    dec->silence_lost = next->lost;
+    const double at_seconds =
+        dec->format.channels ? (double)dec->samples / dec->format.sample_rate : 0;
+    if (next->leap_seconds > 0) {
+        dec->leap.found = true;
+        warn_once(
+            dec, &dec->leap,
+            string_of("its timestamps leap by %.0f s at %.2f s, which is too far to fill with "
+                      "silence; later sound comes that much earlier",
+                      next->leap_seconds, at_seconds)
+                .text);
+    }
+    if (next->lost && next->silence_seconds > 0 && !dec->damage.found) {
+        dec->gap.found = true;
+        warn_once(dec, &dec->gap,
+                  string_of("%.2f s of sound are missing at %.2f s; this and any later gap are "
+                            "filled with silence",
+                            next->silence_seconds, at_seconds)
+                      .text);
+    }
+    if (demuxer_position(dec->demux) > dec->position) {
+        dec->position = demuxer_position(dec->demux);
+        dec->samples_before_position = dec->samples;
+    }
+}
+
 /** Leaves `frame` NULL at the end of the input. */
 static bool next_frame(decoder *dec, cqt_error *error) {
     while (dec->demux && !dec->frame) {
         cqt_error fault;
-        if (!demuxer_read(dec->demux, &dec->frame, &fault) ||
-            (dec->frame && !check_format(format_of(dec->frame), &fault))) {
+        timed_frame next;
+        if (!timeline_read(&dec->clock, dec->demux, &next, &fault) ||
+            (next.frame && !check_format(dec, format_of(next.frame), &fault))) {
             if (dec->format.channels == 0 || fault.code == CQT_ERROR_MEMORY) {
                 return cqt_fail(error, fault.code, "%s", fault.message);
             }
             dec->damage.found = true;
-            dec->frame = NULL;
+            next.frame = NULL;
         }
-        if (!dec->frame) {
+        if (next.frame) {
+            accept_frame(dec, &next);
+        } else {
             next_link(dec);
-        } else if (demuxer_position(dec->demux) > dec->position) {
-            dec->position = demuxer_position(dec->demux);
-            dec->samples_before_position = dec->samples;
         }
     }
     return true;
@@ -111,9 +163,15 @@ static bool start(decoder *dec, cqt_error *error) {
                         dec->damage.found ? "is damaged, and no audio is left in it"
                                           : "is empty: it has no audio samples");
     }
-    dec->format = format_of(dec->frame);
+    dec->format = dec->source = format_of(dec->frame);
+    if (dec->choices.sample_rate) {
+        dec->format.sample_rate = dec->choices.sample_rate;
+    }
+    while (dec->format.sample_rate > CQT_MAX_SAMPLE_RATE) {
+        dec->format.sample_rate /= 2;
+    }
     dec->first_position = dec->position;
-    return channel_check(dec->channel, dec->format.channels, error);
+    return channel_check(dec->choices.channel, dec->format.channels, error);
 }
 
 const char *decoder_name(const char *path) {
@@ -125,7 +183,7 @@ decoder *decoder_open(const char *path, const decoder_options *choices, cqt_erro
     if (!dec || !(dec->name = strdup(decoder_name(path)))) {
         cqt_out_of_memory(error);
     } else if ((dec->in = input_open(path, error))) {
-        dec->channel = choices->channel;
+        dec->choices = *choices;
         const bool started = start(dec, error);
         /* A read that failed is the better explanation of whatever followed from it. */
         if (input_check(dec->in, error) && started) {
@@ -134,13 +192,6 @@ decoder *decoder_open(const char *path, const decoder_options *choices, cqt_erro
     }
     decoder_close(dec);
     return NULL;
-}
-
-static void warn_once(const decoder *dec, finding *fault, const char *sentence) {
-    if (fault->found && !fault->reported) {
-        fault->reported = true;
-        report_warning("%s: %s", dec->name, sentence);
-    }
 }
 
 static void judge_cancelling(decoder *dec) {
@@ -156,6 +207,7 @@ void decoder_close(decoder *dec) {
         judge_cancelling(dec);
         converter_clear(&dec->to_format);
         converter_clear(&dec->to_float);
+        timeline_end_link(&dec->clock);
         demuxer_close(dec->demux);
         input_close(dec->in);
         free(dec->name);
@@ -219,8 +271,9 @@ static bool convert_frame(decoder *dec, cqt_error *error) {
         set_pending(dec, &dec->to_float);
         return true;
     }
-    dec->reduced.found |= given.format.sample_rate > dec->format.sample_rate ||
-                          given.format.channels > dec->format.channels;
+    dec->reduced.found |=
+        (!dec->choices.sample_rate && given.format.sample_rate > dec->source.sample_rate) ||
+        given.format.channels > dec->format.channels;
     const bool converted =
         converter_set(&dec->to_format, floats, (sample_layout){dec->format, floats.type}, error) &&
         converter_run(&dec->to_format, (const uint8_t *const *)dec->to_float.planes,
@@ -231,12 +284,13 @@ static bool convert_frame(decoder *dec, cqt_error *error) {
 
 /** Leaves nothing pending at the end of the input. */
 static bool refill(decoder *dec, cqt_error *error) {
-    while (dec->pending_count == 0) {
+    while (dec->pending_count == 0 && dec->silence_left == 0) {
         if (!next_frame(dec, error)) {
             return false;
         }
         const bool format_ends =
-            !dec->frame || !audio_format_equal(format_of(dec->frame), dec->to_format.from.format);
+            !dec->frame || dec->silence_seconds > 0 ||
+            !audio_format_equal(format_of(dec->frame), dec->to_format.from.format);
         if (dec->to_format.context && format_ends) {
             if (!converter_run(&dec->to_format, NULL, 0, error)) {
                 return false;
@@ -247,6 +301,9 @@ static bool refill(decoder *dec, cqt_error *error) {
             }
         } else if (!dec->frame) {
             break;
+        } else if (dec->silence_seconds > 0) {
+            dec->silence_left = llround(dec->silence_seconds * dec->format.sample_rate);
+            dec->silence_seconds = 0;
         } else if (!convert_frame(dec, error)) {
             return false;
         }
@@ -254,23 +311,49 @@ static bool refill(decoder *dec, cqt_error *error) {
     return true;
 }
 
-bool decoder_read(decoder *dec, decoded_audio *piece, cqt_error *error) {
-    if (!refill(dec, error) || !input_check(dec->in, error)) {
-        return false;
-    }
+static void take_silence(decoder *dec, decoded_audio *piece) {
+    const int64_t count = FFMIN(dec->silence_left, MAX_PIECE_SAMPLES / dec->format.channels);
+    memset(dec->mono, 0, (size_t)count * dec->format.channels * sizeof *dec->mono);
+    *piece = (decoded_audio){dec->mono, dec->mono, (size_t)count, dec->silence_lost};
+    dec->silence_left -= count;
+}
+
+static void take_pending(decoder *dec, decoded_audio *piece) {
     const unsigned channels = dec->format.channels;
     const size_t count = FFMIN(dec->pending_count, MAX_PIECE_SAMPLES);
     *piece = (decoded_audio){dec->pending, channels == 1 ? dec->pending : dec->mono, count, false};
     if (count > 0 && channels > 1) {
-        channel_extract(dec->channel, piece->samples, channels, count, dec->mono);
-        if (dec->channel.kind == CHANNEL_MIX) {
+        channel_extract(dec->choices.channel, piece->samples, channels, count, dec->mono);
+        if (dec->choices.channel.kind == CHANNEL_MIX) {
             dec->mix_energy += energy_of(dec->mono, count);
             dec->channel_energy += energy_of(piece->samples, count * channels);
         }
     }
     dec->pending = count < dec->pending_count ? dec->pending + count * channels : NULL;
     dec->pending_count -= count;
-    dec->samples += (int64_t)count;
+}
+
+/** Some containers make a track known only when its first packet comes. */
+static void note_tracks(decoder *dec) {
+    if (dec->demux && !dec->choices.track && !dec->tracks_noted &&
+        demuxer_track_count(dec->demux) > 1) {
+        dec->tracks_noted = true;
+        report_note("%s: has %u audio tracks; using track %u (--track N chooses another)",
+                    dec->name, demuxer_track_count(dec->demux), demuxer_track(dec->demux));
+    }
+}
+
+bool decoder_read(decoder *dec, decoded_audio *piece, cqt_error *error) {
+    if (!refill(dec, error) || !input_check(dec->in, error)) {
+        return false;
+    }
+    if (dec->silence_left > 0) {
+        take_silence(dec, piece);
+    } else {
+        take_pending(dec, piece);
+    }
+    dec->samples += (int64_t)piece->count;
+    note_tracks(dec);
 
     warn_once(dec, &dec->damage, "is damaged or truncated; using the audio that it holds");
     warn_once(dec, &dec->non_finite,

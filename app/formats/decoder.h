@@ -1,8 +1,9 @@
 /** Decodes the sound of a file or of standard input, from start to end, in constant memory.
  *
  *  The audio keeps the format that it starts with: later parts of a chained stream are converted.
- *  Every sample is finite. Damage, non-finite samples, channels that cancel and a conversion that
- *  loses something are each reported once, as warnings.
+ *  Time follows the container's clock, so silence stands where the track starts late or has a hole.
+ *  Every sample is finite. Damage, lost time, non-finite samples, channels that cancel and a
+ *  conversion that loses something are each reported once, as warnings.
  *  No error message names the file: the caller knows it. */
 #pragma once
 

@@ -5,7 +5,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <libavutil/macros.h>
+#include <libavutil/common.h>
 #include <poll.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -21,6 +21,7 @@ struct input {
     bool seekable;
     int64_t origin; /**< Where in its file standard input stood. */
     int64_t size, position;
+    bool end_hidden;
     atomic_bool interrupted;
     cqt_error failure;
     size_t ahead_first, ahead_count;
@@ -71,6 +72,9 @@ void input_close(input *in) {
 /** Reads the bytes that follow the look-ahead. */
 static size_t fetch(input *in, uint8_t *bytes, size_t size) {
     const int64_t offset = in->origin + in->position + (int64_t)in->ahead_count;
+    if (in->end_hidden) {
+        size = (size_t)av_clip64(in->origin + in->size - offset, 0, (int64_t)size);
+    }
     while (input_check(in, NULL)) {
         if (!in->seekable &&
             poll(&(struct pollfd){.fd = in->descriptor, .events = POLLIN}, 1, PATIENCE_MS) <= 0) {
@@ -100,6 +104,11 @@ size_t input_peek(input *in, size_t size, const uint8_t **bytes) {
     }
     *bytes = in->ahead + in->ahead_first;
     return FFMIN(size, in->ahead_count);
+}
+
+size_t input_peek_present(input *in, const uint8_t **bytes) {
+    input_peek(in, 1, bytes);
+    return in->ahead_count;
 }
 
 static void advance(input *in, size_t size) {
@@ -143,6 +152,11 @@ int64_t input_size(const input *in) {
 void input_seek(input *in, int64_t position) {
     in->position = position;
     in->ahead_count = 0;
+}
+
+void input_hide_end(input *in, int64_t size) {
+    in->size -= size;
+    in->end_hidden = true;
 }
 
 void input_make_seekable(input *in) {

@@ -16,6 +16,9 @@ void input_close(input *in);
  *  or less at the end. */
 size_t input_peek(input *in, size_t size, const uint8_t **bytes);
 
+/** The same for all that has arrived, waiting only for the first byte. */
+size_t input_peek_present(input *in, const uint8_t **bytes);
+
 /** Reads what is there, at most `size` bytes, waiting only for the first. Returns 0 at the end. */
 size_t input_read(input *in, uint8_t *bytes, size_t size);
 
@@ -26,6 +29,9 @@ int64_t input_position(const input *in);
 bool input_seekable(const input *in);
 int64_t input_size(const input *in);
 void input_seek(input *in, int64_t position);
+
+/** Makes a file seem to end `size` bytes earlier. Call input_seek next. */
+void input_hide_end(input *in, int64_t size);
 
 /** Copies a pipe, of which nothing has been read, to the disk, and goes on from there. */
 void input_make_seekable(input *in);

@@ -56,6 +56,9 @@ static bool write_values_header(const matrix *table, cqt_error *error) {
 
 static bool write_npy_axes(const matrix *table, cqt_error *error) {
     const matrix_shape *shape = &table->shape;
+    if (shape->no_axes) {
+        return true;
+    }
     write_npy_header(table->out, "f8", (int64_t)shape->bins, -1, NULL);
     output_write(table->out, shape->hz, shape->bins * sizeof *shape->hz, NULL);
     write_npy_header(table->out, "f8", table->frames, -1, NULL);

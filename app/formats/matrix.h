@@ -9,6 +9,7 @@
 typedef struct {
     bool csv;
     bool complex_values; /**< Two floats a bin. */
+    bool no_axes;        /**< A .npy holds the values alone. */
     size_t bins;
     const double *hz;      /**< One a bin. */
     const cqt_name *names; /**< One a bin, to head a CSV instead of `hz`. May be NULL. */
