@@ -1,8 +1,11 @@
 # The Debian package: `cmake --build build --target package` writes build/tonefall_*.deb.
+install(FILES ${PROJECT_SOURCE_DIR}/LICENSE TYPE DOC)
 set(CPACK_GENERATOR DEB)
 set(CPACK_SOURCE_GENERATOR "")
 set(CPACK_STRIP_FILES ON)
-set(CPACK_PACKAGE_CONTACT "The Tonefall project")
+# Debian requires an address. The project has none, so this one is in a domain reserved for that.
+set(CPACK_PACKAGE_CONTACT "The Tonefall project <nobody@tonefall.invalid>"
+  CACHE STRING "The package's maintainer, as NAME <ADDRESS>")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "spectrogram that shows sound as musicians hear it")
 set(CPACK_PACKAGE_DESCRIPTION
 "Tonefall draws a constant-Q waterfall with note names, a tuner and a pitch
@@ -19,6 +22,8 @@ set(CPACK_DEBIAN_PACKAGE_SECTION sound)
 set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY >=)
+set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${PROJECT_BINARY_DIR}/triggers)
+file(WRITE ${PROJECT_BINARY_DIR}/triggers "activate-noawait ldconfig\n")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # What is loaded at run time, and so is unknown to dpkg-shlibdeps.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS

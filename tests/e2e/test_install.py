@@ -84,3 +84,5 @@ def test_the_package_has_its_files_and_dependencies():
     for name in ["libavformat", "libglfw3", "libportaudio2", "fonts-", "libasound2-plugins"]:
         assert name in depends
     assert "-dev" not in depends
+    if shutil.which("lintian"):
+        output_of("lintian", "--fail-on", "error", package)
