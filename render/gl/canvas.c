@@ -170,6 +170,13 @@ void canvas_box(shape_canvas *canvas, pixel_rect rect, double radius, rgba_color
     add_upright(canvas, solid(rect.width, rect.height, radius, color), rect);
 }
 
+void canvas_outline(shape_canvas *canvas, pixel_rect rect, double radius, int thickness,
+                    rgba_color color) {
+    canvas_vertex model = solid(rect.width, rect.height, radius, color);
+    model.thickness = (float)thickness;
+    add_upright(canvas, model, rect);
+}
+
 void canvas_frame(shape_canvas *canvas, pixel_rect rect, int thickness, rgba_color color) {
     for (rect_side side = SIDE_LEFT; side < SIDE_COUNT; side++) {
         canvas_box(canvas, rect_cut(&rect, side, thickness), 0, color);

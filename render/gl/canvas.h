@@ -30,6 +30,10 @@ void canvas_fill(shape_canvas *canvas, pixel_rect rect, rgba_color color);
 
 void canvas_box(shape_canvas *canvas, pixel_rect rect, double radius, rgba_color color);
 
+/** The edge of such a box, drawn inside it. */
+void canvas_outline(shape_canvas *canvas, pixel_rect rect, double radius, int thickness,
+                    rgba_color color);
+
 /** Its four sides, drawn inside the rectangle. */
 void canvas_frame(shape_canvas *canvas, pixel_rect rect, int thickness, rgba_color color);
 

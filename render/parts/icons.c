@@ -4,7 +4,7 @@
 
 /* On a grid of 16 from the top left: "M x y" moves the pen, "L x y" draws a line to there, and
  * "O radius" draws a ring about the pen. */
-static const char *const PATHS[ICON_COUNT] = {
+static const char *const PATHS[] = {
     [ICON_NONE] = "",
     [ICON_PLAY] = "M4.5 2.5 L13.5 8 L4.5 13.5 L4.5 2.5 L5.7 4.6 L11 8 L5.7 11.4 L5.7 4.6 L7 6.5 "
                   "L9.2 8 L7 9.5 L7 6.5 L7.8 8",
@@ -37,6 +37,9 @@ static const char *const PATHS[ICON_COUNT] = {
                          "L10 13.5 M6 13.5 L2.5 13.5 L2.5 10",
     [ICON_HELP] =
         "M8 8 O6.7 M6 6.1 L6.7 4.9 L8 4.5 L9.4 5 L9.9 6.2 L9.2 7.4 L8 8.1 L8 9 M8 11.4 O0.1",
+    [ICON_CHECK] = "M4 8.4 L6.9 11.2 L12 5",
+    [ICON_SUBMENU] = "M7.5 4.5 L11 8 L7.5 11.5",
+    [ICON_DROP] = "M4.5 6.5 L8 10 L11.5 6.5",
 };
 
 void draw_icon(shape_canvas *canvas, icon_kind icon, pixel_rect square, rgba_color color) {

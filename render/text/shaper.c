@@ -2,11 +2,12 @@
 
 #include FT_ADVANCES_H
 #include <fontconfig/fontconfig.h>
+#include <limits.h>
 #include <raqm.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_CHARACTERS = 1024, CACHE_SETS = 256, CACHE_WAYS = 8 };
+enum { MAX_CHARACTERS = 4096, CACHE_SETS = 256, CACHE_WAYS = 8 };
 enum { ELLIPSIS = 0x2026, REPLACEMENT = 0xFFFD };
 
 typedef struct {
@@ -55,7 +56,10 @@ void shaper_destroy(text_shaper *shaper) {
     free(shaper);
 }
 
-static size_t decode(const char *text, uint32_t characters[MAX_CHARACTERS]) {
+/** `offsets` receives the byte at which each character starts, and at which the last one ends. */
+static size_t decode(const char *text, uint32_t characters[MAX_CHARACTERS],
+                     unsigned offsets[MAX_CHARACTERS + 1]) {
+    const char *start = text;
     size_t count = 0;
     while (*text && count < MAX_CHARACTERS) {
         FcChar32 character;
@@ -68,6 +72,7 @@ static size_t decode(const char *text, uint32_t characters[MAX_CHARACTERS]) {
                           character == 0x2028 || character == 0x2029;
         characters[count++] = is_control ? ' ' : character;
         text += bytes > 0 ? bytes : 1;
+        offsets[count] = (unsigned)(text - start);
     }
     return count;
 }
@@ -116,10 +121,15 @@ static shaped_line shape(font_set *fonts, const uint32_t *characters, size_t cou
     for (; line.glyphs && line.count < glyph_count; line.count++) {
         const raqm_glyph_t *glyph = &glyphs[line.count];
         double padding = format.tabular ? digit_padding(glyph, characters[glyph->cluster]) : 0;
-        line.glyphs[line.count] = (placed_glyph){
-            glyph->ftface, glyph->index, (float)(line.width + padding / 2 + glyph->x_offset / 64.0),
-            (float)(-glyph->y_offset / 64.0)};
+        line.glyphs[line.count] =
+            (placed_glyph){glyph->ftface,
+                           glyph->index,
+                           (float)(line.width + padding / 2 + glyph->x_offset / 64.0),
+                           (float)(-glyph->y_offset / 64.0),
+                           .first_byte = glyph->cluster,
+                           .left = (float)line.width};
         line.width += padding + glyph->x_advance / 64.0;
+        line.glyphs[line.count].right = (float)line.width;
     }
     raqm_destroy(raqm);
     return line;
@@ -146,15 +156,47 @@ static shaped_line elide(font_set *fonts, uint32_t *characters, size_t count, li
     return best;
 }
 
+/** Shaping leaves each glyph with its own extent, and its first character in `first_byte`. */
+static void find_clusters(const shaped_line *line, const unsigned *offsets, size_t count) {
+    bool starts[MAX_CHARACTERS + 1] = {false};
+    placed_glyph *glyphs = line->glyphs;
+    for (size_t i = 0; i < line->count; i++) {
+        starts[glyphs[i].first_byte] = true;
+    }
+    for (size_t first = 0, end = 0; first < line->count; first = end) {
+        const size_t character = glyphs[first].first_byte;
+        size_t next = character + 1;
+        while (next < count && !starts[next]) {
+            next++;
+        }
+        while (end < line->count && glyphs[end].first_byte == character) {
+            end++;
+        }
+        const bool backward = (first > 0 && glyphs[first - 1].first_byte == offsets[next]) ||
+                              (end < line->count && glyphs[end].first_byte < character &&
+                               !memchr(starts + glyphs[end].first_byte + 1, true,
+                                       character - glyphs[end].first_byte - 1));
+        for (size_t i = first; i < end; i++) {
+            glyphs[i].first_byte = offsets[character];
+            glyphs[i].end_byte = offsets[next];
+            glyphs[i].left = glyphs[first].left;
+            glyphs[i].right = glyphs[end - 1].right;
+            glyphs[i].backward = backward;
+        }
+    }
+}
+
 static shaped_line shape_to_fit(font_set *fonts, const char *text, line_format format) {
     uint32_t characters[MAX_CHARACTERS] = {0};
-    size_t count = decode(text, characters);
+    unsigned offsets[MAX_CHARACTERS + 1] = {0};
+    size_t count = decode(text, characters, offsets);
     shaped_line line = shape(fonts, characters, count, format);
-    if (line.width <= format.max_width) {
-        return line;
+    if (line.width > format.max_width) {
+        free(line.glyphs);
+        line = elide(fonts, characters, count, format);
     }
-    free(line.glyphs);
-    return elide(fonts, characters, count, format);
+    find_clusters(&line, offsets, count);
+    return line;
 }
 
 static bool holds(const cached_line *cached, const char *text, line_format format) {
@@ -183,4 +225,44 @@ const shaped_line *shaper_shape(text_shaper *shaper, const char *text, line_form
     }
     cached->used = ++shaper->uses;
     return &cached->line;
+}
+
+/** The bytes of the longest run of clusters that fits, and at least of one. */
+static size_t fit_clusters(const shaped_line *line, size_t bytes, int width) {
+    float widths[SHAPER_LINE_BYTES] = {0};
+    for (size_t i = 0; i < line->count; i++) {
+        widths[line->glyphs[i].first_byte] = line->glyphs[i].right - line->glyphs[i].left;
+    }
+    double used = 0;
+    for (size_t byte = 0; byte < bytes; byte++) {
+        used += widths[byte];
+        /* A pixel is kept spare, as kerning changes where a line is cut. */
+        if (byte > 0 && widths[byte] > 0 && used > width - 1) {
+            return byte;
+        }
+    }
+    return bytes;
+}
+
+const char *shaper_wrap(text_shaper *shaper, const char *text, line_format format,
+                        char line[SHAPER_LINE_BYTES]) {
+    size_t bytes = 0;
+    while (bytes < SHAPER_LINE_BYTES - 1 && text[bytes] && text[bytes] != '\n') {
+        bytes++;
+    }
+    while (bytes > SHAPER_LINE_BYTES - 4 && (text[bytes] & 0xC0) == 0x80) {
+        bytes--;
+    }
+    memcpy(line, text, bytes);
+    line[bytes] = '\0';
+    const int width = format.max_width;
+    format.max_width = INT_MAX;
+    const shaped_line *whole = shaper_shape(shaper, line, format);
+    bytes = whole->width > width ? fit_clusters(whole, bytes, width) : bytes;
+    if (text[bytes] && text[bytes] != '\n') {
+        const char *space = memrchr(text + 1, ' ', bytes);
+        bytes = space ? (size_t)(space - text) : bytes;
+    }
+    line[bytes] = '\0';
+    return text + bytes + (text[bytes] == ' ' || text[bytes] == '\n');
 }

@@ -7,6 +7,10 @@ typedef struct {
     FT_Face face;
     unsigned index;
     float x, y; /**< In pixels, from the left end of the baseline; y is down. */
+    /** Its cluster: the bytes of the text, and their extent in the line. */
+    unsigned first_byte, end_byte;
+    float left, right;
+    bool backward; /**< It is read from right to left. */
 } placed_glyph;
 
 typedef struct {
@@ -30,3 +34,10 @@ void shaper_destroy(text_shaper *shaper);
 /** Valid until the next call. Bytes that are not UTF-8 show as U+FFFD, and control characters as
  *  spaces. The line is empty if memory runs out. */
 const shaped_line *shaper_shape(text_shaper *shaper, const char *text, line_format format);
+
+enum { SHAPER_LINE_BYTES = 512 };
+
+/** Copies the start of `text` that fits `format.max_width` into `line`, and returns the rest. A
+ *  line ends at a newline, after a whole word, or else within a word that is too long for it. */
+const char *shaper_wrap(text_shaper *shaper, const char *text, line_format format,
+                        char line[SHAPER_LINE_BYTES]);

@@ -1,0 +1,51 @@
+/** What a pass of the widgets leaves to be drawn, as plain data. */
+#pragma once
+
+#include "render/gl/canvas.h"
+
+typedef enum {
+    DRAW_FILL, /**< Opaque, and cheap however large. */
+    DRAW_BOX,
+    DRAW_OUTLINE,
+    DRAW_ICON,
+    DRAW_TEXT,  /**< Cut short to fit. */
+    DRAW_LABEL, /**< Whole, from the left edge. */
+} draw_kind;
+
+/** From the back to the front. */
+typedef enum { LAYER_BASE, LAYER_DIALOG, LAYER_MENU, LAYER_TIP, LAYER_COUNT } draw_layer;
+
+typedef struct {
+    draw_kind kind;
+    draw_layer layer;
+    pixel_rect rect, clip;
+    rgba_color color;
+    int radius, thickness;
+    icon_kind icon;
+    size_t text_offset;
+    double text_size;
+    font_weight weight;
+    text_alignment alignment;
+} draw_item;
+
+typedef struct ui_draw_list {
+    draw_item *items;
+    size_t count, capacity;
+    char *text; /**< The items' strings, one after another. */
+    size_t text_bytes, text_capacity;
+} ui_draw_list;
+
+void draw_list_clear(ui_draw_list *list);
+void draw_list_release(ui_draw_list *list);
+
+/** Copies `text`, which may be NULL. The item is left out if memory runs out. */
+void draw_list_add(ui_draw_list *list, draw_item item, const char *text);
+
+/** Equal for lists that draw the same. */
+uint64_t draw_list_hash(const ui_draw_list *list);
+
+/** `list` may be NULL. */
+void draw_list_paint(const ui_draw_list *list, shape_canvas *canvas);
+
+/** FNV-1a, continued from `hash`. */
+uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t count);
