@@ -1,175 +1,34 @@
 #include "app/platform/window.h"
 
-#include "app/platform/text.h"
+#include "app/platform/display_link.h"
+#include "app/platform/event_queue.h"
 #include "render/tiles.h"
 
-#define GLFW_INCLUDE_NONE
+#include <EGL/egl.h>
 #include <GL/glx.h>
-#include <GLFW/glfw3.h>
-#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 
-/** Letters from here up belong to scripts other than Latin. */
-enum { FIRST_GREEK_CODE_POINT = 0x370 };
-
 enum { USUAL_REFRESH_HZ = 60 };
+
+#ifndef GLFW_PLATFORM /* GLFW 3.4's, which may be the library that is loaded. 3.3 ignores them. */
+enum { GLFW_PLATFORM = 0x50003, GLFW_PLATFORM_X11 = 0x60004, GLFW_WAYLAND_APP_ID = 0x26001 };
+#endif
 
 struct window {
     GLFWwindow *handle, *spare;
     window_options options;
-    /** The press that the next character will come from. */
-    struct {
-        int key, mods;
-        bool repeated;
-    } last_key;
-    double resting_x, resting_y; /**< The pointer when the window appeared; NAN once it moves. */
-    struct {
-        int x, y, width, height;
-    } windowed;
+    event_queue events;
+    GLFWcursor *cursors[POINTER_SHAPE_COUNT];
+    pointer_shape shape;
+    pixel_size pixels;   /**< The last that were known, for when the display has gone. */
+    pixel_rect windowed; /**< Before it filled the screen. */
+    window_geometry geometry;
+    bool loss_told;
 };
 
-static void send(GLFWwindow *handle, input_event event) {
-    const window *win = glfwGetWindowUserPointer(handle);
-    win->options.handle(win->options.context, &event);
-}
-
-static void send_key(GLFWwindow *handle, const char *name, bool ctrl, bool shift) {
-    const window *win = glfwGetWindowUserPointer(handle);
-    const short_string chord =
-        string_of("%s%s%s", ctrl ? "Ctrl+" : "", shift ? "Shift+" : "", name);
-    send(handle, (input_event){INPUT_KEY, chord.text, .repeated = win->last_key.repeated});
-}
-
-/** Shift is part of a letter's name, whatever Caps Lock does. A sign has its Shift built in. */
-static void send_character(GLFWwindow *handle, int character, int mods) {
-    const char name[] = {(char)toupper(character), '\0'};
-    send_key(handle, name, mods & GLFW_MOD_CONTROL, isalpha(character) && mods & GLFW_MOD_SHIFT);
-}
-
-/** What a US keyboard has in this key's place, for layouts that have no Latin letters; else 0. */
-static int latin_stand_in(int key, int mods) {
-    if (key == GLFW_KEY_LEFT_BRACKET || key == GLFW_KEY_RIGHT_BRACKET) {
-        return mods & GLFW_MOD_SHIFT ? key - '[' + '{' : key;
-    }
-    return key >= GLFW_KEY_A && key <= GLFW_KEY_Z ? key : 0;
-}
-
-static short_string special_key_name(int key) {
-    static const char *const names[GLFW_KEY_LAST + 1] = {
-        [GLFW_KEY_SPACE] = "Space", [GLFW_KEY_ENTER] = "Enter",    [GLFW_KEY_KP_ENTER] = "Enter",
-        [GLFW_KEY_ESCAPE] = "Esc",  [GLFW_KEY_LEFT] = "Left",      [GLFW_KEY_RIGHT] = "Right",
-        [GLFW_KEY_UP] = "Up",       [GLFW_KEY_DOWN] = "Down",      [GLFW_KEY_PAGE_UP] = "PgUp",
-        [GLFW_KEY_HOME] = "Home",   [GLFW_KEY_PAGE_DOWN] = "PgDn", [GLFW_KEY_END] = "End",
-    };
-    if (key >= GLFW_KEY_F1 && key <= GLFW_KEY_F12) {
-        return string_of("F%d", key - GLFW_KEY_F1 + 1);
-    }
-    return string_of("%s", key >= 0 && names[key] ? names[key] : "");
-}
-
-/** Keys that type something are left to on_character, so that they follow the user's layout. With
- *  Ctrl they type nothing, and the layout is asked what they would have. */
-static void on_key(GLFWwindow *handle, int key, int scancode, int action, int mods) {
-    window *win = glfwGetWindowUserPointer(handle);
-    if (action == GLFW_RELEASE) {
-        return;
-    }
-    win->last_key.key = key;
-    win->last_key.mods = mods;
-    win->last_key.repeated = action == GLFW_REPEAT;
-    if (mods & (GLFW_MOD_ALT | GLFW_MOD_SUPER)) {
-        return;
-    }
-    const short_string special = special_key_name(key);
-    if (special.text[0]) {
-        send_key(handle, special.text, mods & GLFW_MOD_CONTROL, mods & GLFW_MOD_SHIFT);
-    } else if (mods & GLFW_MOD_CONTROL) {
-        const char *typed = glfwGetKeyName(key, scancode);
-        const bool ascii = typed && isascii(typed[0]);
-        send_character(handle, ascii ? typed[0] : latin_stand_in(key, mods), mods);
-    }
-}
-
-static void on_character(GLFWwindow *handle, unsigned code_point) {
-    const window *win = glfwGetWindowUserPointer(handle);
-    const int mods = win->last_key.mods;
-    if (mods & GLFW_MOD_SUPER) {
-        return;
-    }
-    if (code_point >= FIRST_GREEK_CODE_POINT) {
-        send_character(handle, latin_stand_in(win->last_key.key, mods), mods);
-    } else if (code_point > ' ' && code_point <= '~') {
-        send_character(handle, (int)code_point, mods);
-    }
-}
-
-/* X11 counts the pointer's position in pixels, as the framebuffer does. */
-static void on_pointer(GLFWwindow *handle, double x, double y) {
-    window *win = glfwGetWindowUserPointer(handle);
-    const bool rests = x == win->resting_x && y == win->resting_y;
-    win->resting_x = rests ? x : NAN;
-    send(handle, (input_event){rests ? INPUT_POINTER_REST : INPUT_POINTER_MOVE, .x = x, .y = y});
-}
-
-static void on_enter(GLFWwindow *handle, int entered) {
-    if (!entered) {
-        send(handle, (input_event){.kind = INPUT_POINTER_LEAVE});
-    }
-}
-
-static void on_button(GLFWwindow *handle, int button, int action, int mods) {
-    if (button <= GLFW_MOUSE_BUTTON_MIDDLE) {
-        send(handle, (input_event){action == GLFW_PRESS ? INPUT_PRESS : INPUT_RELEASE,
-                                   .secondary = button == GLFW_MOUSE_BUTTON_RIGHT,
-                                   .shift = mods & GLFW_MOD_SHIFT});
-    }
-}
-
-static bool either_is_down(GLFWwindow *handle, int left_key, int right_key) {
-    return glfwGetKey(handle, left_key) || glfwGetKey(handle, right_key);
-}
-
-static void on_wheel(GLFWwindow *handle, double sideways, double notches) {
-    send(handle, (input_event){
-                     INPUT_WHEEL, .wheel = notches, .wheel_sideways = sideways,
-                     .ctrl = either_is_down(handle, GLFW_KEY_LEFT_CONTROL, GLFW_KEY_RIGHT_CONTROL),
-                     .shift = either_is_down(handle, GLFW_KEY_LEFT_SHIFT, GLFW_KEY_RIGHT_SHIFT)});
-}
-
-static void on_drop(GLFWwindow *handle, int count, const char *paths[]) {
-    if (count > 0) {
-        send(handle, (input_event){INPUT_DROP, .text = paths[0]});
-    }
-}
-
-static void on_expose(GLFWwindow *handle) {
-    send(handle, (input_event){.kind = INPUT_EXPOSE});
-}
-
-static void on_resize(GLFWwindow *handle, int width, int height) {
-    if (width > 0 && height > 0) {
-        on_expose(handle);
-    }
-}
-
-static void on_close(GLFWwindow *handle) {
-    send(handle, (input_event){.kind = INPUT_CLOSE});
-}
-
-static void listen_to(window *win) {
-    glfwSetWindowUserPointer(win->handle, win);
-    glfwSetKeyCallback(win->handle, on_key);
-    glfwSetCharCallback(win->handle, on_character);
-    glfwSetCursorPosCallback(win->handle, on_pointer);
-    glfwSetCursorEnterCallback(win->handle, on_enter);
-    glfwSetMouseButtonCallback(win->handle, on_button);
-    glfwSetScrollCallback(win->handle, on_wheel);
-    glfwSetDropCallback(win->handle, on_drop);
-    glfwSetWindowRefreshCallback(win->handle, on_expose);
-    glfwSetFramebufferSizeCallback(win->handle, on_resize);
-    glfwSetWindowCloseCallback(win->handle, on_close);
-}
+/** GLFW's state is global, and the program has one window. */
+static window *only_window;
 
 static const char *last_failure(void) {
     const char *description = NULL;
@@ -178,14 +37,36 @@ static const char *last_failure(void) {
 }
 
 static bool connect_to_display(cqt_error *error) {
-#ifdef GLFW_PLATFORM_X11 /* GLFW 3.4 would prefer Wayland, where GLEW and sharing need more. */
-    glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
-#endif
+    if (glfwInit()) {
+        return true;
+    }
+    glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11); /* Wayland may be named and not running. */
     return glfwInit() ||
            cqt_fail(error, CQT_ERROR_DEVICE,
-                    "no display for the window (%s); run it on a desktop with X11 or XWayland, or "
+                    "no display for the window (%s); run it on a desktop with X11 or Wayland, or "
                     "use 'tonefall render FILE -o out.png', which needs none",
                     last_failure());
+}
+
+/** The size to ask GLFW for, which counts in points under Wayland. Under X11 it counts in pixels,
+ *  and scales the request itself if it is told to. */
+static pixel_size first_size(const window_options *how) {
+    GLFWmonitor *monitor = glfwGetPrimaryMonitor();
+    pixel_size size = how->size, room = {0};
+    float scale = 1;
+    if (monitor) {
+        glfwGetMonitorContentScale(monitor, &scale, NULL);
+        glfwGetMonitorWorkarea(monitor, NULL, NULL, &room.width, &room.height);
+    }
+    scale = fmaxf(scale, 1);
+    if (how->exact_size && display_link_is_wayland()) {
+        size = (pixel_size){(int)ceilf((float)size.width / scale),
+                            (int)ceilf((float)size.height / scale)};
+    } else if (!how->exact_size && room.width > 0 && room.height > 0) {
+        size.width = min_int(size.width, (int)((float)room.width / scale));
+        size.height = min_int(size.height, (int)((float)room.height / scale));
+    }
+    return size;
 }
 
 static bool create(window *win, cqt_error *error) {
@@ -202,7 +83,10 @@ static bool create(window *win, cqt_error *error) {
     /* The desktop finds the icon and the launcher by these. */
     glfwWindowHintString(GLFW_X11_CLASS_NAME, "tonefall");
     glfwWindowHintString(GLFW_X11_INSTANCE_NAME, "tonefall");
-    win->handle = glfwCreateWindow(how->size.width, how->size.height, "Tonefall", NULL, NULL);
+    glfwWindowHintString(GLFW_WAYLAND_APP_ID, "tonefall");
+    const pixel_size size = first_size(how);
+    win->geometry.size = how->size;
+    win->handle = glfwCreateWindow(size.width, size.height, "Tonefall", NULL, NULL);
     if (!win->handle) {
         return cqt_fail(error, CQT_ERROR_DEVICE,
                         "the window needs OpenGL 3.3 (%s); update the graphics driver, or install "
@@ -210,8 +94,11 @@ static bool create(window *win, cqt_error *error) {
                         last_failure());
     }
     glfwMakeContextCurrent(win->handle);
-    glfwSwapInterval(1);
-    listen_to(win);
+    /* Wayland never tears, and would hold a swap for as long as the window is covered. */
+    glfwSwapInterval(display_link_is_wayland() ? 0 : 1);
+    display_link_watch();
+    event_queue_listen(&win->events, win->handle);
+    glfwGetFramebufferSize(win->handle, &win->pixels.width, &win->pixels.height);
     return true;
 }
 
@@ -229,6 +116,7 @@ window *window_open(const window_options *how, cqt_error *error) {
         return NULL;
     }
     win->options = *how;
+    only_window = win;
     if (!connect_to_display(error) || !create(win, error)) {
         window_close(win);
         return NULL;
@@ -238,36 +126,94 @@ window *window_open(const window_options *how, cqt_error *error) {
 
 void window_close(window *win) {
     if (win) {
-        glfwTerminate();
+        if (!display_link_is_lost()) {
+            glfwTerminate();
+        }
+        event_queue_release(&win->events);
         free(win);
     }
 }
 
+void window_maximize(window *win) {
+    win->geometry.maximized = true;
+    glfwMaximizeWindow(win->handle);
+}
+
 void window_show(window *win) {
-    glfwShowWindow(win->handle);
-    glfwGetCursorPos(win->handle, &win->resting_x, &win->resting_y);
+    if (!display_link_is_lost()) {
+        glfwShowWindow(win->handle);
+        event_queue_note_resting_pointer(&win->events, win->handle);
+    }
+}
+
+static void note_size(window *win) {
+    pixel_size size;
+    win->events.resized = false;
+    glfwGetWindowSize(win->handle, &size.width, &size.height);
+    if (glfwGetWindowMonitor(win->handle) || display_link_is_lost()) {
+        return;
+    }
+    win->geometry.maximized = glfwGetWindowAttrib(win->handle, GLFW_MAXIMIZED);
+    const double scale = display_link_is_wayland() ? 1 : window_scale(win);
+    if (!win->geometry.maximized) {
+        win->geometry.size =
+            (pixel_size){(int)lround(size.width / scale), (int)lround(size.height / scale)};
+    }
 }
 
 void window_wait(double seconds) {
-    if (seconds > 0) {
+    window *win = only_window;
+    if (display_link_is_lost()) {
+        /* There is nothing more to wait for. */
+    } else if (seconds > 0 && event_queue_is_empty(&win->events)) {
         glfwWaitEventsTimeout(seconds);
     } else {
         glfwPollEvents();
     }
+    input_event event;
+    while (win->options.handle && window_next_event(win, &event)) {
+        win->options.handle(win->options.context, &event);
+    }
+}
+
+bool window_next_event(window *win, input_event *event) {
+    if (win->events.resized && !display_link_is_lost()) {
+        glfwGetFramebufferSize(win->handle, &win->pixels.width, &win->pixels.height);
+        note_size(win);
+    }
+    if (event_queue_pop(&win->events, event)) {
+        return true;
+    }
+    if (win->loss_told || !display_link_is_lost()) {
+        return false;
+    }
+    win->loss_told = true;
+    *event = (input_event){.kind = INPUT_CLOSE};
+    return true;
+}
+
+bool window_is_lost(void) {
+    return display_link_is_lost();
 }
 
 void window_wake(void) {
-    glfwPostEmptyEvent();
+    if (!display_link_was_lost()) {
+        glfwPostEmptyEvent();
+    }
 }
 
 void window_swap(window *win) {
-    glfwSwapBuffers(win->handle);
+    if (!display_link_is_lost()) {
+        glfwSwapBuffers(win->handle);
+    }
 }
 
 pixel_size window_pixels(const window *win) {
-    pixel_size size;
-    glfwGetFramebufferSize(win->handle, &size.width, &size.height);
-    return size;
+    return win->pixels;
+}
+
+window_geometry window_remembered_geometry(const window *win) {
+    return win->geometry;
 }
 
 double window_scale(const window *win) {
@@ -278,7 +224,10 @@ double window_scale(const window *win) {
 
 /** The one under the window's middle. NULL if the server lists none. */
 static GLFWmonitor *current_monitor(const window *win) {
-    int x, y, count;
+    int x = 0, y = 0, count = 0;
+    if (display_link_is_lost()) {
+        return NULL;
+    }
     glfwGetWindowPos(win->handle, &x, &y);
     const pixel_size size = window_pixels(win);
     GLFWmonitor **monitors = glfwGetMonitors(&count);
@@ -300,12 +249,14 @@ double window_refresh_hz(const window *win) {
 }
 
 bool window_is_hidden(const window *win) {
-    return !glfwGetWindowAttrib(win->handle, GLFW_VISIBLE) ||
+    return display_link_is_lost() || !glfwGetWindowAttrib(win->handle, GLFW_VISIBLE) ||
            glfwGetWindowAttrib(win->handle, GLFW_ICONIFIED);
 }
 
 void window_set_title(window *win, const char *title) {
-    glfwSetWindowTitle(win->handle, title);
+    if (!display_link_is_lost()) {
+        glfwSetWindowTitle(win->handle, title);
+    }
 }
 
 void window_set_full_screen(window *win, bool full_screen) {
@@ -316,17 +267,47 @@ void window_set_full_screen(window *win, bool full_screen) {
         glfwGetWindowPos(win->handle, &win->windowed.x, &win->windowed.y);
         glfwGetWindowSize(win->handle, &win->windowed.width, &win->windowed.height);
         glfwSetWindowMonitor(win->handle, monitor, 0, 0, mode->width, mode->height, GLFW_DONT_CARE);
-    } else if (!full_screen && is_full) {
+    } else if (!full_screen && is_full && !display_link_is_lost()) {
         glfwSetWindowMonitor(win->handle, NULL, win->windowed.x, win->windowed.y,
                              win->windowed.width, win->windowed.height, GLFW_DONT_CARE);
     }
 }
 
 void window_set_clipboard(window *win, const char *text) {
-    glfwSetClipboardString(win->handle, text);
+    if (!display_link_is_lost()) {
+        glfwSetClipboardString(win->handle, text);
+    }
+}
+
+const char *window_clipboard(window *win) {
+    return display_link_is_lost() ? NULL : glfwGetClipboardString(win->handle);
+}
+
+void window_set_pointer(window *win, pointer_shape shape) {
+    static const int SHAPES[POINTER_SHAPE_COUNT] = {[POINTER_TEXT] = GLFW_IBEAM_CURSOR,
+                                                    [POINTER_HAND] = GLFW_HAND_CURSOR,
+                                                    [POINTER_CROSSHAIR] = GLFW_CROSSHAIR_CURSOR,
+                                                    [POINTER_LEFT_RIGHT] = GLFW_HRESIZE_CURSOR,
+                                                    [POINTER_UP_DOWN] = GLFW_VRESIZE_CURSOR};
+    if (shape == win->shape || display_link_is_lost()) {
+        return;
+    }
+    if (shape != POINTER_ARROW && !win->cursors[shape]) {
+        win->cursors[shape] = glfwCreateStandardCursor(SHAPES[shape]);
+    }
+    win->shape = shape;
+    glfwSetCursor(win->handle, win->cursors[shape]);
+}
+
+unsigned long window_x11_id(const window *win) {
+    return display_link_x11_window(win->handle);
 }
 
 cqt_gl_context window_current_context(void) {
+    if (display_link_is_wayland()) {
+        return (cqt_gl_context){CQT_GL_EGL, (intptr_t)eglGetCurrentDisplay(),
+                                (intptr_t)eglGetCurrentContext()};
+    }
     return (cqt_gl_context){CQT_GL_GLX, (intptr_t)glXGetCurrentDisplay(),
                             (intptr_t)glXGetCurrentContext()};
 }

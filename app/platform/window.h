@@ -1,5 +1,5 @@
-/** The window and its OpenGL context. The only code that calls GLFW. Unless it says otherwise, call
- *  each function from the main thread. */
+/** The window and its OpenGL context. With event_queue.c and display_link.c, the only code that
+ * calls GLFW. Unless it says otherwise, call each function from the main thread. */
 #pragma once
 
 #include "app/cli/options.h"
@@ -12,7 +12,7 @@ typedef struct {
     pixel_size size;
     bool exact_size;
     bool debug; /**< Asks for a debug context. */
-    /** Receives the events, during window_wait. */
+    /** If not NULL, receives the events during window_wait, in place of window_next_event. */
     void (*handle)(void *context, const input_event *event);
     void *context;
 } window_options;
@@ -20,10 +20,18 @@ typedef struct {
 /** Makes an OpenGL 3.3 core context current. The window is hidden until window_show. */
 window *window_open(const window_options *how, cqt_error *error);
 void window_close(window *win);
+void window_maximize(window *win);
 void window_show(window *win);
 
-/** Handles the events that have come, waiting up to `seconds` for the first. */
+/** Queues the events that have come, waiting up to `seconds` if there are none. */
 void window_wait(double seconds);
+
+/** Takes the oldest, or returns false. Moves of the pointer that follow each other count as one. */
+bool window_next_event(window *win, input_event *event);
+
+/** Whether the display server has dropped the connection. The last event is then INPUT_CLOSE, and
+ *  the functions here do nothing. Finish the files, draw no more, and leave. */
+bool window_is_lost(void);
 
 /** Ends that wait. Any thread. */
 void window_wake(void);
@@ -31,6 +39,14 @@ void window_wake(void);
 void window_swap(window *win);
 
 pixel_size window_pixels(const window *win);
+
+typedef struct {
+    pixel_size size; /**< In points, when it last filled neither the screen nor the desktop. */
+    bool maximized;
+} window_geometry;
+
+/** What to open the next window with. */
+window_geometry window_remembered_geometry(const window *win);
 
 /** The monitor's pixels per point, and how often it refreshes. */
 double window_scale(const window *win);
@@ -42,6 +58,14 @@ bool window_is_hidden(const window *win);
 void window_set_title(window *win, const char *title);
 void window_set_full_screen(window *win, bool full_screen);
 void window_set_clipboard(window *win, const char *text);
+
+/** NULL if it holds no text. It lasts until the next call. */
+const char *window_clipboard(window *win);
+
+void window_set_pointer(window *win, pointer_shape shape);
+
+/** For another program's dialog to stay above it. 0 under Wayland. */
+unsigned long window_x11_id(const window *win);
 
 /** The context as OpenCL needs it named, to share textures. */
 cqt_gl_context window_current_context(void);
