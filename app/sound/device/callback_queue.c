@@ -56,14 +56,22 @@ void output_queue_destroy(output_queue *queue) {
     ring_destroy(queue->marks);
 }
 
-/** Returns the first block of the current pass, if there is one. */
-static const output_block *skip_old_passes(output_track *track, float *mix) {
+/** Discards blocks that were given up or replaced, fading out the one that was due, and returns
+ *  the first that is left. `replaced` says that it takes over from one that was faded out. */
+static const output_block *skip_old_blocks(output_track *track, float *mix, bool *replaced) {
+    const uint64_t pass = atomic_load(&track->pass), revision = atomic_load(&track->revision);
     const output_block *block;
-    while ((block = ring_peek(track->blocks)) && block->mark.pass < atomic_load(&track->pass)) {
-        for (size_t i = 0; track->sounding && i < BLOCK_FLOATS; i++) {
-            mix[i] += block->stereo[i] * (1 - (float)i / BLOCK_FLOATS);
+    while ((block = ring_peek(track->blocks))) {
+        const bool late = block->serial < atomic_load(&track->next_serial);
+        if (!late && block->mark.pass >= pass && block->revision >= revision) {
+            break;
         }
-        track->sounding = false;
+        if (!late && track->sounding && !*replaced) {
+            for (size_t i = 0; i < BLOCK_FLOATS; i++) {
+                mix[i] += block->stereo[i] * (1 - (float)i / BLOCK_FLOATS);
+            }
+            *replaced = track->sounding = block->mark.pass >= pass;
+        }
         ring_release(track->blocks);
     }
     return block;
@@ -71,14 +79,16 @@ static const output_block *skip_old_passes(output_track *track, float *mix) {
 
 /** Whether a block was due. If so it is added to `mix`, and `mark` is its mark. */
 static bool mix_track(output_track *track, float *mix, play_mark *mark) {
-    const output_block *block = skip_old_passes(track, mix);
+    bool replaced = false;
+    const output_block *block = skip_old_blocks(track, mix, &replaced);
     track->sounding = block && (track->sounding || ring_count(track->blocks) >= START_BLOCKS);
     if (!track->sounding) {
         return false;
     }
     for (size_t i = 0; i < BLOCK_FLOATS; i++) {
-        mix[i] += block->stereo[i];
+        mix[i] += block->stereo[i] * (replaced ? (float)i / BLOCK_FLOATS : 1);
     }
+    atomic_store(&track->next_serial, block->serial + (block->revision > 0));
     *mark = block->mark;
     ring_release(track->blocks);
     return true;

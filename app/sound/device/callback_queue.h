@@ -47,6 +47,7 @@ typedef struct {
 
 typedef struct {
     play_mark mark;
+    uint64_t revision, serial; /**< See output_track. */
     float stereo[BLOCK_FLOATS];
 } output_block;
 
@@ -58,6 +59,10 @@ typedef struct {
     ring *blocks; /**< Of output_block. */
     /** Raising this fades out and discards the blocks of earlier passes. */
     _Atomic uint64_t pass;
+    /** To change queued audio without a gap, queue blocks with the same serials and a higher
+     *  revision behind it, and then raise this. The callback cross-fades to them. */
+    _Atomic uint64_t revision;
+    _Atomic uint64_t next_serial; /**< Blocks with a lower one are too late, and are skipped. */
     bool sounding; /**< The callback's own. */
 } output_track;
 
