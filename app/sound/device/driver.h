@@ -1,4 +1,5 @@
-/** The one file that calls PortAudio. Any of this may hang, and all of it belongs to one thread. */
+/** Starts PortAudio and opens streams. Any of this may hang, and all of it belongs to one thread.
+ */
 #pragma once
 
 #include "app/sound/device/ports.h"

@@ -11,5 +11,18 @@ typedef struct {
     output_queue output;
 } sound_ports;
 
+/** Where the callbacks of one stream take and put its audio. */
+typedef struct {
+    sound_ports *ports;
+    device_link *link;
+    uint64_t attempt;
+    audio_format format;
+} stream_target;
+
+/** With more, input is gathered into bursts; with less, output breaks up under load. */
+static inline double stream_latency_seconds(sound_direction direction) {
+    return direction == SOUND_INPUT ? 0.025 : 0.06;
+}
+
 sound_ports *sound_system_ports(sound_system *sound);
 device_link *sound_system_link(sound_system *sound, sound_direction direction);
