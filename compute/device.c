@@ -51,31 +51,64 @@ static size_t next_best(const cqt_inventory *inventory, size_t previous) {
     return best;
 }
 
-static size_t find_named(const cqt_inventory *inventory, const char *name) {
+static bool is_named(const cqt_inventory *inventory, size_t index, const char *name) {
     if (name[strspn(name, "0123456789")] == 0) {
-        return smaller_size(strtoul(name, NULL, 10), inventory->device_count);
+        return strtoull(name, NULL, 10) == index;
     }
-    size_t index = 0;
-    while (index < inventory->device_count && !strcasestr(inventory->devices[index].name, name) &&
-           !strcasestr(inventory->platforms[inventory->devices[index].platform].name, name)) {
-        index++;
+    const cqt_device_info *info = &inventory->devices[index];
+    return strcasestr(info->name, name) ||
+           strcasestr(inventory->platforms[info->platform].name, name);
+}
+
+/** The first usable device of that name, else the last unusable one, else device_count. Mesa lists
+ *  one GPU under two platforms, of which only the newer may serve. */
+static size_t find_named(const cqt_inventory *inventory, const char *name) {
+    size_t found = inventory->device_count;
+    for (size_t i = 0; i < inventory->device_count && !cqt_inventory_usable(inventory, found, NULL);
+         i++) {
+        found = is_named(inventory, i, name) ? i : found;
     }
-    return index;
+    return found;
+}
+
+/** The best usable device, else the best, else device_count. */
+static size_t find_best(const cqt_inventory *inventory) {
+    const size_t none = inventory->device_count;
+    size_t index = next_best(inventory, none);
+    while (index != none && !cqt_inventory_usable(inventory, index, NULL)) {
+        index = next_best(inventory, index);
+    }
+    return index != none ? index : next_best(inventory, none);
+}
+
+/** Fails with `problem`, and with what would bring more devices, if that is known. */
+static bool fail_with_advice(const cqt_inventory *inventory, const cqt_error *problem,
+                             cqt_error *error) {
+    const char *advice = NULL;
+    for (size_t i = 0; !advice && i < inventory->platform_count; i++) {
+        advice = cqt_inventory_advice(inventory, i);
+    }
+    return cqt_fail(error, CQT_ERROR_DEVICE, "%s%s%s", problem->message, advice ? "; " : "",
+                    advice ? advice : "");
 }
 
 static bool open_requested(cqt_device *device, const cqt_inventory *inventory, const char *name,
                            cqt_error *error) {
     const size_t none = inventory->device_count;
-    const size_t index = name ? find_named(inventory, name) : next_best(inventory, none);
-    if (index == none) {
-        return name ? cqt_fail(error, CQT_ERROR_DEVICE,
-                               "no OpenCL device matches '%s' among the %zu here", name, none)
-                    : cqt_fail(error, CQT_ERROR_DEVICE,
-                               "there is no OpenCL device; install your GPU's OpenCL driver or "
-                               "pocl-opencl-icd, or use the CPU back end");
+    const size_t index = name ? find_named(inventory, name) : find_best(inventory);
+    cqt_error problem;
+    if (index == none && name) {
+        cqt_fail(&problem, CQT_ERROR_DEVICE, "no OpenCL device matches '%s' among the %zu here",
+                 name, none);
+    } else if (index == none) {
+        cqt_fail(&problem, CQT_ERROR_DEVICE,
+                 "there is no OpenCL device; install your GPU's OpenCL driver or "
+                 "pocl-opencl-icd, or use the CPU back end");
+    } else if (cqt_inventory_usable(inventory, index, &problem)) {
+        device->opencl = opencl_open(inventory, index, device->options.gl, error);
+        return device->opencl != NULL;
     }
-    device->opencl = opencl_open(inventory, index, device->options.gl, error);
-    return device->opencl != NULL;
+    return fail_with_advice(inventory, &problem, error);
 }
 
 static bool computes_right(cqt_device *device, cqt_error *error) {
@@ -89,9 +122,14 @@ static bool computes_right(cqt_device *device, cqt_error *error) {
 /** Leaves the device on the CPU back end unless some GPU opens and passes its check. */
 static void open_best_gpu(cqt_device *device, const cqt_inventory *inventory) {
     const size_t none = inventory->device_count;
+    size_t too_old = none;
     for (size_t i = next_best(inventory, none);
          i != none && inventory->devices[i].type == CQT_DEVICE_GPU; i = next_best(inventory, i)) {
         cqt_error failure;
+        if (!cqt_inventory_usable(inventory, i, NULL)) {
+            too_old = too_old == none ? i : too_old;
+            continue;
+        }
         device->opencl = opencl_open(inventory, i, device->options.gl, &failure);
         if (device->opencl && computes_right(device, &failure)) {
             device->automatic = true;
@@ -100,6 +138,12 @@ static void open_best_gpu(cqt_device *device, const cqt_inventory *inventory) {
         tell(device, failure.message, "not using it");
         opencl_close(device->opencl);
         device->opencl = NULL;
+    }
+    if (too_old != none) {
+        cqt_error problem, advised;
+        cqt_inventory_usable(inventory, too_old, &problem);
+        fail_with_advice(inventory, &problem, &advised);
+        tell(device, advised.message, "using the CPU back end");
     }
 }
 

@@ -6,6 +6,7 @@
 #include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
+#include <tonefall/devices.h>
 
 /* Probing real cards can take a second or two; a frozen sound server takes a minute. */
 static const double LIST_WAIT_SECONDS = 4;
@@ -57,9 +58,14 @@ static void print_extensions(const char *extensions) {
     putchar('\n');
 }
 
-static void print_opencl_device(const cqt_device_info *device, size_t index) {
+static void print_opencl_device(const cqt_inventory *inventory, size_t index) {
+    const cqt_device_info *device = &inventory->devices[index];
     printf("%4zu", index);
     print_text("  ", device->name, "\n");
+    cqt_error reason;
+    if (!cqt_inventory_usable(inventory, index, &reason)) {
+        print_text("      not usable: ", reason.message, "\n");
+    }
     printf("      %s, %u compute units at %u MHz, work-group size up to %zu\n",
            type_word(device->type), device->compute_units, device->clock_mhz,
            device->max_work_group_size);
@@ -80,9 +86,13 @@ static void print_opencl(const cqt_inventory *inventory) {
         print_text("      ", platform->vendor, ", ");
         print_text("", platform->profile, "\n");
         print_text("      ", platform->version, "\n");
+        const char *advice = cqt_inventory_advice(inventory, p);
+        if (advice) {
+            print_text("      ", advice, "\n");
+        }
         for (size_t i = 0; i < inventory->device_count; i++) {
             if (inventory->devices[i].platform == p) {
-                print_opencl_device(&inventory->devices[i], i);
+                print_opencl_device(inventory, i);
             }
         }
     }
@@ -122,14 +132,17 @@ static json_t *audio_json(const sound_device_list *list, sound_direction directi
     return array;
 }
 
-static json_t *opencl_device_json(const cqt_device_info *device, size_t index) {
+static json_t *opencl_device_json(const cqt_inventory *inventory, size_t index) {
+    const cqt_device_info *device = &inventory->devices[index];
+    cqt_error reason;
+    const bool usable = cqt_inventory_usable(inventory, index, &reason);
     json_t *extensions = json_array();
     for (const char *word = device->extensions; *(word += strspn(word, " "));) {
         const size_t length = strcspn(word, " ");
         json_array_append_new(extensions, json_stringn(word, length));
         word += length;
     }
-    return json_pack("{si so so so so ss sI sI sI si si sI so}", "index", (int)index, "name",
+    return json_pack("{si so so so so ss sI sI sI si si sI so so*}", "index", (int)index, "name",
                      text_json(device->name), "vendor", text_json(device->vendor), "version",
                      text_json(device->version), "driver", text_json(device->driver), "type",
                      type_word(device->type), "memory_bytes", (json_int_t)device->memory_bytes,
@@ -137,7 +150,7 @@ static json_t *opencl_device_json(const cqt_device_info *device, size_t index) {
                      "max_allocation_bytes", (json_int_t)device->max_allocation_bytes, "clock_mhz",
                      (int)device->clock_mhz, "compute_units", (int)device->compute_units,
                      "max_work_group_size", (json_int_t)device->max_work_group_size, "extensions",
-                     extensions);
+                     extensions, "unusable", usable ? NULL : text_json(reason.message));
 }
 
 static json_t *platforms_json(const cqt_inventory *inventory) {
@@ -146,7 +159,7 @@ static json_t *platforms_json(const cqt_inventory *inventory) {
         json_t *devices = json_array();
         for (size_t i = 0; i < inventory->device_count; i++) {
             if (inventory->devices[i].platform == p) {
-                json_array_append_new(devices, opencl_device_json(&inventory->devices[i], i));
+                json_array_append_new(devices, opencl_device_json(inventory, i));
             }
         }
         const cqt_platform_info *platform = &inventory->platforms[p];

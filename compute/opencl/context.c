@@ -109,6 +109,9 @@ static bool build_to_fit(opencl_context *context, const cqt_device_info *info, c
 
 opencl_context *opencl_open(const cqt_inventory *inventory, size_t index, cqt_gl_context gl,
                             cqt_error *error) {
+    if (!cqt_inventory_usable(inventory, index, error)) {
+        return NULL;
+    }
     const cqt_device_info *info = &inventory->devices[index];
     opencl_context *context = calloc(1, sizeof *context);
     context_log *log = calloc(1, sizeof *log);

@@ -4,6 +4,7 @@
 
 #include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { MAX_PLATFORMS = 32, MAX_DEVICES = 256 };
 
@@ -120,6 +121,36 @@ void cqt_inventory_destroy(cqt_inventory *inventory) {
         free(info->extensions);
     }
     free(inventory);
+}
+
+bool cqt_inventory_usable(const cqt_inventory *inventory, size_t device, cqt_error *reason) {
+    if (!inventory || device >= inventory->device_count) {
+        return cqt_fail(reason, CQT_ERROR_ARGUMENT, "there is no OpenCL device %zu", device);
+    }
+    char text[256] = "";
+    clGetDeviceInfo(inventory_device(inventory, device), CL_DEVICE_OPENCL_C_VERSION,
+                    sizeof text - 1, text, NULL);
+    /* A driver that does not say is given its chance to build the kernels. */
+    const char *old = strstr(text, "OpenCL C 1.");
+    const char minor = old ? old[strlen("OpenCL C 1.")] : '2';
+    return minor >= '2' ||
+           cqt_fail(reason, CQT_ERROR_DEVICE, "%s has OpenCL C 1.%c, and 1.2 is needed",
+                    inventory->devices[device].name, minor);
+}
+
+const char *cqt_inventory_advice(const cqt_inventory *inventory, size_t platform) {
+    if (!inventory || platform >= inventory->platform_count) {
+        return NULL;
+    }
+    for (size_t i = 0; i < inventory->device_count; i++) {
+        if (inventory->devices[i].platform == platform) {
+            return NULL;
+        }
+    }
+    return strcmp(inventory->platforms[platform].name, "rusticl") == 0
+               ? "Mesa's Rusticl lists no device until RUSTICL_ENABLE names a driver: radeonsi, "
+                 "iris, nouveau or llvmpipe"
+               : NULL;
 }
 
 cl_device_id inventory_device(const cqt_inventory *inventory, size_t index) {

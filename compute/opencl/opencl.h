@@ -5,7 +5,7 @@
 #include <CL/cl.h>
 #include <CL/cl_gl.h>
 
-#include <tonefall.h>
+#include <tonefall/devices.h>
 
 /** False, with a sentence that names the call and the code, unless `status` is CL_SUCCESS. */
 bool opencl_check(cl_int status, const char *call, cqt_error *error);

@@ -1,10 +1,11 @@
 """tonefall devices."""
 import json
+import os
 
 import pytest
 
 from desk import frozen
-from program import run
+from program import preloaded, refusal, run, sine, unsanitized, write_wav
 
 
 def test_lists_audio_devices_and_monitors(sound):
@@ -30,7 +31,7 @@ def test_lists_opencl_platforms_and_devices(stopped_sound):
     assert device["memory_bytes"] > device["local_memory_bytes"] > 0
 
 
-def test_a_bare_machine_is_no_error_and_makes_no_chatter(stopped_sound, tmp_path, monkeypatch):
+def test_a_bare_machine_is_no_error_and_prints_nothing(stopped_sound, tmp_path, monkeypatch):
     bare = {"OCL_ICD_VENDORS": str(tmp_path)}
     result = run("devices", "--json", env=bare)
     assert json.loads(result.stdout) == {"audio": {"inputs": [], "outputs": []},
@@ -58,3 +59,16 @@ def test_a_frozen_server_does_not_hold_it_up(sound):
         result = run("devices", status=1, timeout=25)
     assert "OpenCL platform" in result.stdout
     assert result.stderr.count("\n") == 1 and "not answering" in result.stderr
+
+
+@unsanitized
+def test_a_device_below_opencl_c_1_2_is_passed_over_with_the_reason(screen):
+    old, reason = preloaded("faulty_gpu", "old"), "has OpenCL C 1.1, and 1.2 is needed"
+    assert reason in run("devices", env=old).stdout
+    platform = json.loads(run("devices", "--json", env=old).stdout)["opencl"]["platforms"][0]
+    assert reason in platform["devices"][0]["unusable"]
+    write_wav("a.wav", sine(440, 0.2))
+    assert reason in refusal("export", "a.wav", "-o", "a.npy", "--backend", "opencl", env=old)
+    window = screen.open("--demo", "--size", "320x200", env={**os.environ, **old})
+    window.wait_for_message(f"{reason}; using the CPU back end")
+    window.quit()

@@ -1,8 +1,10 @@
 /** Preloaded into the program, this makes the real OpenCL runtime's device pass for a GPU with the
- *  fault that FAULT names: "wrong" values, a failed "build", an "endless" one, or "late" reads. */
+ *  fault that FAULT names: "wrong" values, a failed "build", an "endless" one, "late" reads, or an
+ *  "old" OpenCL C. */
 #include "tests/faults/preload.h"
 
 #include <dlfcn.h>
+#include <stdio.h>
 
 /** Declares `real`, the runtime's own version of a function. */
 #define FIND_REAL(function)                                                                        \
@@ -17,6 +19,9 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info what, size_t size, vo
     const cl_int status = real(device, what, size, value, needed);
     if (what == CL_DEVICE_TYPE && value) {
         *(cl_device_type *)value = CL_DEVICE_TYPE_GPU;
+    }
+    if (what == CL_DEVICE_OPENCL_C_VERSION && value && has_fault("old")) {
+        snprintf(value, size, "OpenCL C 1.1 ");
     }
     return status;
 }

@@ -63,7 +63,7 @@ typedef struct {
      *  revision behind it, and then raise this. The callback cross-fades to them. */
     _Atomic uint64_t revision;
     _Atomic uint64_t next_serial; /**< Blocks with a lower one are too late, and are skipped. */
-    bool sounding; /**< The callback's own. */
+    bool sounding;                /**< The callback's own. */
 } output_track;
 
 typedef struct {

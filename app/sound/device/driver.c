@@ -131,7 +131,7 @@ driver_stream *driver_open(sound_ports *ports, sound_direction direction,
     const unsigned needed = channel_needs(request->channel);
     const audio_format format = {actual->sample_rate, needed > usual ? needed : usual};
     *stream =
-        (driver_stream){.target = {ports, &ports->lines[direction], request->attempt, format}};
+        (driver_stream){.target = {ports, &ports->links[direction], request->attempt, format}};
     const char *word = catalog_direction_word(direction), *reason;
     bool started;
     if (actual->needs_own_labels) {

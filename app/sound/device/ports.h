@@ -6,7 +6,7 @@
 #include "app/sound/device/device_link.h"
 
 typedef struct {
-    device_link lines[SOUND_DIRECTIONS];
+    device_link links[SOUND_DIRECTIONS];
     input_queue input;
     output_queue output;
 } sound_ports;

@@ -75,7 +75,7 @@ static driver_stream *open_stream(sound_system *sound, sound_direction direction
     if (!device) {
         return NULL;
     }
-    device_link *link = &sound->ports.lines[direction];
+    device_link *link = &sound->ports.links[direction];
     char label[SOUND_NAME_BYTES];
     catalog_label(&sound->list, device, direction, label);
     device_link_found(link, request->attempt, device, label);
@@ -91,7 +91,7 @@ static driver_stream *open_stream(sound_system *sound, sound_direction direction
 /** Opens or closes a stream to match one link's request. Returns when it next needs attention. */
 static double update_connection(sound_system *sound, sound_direction direction) {
     connection *current = &sound->connections[direction];
-    const device_request request = device_link_read_request(&sound->ports.lines[direction]);
+    const device_request request = device_link_read_request(&sound->ports.links[direction]);
     if (request.attempt != current->attempt) {
         driver_close(current->stream);
         *current = (connection){.attempt = request.attempt};
@@ -106,7 +106,7 @@ static double update_connection(sound_system *sound, sound_direction direction) 
 
     cqt_error error;
     if (!(current->stream = open_stream(sound, direction, &request, &error))) {
-        device_link_refused(&sound->ports.lines[direction], request.attempt, &error);
+        device_link_refused(&sound->ports.links[direction], request.attempt, &error);
         current->retry_seconds =
             clock_seconds() + fmin(current->failures++ * RETRY_STEP_SECONDS, LONGEST_RETRY_SECONDS);
     }
@@ -135,8 +135,8 @@ static void *run(void *context) {
 }
 
 static void free_system(sound_system *sound) {
-    device_link_destroy(&sound->ports.lines[SOUND_INPUT]);
-    device_link_destroy(&sound->ports.lines[SOUND_OUTPUT]);
+    device_link_destroy(&sound->ports.links[SOUND_INPUT]);
+    device_link_destroy(&sound->ports.links[SOUND_OUTPUT]);
     input_queue_destroy(&sound->ports.input);
     output_queue_destroy(&sound->ports.output);
     wakeup_destroy(&sound->changed);
@@ -149,8 +149,8 @@ static void free_system(sound_system *sound) {
 sound_system *sound_system_create(cqt_error *error) {
     sound_system *sound = calloc(1, sizeof *sound);
     if (sound) {
-        device_link_init(&sound->ports.lines[SOUND_INPUT], SOUND_INPUT, &sound->changed);
-        device_link_init(&sound->ports.lines[SOUND_OUTPUT], SOUND_OUTPUT, &sound->changed);
+        device_link_init(&sound->ports.links[SOUND_INPUT], SOUND_INPUT, &sound->changed);
+        device_link_init(&sound->ports.links[SOUND_OUTPUT], SOUND_OUTPUT, &sound->changed);
         wakeup_init(&sound->changed);
         wakeup_init(&sound->listed);
         wakeup_init(&sound->finished);
@@ -211,7 +211,7 @@ void sound_system_choices(sound_system *sound, sound_direction direction, channe
 }
 
 device_link *sound_system_link(sound_system *sound, sound_direction direction) {
-    return &sound->ports.lines[direction];
+    return &sound->ports.links[direction];
 }
 
 sound_ports *sound_system_ports(sound_system *sound) {
