@@ -1,13 +1,14 @@
 pkg_check_modules(APP REQUIRED IMPORTED_TARGET
   alsa egl glfw3 inih jack jansson libavcodec libavformat libavutil libpng libpulse libswresample
-  libswscale portaudio-2.0 rubberband)
+  libswscale portaudio-2.0 rubberband uchardet glib-2.0 smf)
+find_library(CSV_LIBRARY csv REQUIRED)
 
 # Everything but main(), so that tests can link it.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 file(GLOB reference_sources CONFIGURE_DEPENDS reference/*.c)
 list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.c ${reference_sources})
 add_library(tonefall_app STATIC ${sources})
-target_link_libraries(tonefall_app PUBLIC tonefall_render tonefall_compute PkgConfig::APP)
+target_link_libraries(tonefall_app PUBLIC tonefall_render tonefall_compute PkgConfig::APP ${CSV_LIBRARY})
 target_link_options(tonefall_app INTERFACE LINKER:--as-needed)
 if(TONEFALL_SANITIZE)
   add_library(tonefall_sanitize OBJECT ${PROJECT_SOURCE_DIR}/tests/sanitize/settings.c)

@@ -2,7 +2,7 @@
  *
  *   app/main.c       reads the options and runs one command
  *   app/commands/    one file for each command, and the batch that three of them share
- *   app/bench/       what bench and selftest run on every device
+ *   app/commands/       what bench and selftest run on every device
  *   app/viewer/      the window: its state, its table of commands, its events
  *   app/picture/     PNG and video, drawn with no display
  *   app/analysis/    takes and settings in; tiles, pitch trace and scene out
@@ -29,12 +29,22 @@
 #include <string.h>
 #include <unistd.h>
 
+static void warn_of_settings(const options *opts) {
+    const short_string caveat = settings_caveat(&opts->settings);
+    if (caveat.text[0]) {
+        report_warning("%s", caveat.text);
+    }
+}
+
 static int run(const arguments *parsed) {
     static int (*const commands[COMMAND_COUNT])(const options *) = {
         [COMMAND_VIEW] = command_view,       [COMMAND_RENDER] = command_render,
         [COMMAND_EXPORT] = command_export,   [COMMAND_PITCH] = command_pitch,
         [COMMAND_DEVICES] = command_devices, [COMMAND_SELFTEST] = command_selftest,
-        [COMMAND_BENCH] = command_bench,
+        [COMMAND_BENCH] = command_bench,     [COMMAND_NOTES] = command_notes,
+        [COMMAND_CHORDS] = command_chords,   [COMMAND_BEATS] = command_beats,
+        [COMMAND_MEASURE] = command_measure, [COMMAND_AUDIO] = command_audio,
+        [COMMAND_MARKS] = command_marks,
     };
     const options *opts = &parsed->opts;
     if (opts->help && parsed->command_named) {
@@ -49,6 +59,7 @@ static int run(const arguments *parsed) {
             stderr_filter_install();
         }
         config_announce(opts);
+        warn_of_settings(opts);
         memory_share_heaps();
         signals_install();
         return commands[opts->command](opts);

@@ -7,6 +7,10 @@ typedef struct {
     int x, y, width, height;
 } pixel_rect;
 
+typedef struct {
+    int width, height;
+} pixel_size;
+
 typedef enum { SIDE_LEFT, SIDE_TOP, SIDE_RIGHT, SIDE_BOTTOM, SIDE_COUNT } rect_side;
 
 bool rect_is_empty(pixel_rect rect);

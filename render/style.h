@@ -19,6 +19,14 @@ typedef enum {
 
 typedef enum { THEME_DARK, THEME_LIGHT, THEME_COUNT } theme_kind;
 
+typedef enum {
+    WORKSPACE_EXPLORE,
+    WORKSPACE_SING,
+    WORKSPACE_TRANSCRIBE,
+    WORKSPACE_TUNE,
+    WORKSPACE_COUNT,
+} workspace_kind;
+
 /** How patches reach textures. */
 typedef enum {
     INTEROP_AUTO,

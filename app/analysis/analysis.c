@@ -20,7 +20,7 @@ struct analysis {
     tile_cache *tiles;
     bool connected;
 
-    analysis_settings settings;
+    layer_plans plans;
     double estimated_a4_hz; /**< 0 until there is an estimate. */
     readout_copy readouts;
     sample_range last_rewritten[SCENE_LAYERS];
@@ -67,21 +67,21 @@ void analysis_destroy(analysis *an) {
     }
 }
 
-bool analysis_configure(analysis *an, const options *opts, take *main, take *second,
+bool analysis_configure(analysis *an, const user_settings *settings, take *main, take *second,
                         cqt_error *error) {
-    analysis_settings next = an->settings;
-    next.opts = *opts;
+    layer_plans next = an->plans;
+    next.chosen = *settings;
     next.layers[0].audio = main;
     next.layers[1].audio = second;
-    const bool new_take = main != an->settings.layers[0].audio;
-    if (opts->a4_auto && an->estimated_a4_hz > 0 && !new_take) {
-        next.opts.naming.a4_hz = an->estimated_a4_hz;
+    const bool new_take = main != an->plans.layers[0].audio;
+    if (settings->a4_auto && an->estimated_a4_hz > 0 && !new_take) {
+        next.chosen.naming.a4_hz = an->estimated_a4_hz;
     }
-    const bool new_input = settings_change_input(&an->settings, &next);
-    if (new_input || settings_change_transform(&an->settings, &next)) {
+    const bool new_input = layer_plans_change_input(&an->plans, &next);
+    if (new_input || layer_plans_change_transform(&an->plans, &next)) {
         const double began_seconds = clock_seconds();
         layer_subject subjects[SCENE_LAYERS];
-        if (!settings_plan(&next, subjects, error)) {
+        if (!layer_plans_make(&next, subjects, error)) {
             return false;
         }
         worker_assign(an->work, subjects, new_input);
@@ -93,20 +93,20 @@ bool analysis_configure(analysis *an, const options *opts, take *main, take *sec
         an->estimated_a4_hz = 0;
         an->samples_shown = 0;
     }
-    an->settings = next;
+    an->plans = next;
     return true;
 }
 
 static void apply_levels(const analysis *an, render_scene *scene) {
     const level_range *levels = &an->readouts.values.levels;
-    if (an->settings.opts.auto_level && levels->found) {
+    if (an->plans.chosen.auto_level && levels->found) {
         scene->floor_db = levels->floor_db;
         scene->ceiling_db = levels->ceiling_db;
     }
 }
 
 render_scene analysis_describe(analysis *an) {
-    render_scene scene = settings_scene(&an->settings);
+    render_scene scene = layer_plans_scene(&an->plans);
     apply_levels(an, &scene);
     return scene;
 }
@@ -117,7 +117,7 @@ static scene_interval in_seconds(sample_range range, double sample_rate) {
 
 static void invalidate_tiles(analysis *an, const render_scene *scene, size_t index,
                              sample_range rewritten) {
-    const layer_settings *layer = &an->settings.layers[index];
+    const layer_settings *layer = &an->plans.layers[index];
     if (layer->audio && rewritten.end > rewritten.first) {
         const sample_range affected = {rewritten.first - layer->reach_samples,
                                        rewritten.end + layer->reach_samples};
@@ -128,11 +128,11 @@ static void invalidate_tiles(analysis *an, const render_scene *scene, size_t ind
 
 static void prepare_order(analysis *an, const render_scene *scene,
                           const analysis_request *request) {
-    const options *opts = &an->settings.opts;
+    const user_settings *chosen = &an->plans.chosen;
     work_order *order = &an->order;
     an->outdated = false;
     for (size_t i = 0; i < SCENE_LAYERS; i++) {
-        take *audio = an->settings.layers[i].audio;
+        take *audio = an->plans.layers[i].audio;
         order->rewritten[i] = audio ? take_rewritten(audio) : (sample_range){0};
         invalidate_tiles(an, scene, i, order->rewritten[i]);
         /* Again, as the last update may have stored patches from before that change. */
@@ -145,9 +145,9 @@ static void prepare_order(analysis *an, const render_scene *scene,
     order->query = (readout_query){
         .scene = *scene,
         .layout = layout_scene(scene),
-        .trace = opts->pitch_trace,
-        .auto_level = opts->auto_level,
-        .auto_tuning = opts->a4_auto,
+        .trace = chosen->pitch_trace,
+        .auto_level = chosen->auto_level,
+        .auto_tuning = chosen->a4_auto,
     };
     order->complete = request->complete;
     order->to_host = an->connected && tile_cache_interop(an->tiles) == INTEROP_COPY;
@@ -195,7 +195,7 @@ static void keep_readouts(analysis *an) {
 /** Those of the whole take, as the overview shows them too. */
 static void show_gaps(analysis *an, size_t index, render_scene *scene) {
     scene_layer *layer = &scene->layers[index];
-    take *audio = an->settings.layers[index].audio;
+    take *audio = an->plans.layers[index].audio;
     const sample_range kept = take_measure(audio).kept;
     sample_range gaps[MAX_GAPS_SHOWN];
     layer->kept_from_seconds = in_seconds(kept, layer->sample_rate).start_seconds;
@@ -213,7 +213,7 @@ static void show_pitches(const analysis *an, render_scene *scene) {
     const cqt_pitch main = values->pitches[0];
     notes_light(&values->sounding, main, scene);
     scene->tuner.hz = scene->tuner.shown ? main.hz : 0;
-    if (scene->tuner.shown && an->settings.layers[1].audio) {
+    if (scene->tuner.shown && an->plans.layers[1].audio) {
         const float hz = values->pitches[1].hz;
         const bool same_part =
             hz > 0 && main.hz > 0 && fabs(cqt_folded_cents(hz, main.hz)) <= SAME_PART_CENTS;
@@ -230,11 +230,11 @@ static void show_readouts(analysis *an, render_scene *scene) {
     scene->pointer.has_level = values->has_pointer_level;
     scene->pointer.level_db = values->pointer_db;
     for (size_t i = 0; i < SCENE_LAYERS; i++) {
-        if (an->settings.layers[i].audio) {
+        if (an->plans.layers[i].audio) {
             show_gaps(an, i, scene);
             scene->layers[i].trace = an->readouts.traces[i];
             scene->layers[i].trace_count =
-                an->settings.opts.pitch_trace ? an->readouts.trace_counts[i] : 0;
+                an->plans.chosen.pitch_trace ? an->readouts.trace_counts[i] : 0;
         }
     }
 }
@@ -265,12 +265,12 @@ analysis_status analysis_check(analysis *an) {
         .progress = status.progress,
         .samples_shown = an->samples_shown,
         .device = status.painting_device,
-        .tuned = an->settings.opts.a4_auto && an->estimated_a4_hz > 0,
+        .tuned = an->plans.chosen.a4_auto && an->estimated_a4_hz > 0,
     };
 }
 
 const cqt_params *analysis_params(const analysis *an) {
-    return &an->settings.layers[0].params;
+    return &an->plans.layers[0].params;
 }
 
 void analysis_add_stats(analysis *an, run_stats *stats) {

@@ -10,8 +10,8 @@
  *  Call all of it from one thread: the one whose OpenGL context holds the tiles. */
 #pragma once
 
-#include "app/cli/options.h"
 #include "app/formats/stats.h"
+#include "app/project/settings.h"
 #include "app/project/take.h"
 #include "render/tiles.h"
 
@@ -38,7 +38,7 @@ void analysis_destroy(analysis *an);
 /** Copies the settings, and shows `main` with `second` over it; either may be NULL. A failure,
  *  such as a range or a channel that `main` lacks, changes nothing. Takes that are no longer shown
  *  may be destroyed on return. */
-bool analysis_configure(analysis *an, const options *opts, take *main, take *second,
+bool analysis_configure(analysis *an, const user_settings *settings, take *main, take *second,
                         cqt_error *error);
 
 /** A scene with all that follows from the settings and the takes as they are now: its look, levels,

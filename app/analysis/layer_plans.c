@@ -8,23 +8,24 @@
 /** The range of a scene that has no take yet. */
 static const double EMPTY_LOW_HZ = 27.5, EMPTY_HIGH_HZ = 20000;
 
-bool settings_change_input(const analysis_settings *old, const analysis_settings *next) {
+bool layer_plans_change_input(const layer_plans *old, const layer_plans *next) {
     return old->layers[0].audio != next->layers[0].audio ||
            old->layers[1].audio != next->layers[1].audio ||
-           old->opts.channel.kind != next->opts.channel.kind ||
-           old->opts.channel.number != next->opts.channel.number;
+           old->chosen.channel.kind != next->chosen.channel.kind ||
+           old->chosen.channel.number != next->chosen.channel.number;
 }
 
-bool settings_change_transform(const analysis_settings *old, const analysis_settings *next) {
-    const cqt_params a = options_params(&old->opts, 0), b = options_params(&next->opts, 0);
+bool layer_plans_change_transform(const layer_plans *old, const layer_plans *next) {
+    const cqt_params a = settings_params(&old->chosen, 0), b = settings_params(&next->chosen, 0);
     return a.fmin_hz != b.fmin_hz || a.fmax_hz != b.fmax_hz || a.bins != b.bins ||
            a.bins_per_octave != b.bins_per_octave || a.gamma_hz != b.gamma_hz ||
-           a.filter_scale != b.filter_scale || old->opts.naming.a4_hz != next->opts.naming.a4_hz;
+           a.filter_scale != b.filter_scale ||
+           old->chosen.naming.a4_hz != next->chosen.naming.a4_hz;
 }
 
-static cqt_plan *plan_layer(layer_settings *layer, const options *opts, cqt_error *error) {
+static cqt_plan *plan_layer(layer_settings *layer, const user_settings *chosen, cqt_error *error) {
     const double began_seconds = clock_seconds();
-    cqt_plan *plan = options_plan(opts, take_format(layer->audio).sample_rate, error);
+    cqt_plan *plan = settings_plan(chosen, take_format(layer->audio).sample_rate, error);
     if (plan) {
         layer->params = *cqt_plan_params(plan);
         layer->low_hz = cqt_plan_bin_hz(plan, -0.5);
@@ -37,16 +38,15 @@ static cqt_plan *plan_layer(layer_settings *layer, const options *opts, cqt_erro
     return plan;
 }
 
-bool settings_plan(analysis_settings *settings, layer_subject subjects[SCENE_LAYERS],
-                   cqt_error *error) {
-    const channel_choice channel = settings->opts.channel;
-    take *main = settings->layers[0].audio;
+bool layer_plans_make(layer_plans *plans, layer_subject subjects[SCENE_LAYERS], cqt_error *error) {
+    const channel_choice channel = plans->chosen.channel;
+    take *main = plans->layers[0].audio;
     if (main && !channel_check(channel, take_format(main).channels, error)) {
         return false;
     }
     subjects[0] = subjects[1] = (layer_subject){0};
     for (size_t i = 0; i < SCENE_LAYERS; i++) {
-        layer_settings *layer = &settings->layers[i];
+        layer_settings *layer = &plans->layers[i];
         *layer = (layer_settings){.audio = layer->audio};
         if (!layer->audio) {
             continue;
@@ -55,45 +55,45 @@ bool settings_plan(analysis_settings *settings, layer_subject subjects[SCENE_LAY
         const bool has_channel = channel_needs(channel) <= take_format(layer->audio).channels;
         subjects[i].input =
             (take_channel){layer->audio, has_channel ? channel : (channel_choice){0}};
-        subjects[i].plan = plan_layer(layer, &settings->opts, error);
+        subjects[i].plan = plan_layer(layer, &plans->chosen, error);
         if (!subjects[i].plan) {
             cqt_plan_destroy(subjects[0].plan);
             return false;
         }
     }
-    settings->revision++;
+    plans->revision++;
     return true;
 }
 
-render_scene settings_scene(const analysis_settings *settings) {
-    const options *opts = &settings->opts;
+render_scene layer_plans_scene(const layer_plans *plans) {
+    const user_settings *chosen = &plans->chosen;
     render_scene scene = {
-        .layout = opts->layout,
-        .theme = opts->theme,
-        .colormap = opts->colormap,
-        .bare = opts->bare,
+        .layout = chosen->layout,
+        .theme = chosen->theme,
+        .colormap = chosen->colormap,
+        .bare = chosen->bare,
         .view = {.low_hz = EMPTY_LOW_HZ, .high_hz = EMPTY_HIGH_HZ},
-        .floor_db = (float)opts->floor_db,
-        .ceiling_db = (float)opts->ceiling_db,
-        .sharpen = opts->sharpen,
-        .naming = opts->naming,
-        .key = opts->key,
-        .spectrum.peak_hold = opts->peak_hold,
-        .tuner.shown = opts->tuner,
-        .chroma.shown = opts->chroma,
+        .floor_db = (float)chosen->floor_db,
+        .ceiling_db = (float)chosen->ceiling_db,
+        .sharpen = chosen->sharpen,
+        .naming = chosen->naming,
+        .key = chosen->key,
+        .spectrum.peak_hold = chosen->peak_hold,
+        .tuner.shown = chosen->tuner,
+        .chroma.shown = chosen->chroma,
     };
     for (size_t i = 0; i < SCENE_LAYERS; i++) {
-        const layer_settings *layer = &settings->layers[i];
+        const layer_settings *layer = &plans->layers[i];
         if (layer->audio) {
             const take_extent extent = take_measure(layer->audio);
             scene.layers[i] = (scene_layer){
                 .sample_rate = layer->params.sample_rate,
                 .samples = extent.kept.end,
                 .growing = extent.growing,
-                .revision = settings->revision,
+                .revision = plans->revision,
             };
             scene.view.low_hz = layer->low_hz;
-            scene.view.high_hz = fmax(layer->high_hz, settings->layers[0].high_hz);
+            scene.view.high_hz = fmax(layer->high_hz, plans->layers[0].high_hz);
         }
     }
     return scene;

@@ -1,8 +1,8 @@
-/** The options and takes in force, and what follows from them alone. */
+/** The settings and takes in force, and what follows from them alone. */
 #pragma once
 
 #include "app/analysis/layer.h"
-#include "app/cli/options.h"
+#include "app/project/settings.h"
 
 typedef struct {
     take *audio; /**< NULL leaves the layer out. */
@@ -13,19 +13,18 @@ typedef struct {
 
 /** All zeros shows nothing. */
 typedef struct {
-    options opts;
+    user_settings chosen;
     layer_settings layers[SCENE_LAYERS];
     unsigned revision;
-} analysis_settings;
+} layer_plans;
 
-/** Whether `next` has other takes or another channel. Its `opts` and `audio` must be set. */
-bool settings_change_input(const analysis_settings *old, const analysis_settings *next);
+/** Whether `next` has other takes or another channel. Its `chosen` and `audio` must be set. */
+bool layer_plans_change_input(const layer_plans *old, const layer_plans *next);
 
 /** Whether `next` needs other plans for the same input. */
-bool settings_change_transform(const analysis_settings *old, const analysis_settings *next);
+bool layer_plans_change_transform(const layer_plans *old, const layer_plans *next);
 
 /** Makes a subject for each layer, and fills in the rest of the layers' settings from them. */
-bool settings_plan(analysis_settings *settings, layer_subject subjects[SCENE_LAYERS],
-                   cqt_error *error);
+bool layer_plans_make(layer_plans *plans, layer_subject subjects[SCENE_LAYERS], cqt_error *error);
 
-render_scene settings_scene(const analysis_settings *settings);
+render_scene layer_plans_scene(const layer_plans *plans);

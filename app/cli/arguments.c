@@ -1,7 +1,7 @@
 #include "app/cli/arguments.h"
 
 #include "app/cli/rules.h"
-#include "app/cli/values.h"
+#include "app/cli/table.h"
 
 #include <getopt.h>
 #include <libavutil/avstring.h>
@@ -35,7 +35,8 @@ typedef struct {
 static void describe_flags(getopt_spec *described) {
     *described = (getopt_spec){.letters = "-:"};
     struct option *next = described->long_flags;
-    for (const option_spec *spec = option_table; spec < option_table + OPTION_COUNT; spec++) {
+    for (option_id option = 0; option < OPTION_COUNT; option++) {
+        const value_spec *spec = option_spec(option);
         const int takes = spec->kind == VALUE_SWITCH ? no_argument : required_argument;
         *next++ = (struct option){spec->name, takes, NULL, GOT_LONG_FLAG};
         if (spec->opposite) {
@@ -50,7 +51,7 @@ static void describe_flags(getopt_spec *described) {
 
 static bool find_letter(int letter, option_id *option) {
     for (*option = 0; *option < OPTION_COUNT; ++*option) {
-        if (letter && option_table[*option].letter == letter) {
+        if (letter && option_spec(*option)->letter == letter) {
             return true;
         }
     }
@@ -71,7 +72,7 @@ static bool identify_flag(const char *word, int got, flag *found, cqt_error *err
         return cqt_fail(error, CQT_ERROR_ARGUMENT, "unknown option %s; %s", typed.text,
                         meant ? string_of("did you mean --%s?", meant).text : SEE_HELP);
     }
-    const option_spec *spec = &option_table[found->option];
+    const value_spec *spec = option_spec(found->option);
     if (spec->kind == VALUE_SWITCH) {
         found->value = negated ? "no" : "yes";
         return got != '?' || cqt_fail(error, CQT_ERROR_ARGUMENT, "%s takes no value", typed.text);
@@ -128,11 +129,11 @@ static bool choose_command(const sorted_words *words, arguments *parsed, cqt_err
            cqt_fail(error, CQT_ERROR_ARGUMENT, "unknown command %s; %s", first, hint.text);
 }
 
-static bool refuse_for_command(const option_spec *spec, command_id command, cqt_error *error) {
+static bool refuse_for_command(const value_spec *spec, command_id command, cqt_error *error) {
     const char *served[COMMAND_COUNT + 1] = {0};
     size_t count = 0;
     for (command_id each = 0; each < COMMAND_COUNT; each++) {
-        if (option_serves(spec, each)) {
+        if (value_serves(spec, each)) {
             served[count++] = command_title(each);
         }
     }
@@ -147,14 +148,13 @@ static bool apply_flags(const sorted_words *words, options *opts, cqt_error *err
         opts->version |= each->option == OPTION_VERSION;
     }
     for (const flag *each = words->flags; each < end && !opts->help && !opts->version; each++) {
-        const option_spec *spec = &option_table[each->option];
-        if (!option_serves(spec, opts->command)) {
+        const value_spec *spec = option_spec(each->option);
+        if (!value_serves(spec, opts->command)) {
             return refuse_for_command(spec, opts->command, error);
         }
-        if (!value_read(opts, each->option, each->value, error)) {
+        if (!options_read(opts, each->option, each->value, ORIGIN_FLAG, error)) {
             return cqt_fail(error, error->code, "--%s %s", spec->name, error->message);
         }
-        opts->origin[each->option] = ORIGIN_FLAG;
     }
     return true;
 }

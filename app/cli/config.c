@@ -1,6 +1,6 @@
 #include "app/cli/config.h"
 
-#include "app/cli/values.h"
+#include "app/cli/table.h"
 #include "app/platform/paths.h"
 #include "app/platform/report.h"
 
@@ -102,13 +102,13 @@ static bool find_key(const char *key, option_id *option, bool *negated, cqt_erro
         return cqt_fail(error, CQT_ERROR_ARGUMENT, "unknown key '%s'%s", key,
                         meant ? string_of("; did you mean %s?", meant).text : "");
     }
-    return !option_table[*option].flag_only ||
+    return !option_spec(*option)->flag_only ||
            cqt_fail(error, CQT_ERROR_ARGUMENT, "%s can be given only on the command line", key);
 }
 
 /** Decides whether a key of this section is for the running command, and beats what it has. */
 static bool place_key(config_reader *reader, const char *section, option_id option, bool *wanted) {
-    const option_spec *spec = &option_table[option];
+    const value_spec *spec = option_spec(option);
     const command_id running = reader->opts->command;
     const short_string name = plain_name(section);
     command_id addressed;
@@ -116,14 +116,14 @@ static bool place_key(config_reader *reader, const char *section, option_id opti
         *wanted = addressed == running;
         reader->from_own_section[option] |= *wanted;
     } else if (!*name.text || strcmp(name.text, "tonefall") == 0) {
-        *wanted = !reader->from_own_section[option] &&
-                  !(spec->meant_for_pictures && running == COMMAND_EXPORT);
+        *wanted = !reader->from_own_section[option] && !(spec->own_section_in >> running & 1);
     } else {
         return cqt_fail(&reader->failure, CQT_ERROR_ARGUMENT,
                         "this key is in [%s]; a section is a command's name, such as [view]",
                         section);
     }
-    *wanted = *wanted && option_serves(spec, running) && reader->opts->origin[option] < ORIGIN_FLAG;
+    *wanted = *wanted && value_serves(spec, running) &&
+              options_origin(reader->opts, option) < ORIGIN_FLAG;
     return true;
 }
 
@@ -135,17 +135,16 @@ static bool read_key(config_reader *reader, const char *section, const char *key
     if (!find_key(key, &option, &negated, error) || !place_key(reader, section, option, &wanted)) {
         return false;
     }
-    char *value = plain_value(typed, option_table[option].kind);
+    char *value = plain_value(typed, option_spec(option)->kind);
     if (!value) {
         return cqt_out_of_memory(error);
     }
-    options ignored;
+    options ignored = {.command = COMMAND_VIEW};
     options *target = wanted ? reader->opts : &ignored;
-    const bool read = value_read(target, option, value, error);
+    const bool read = options_read(target, option, value, ORIGIN_CONFIG, error);
     if (read && negated) {
-        value_invert(target, option);
+        options_invert(target, option);
     }
-    target->origin[option] = ORIGIN_CONFIG;
     free(wanted ? reader->strings->values[option] : value);
     if (wanted) {
         reader->strings->values[option] = value;
@@ -213,15 +212,17 @@ void config_announce(const options *opts) {
     if (opts->config) {
         report_verbose("read the config %s", opts->config);
     }
-    if ((opts->command != COMMAND_EXPORT && opts->command != COMMAND_PITCH) ||
-        options_given(opts, OPTION_CONFIG)) {
+    if (!((IN_SOUND & ~IN_PICTURES) >> opts->command & 1) || options_given(opts, OPTION_CONFIG)) {
         return;
     }
     short_string keys = {""};
-    for (option_id option = OPTION_DB; option <= OPTION_CHROMA; option++) {
-        if (opts->origin[option] == ORIGIN_CONFIG) {
+    for (size_t place = 0; place < OPTION_COUNT; place++) {
+        const option_id option = option_in_help_order(place);
+        const bool changes_numbers = option_spec(option)->section <= SECTION_LISTENING &&
+                                     option != OPTION_FORMAT && option != OPTION_SKIP_EXISTING;
+        if (changes_numbers && options_origin(opts, option) == ORIGIN_CONFIG) {
             av_strlcatf(keys.text, sizeof keys.text, "%s%s", *keys.text ? ", " : "",
-                        option_table[option].name);
+                        option_spec(option)->name);
         }
     }
     if (*keys.text) {

@@ -1,14 +1,11 @@
 #include "app/cli/help.h"
 
-#include "app/cli/defaults.h"
-#include "app/cli/values.h"
-
 #include <libavutil/avstring.h>
 #include <string.h>
 
 enum { LINE_COLUMNS = 80, FLAG_COLUMNS = 27 };
 
-short_string help_flags(const option_spec *spec) {
+short_string help_flags(const value_spec *spec) {
     const short_string letter =
         spec->letter ? string_of("-%c, ", spec->letter) : (short_string){""};
     if (spec->lists_opposite) {
@@ -19,14 +16,17 @@ short_string help_flags(const option_spec *spec) {
 }
 
 short_string help_default(option_id option, unsigned commands) {
-    const option_spec *spec = &option_table[option];
+    const value_spec *spec = option_spec(option);
+    if (option == OPTION_OUTPUT && commands == IN_ALL) {
+        return string_of("- for text");
+    }
     short_string made = {""};
     const char *usual = NULL;
     for (command_id command = 0; command < COMMAND_COUNT; command++) {
-        if (!(commands >> command & 1) || !option_serves(spec, command)) {
+        if (!(commands >> command & 1) || !value_serves(spec, command)) {
             continue;
         }
-        const char *text = default_value(command, option);
+        const char *text = option_default(command, option);
         text = spec->kind == VALUE_SWITCH ? (text ? "on" : "off") : (text ? text : "");
         if (!usual) {
             usual = text;
@@ -66,17 +66,15 @@ static void write_entry(FILE *out, const char *term, const char *text) {
 /** The option's limits, less the formats that none of `commands` writes. */
 static short_string limits_for(option_id option, unsigned commands) {
     for (command_id command = 0; option == OPTION_FORMAT && command < COMMAND_COUNT; command++) {
-        const output_format *formats = command_table[command].formats;
         if (commands == 1U << command) {
-            return string_of("%s or %s", options_word(option, (int)formats[0]),
-                             options_word(option, (int)formats[1]));
+            return command_formats(command, false);
         }
     }
-    return value_limits(&option_table[option]);
+    return value_limits(option_spec(option));
 }
 
 static void write_option(FILE *out, option_id option, unsigned commands) {
-    const option_spec *spec = &option_table[option];
+    const value_spec *spec = option_spec(option);
     const short_string initial = help_default(option, commands);
     char text[3 * sizeof(short_string)] = "";
     av_strlcat(text, spec->help, sizeof text);
@@ -91,8 +89,9 @@ static void write_option(FILE *out, option_id option, unsigned commands) {
 
 static void write_options(FILE *out, unsigned commands) {
     const char *heading = NULL;
-    for (option_id option = 0; option < OPTION_COUNT; option++) {
-        if (!(option_table[option].commands & commands)) {
+    for (size_t place = 0; place < OPTION_COUNT; place++) {
+        const option_id option = option_in_help_order(place);
+        if (!(option_spec(option)->commands & commands)) {
             continue;
         }
         if (heading != option_heading(option)) {
@@ -101,10 +100,10 @@ static void write_options(FILE *out, unsigned commands) {
         }
         write_option(out, option, commands);
     }
-    if (commands & IN_TRANSFORMS) {
+    if (commands & IN_FRAMES) {
         fputs("\nA PITCH is in Hz, or a note such as A0, F#2 or Bb3.", out);
     }
-    if (commands & IN_AUDIO) {
+    if (commands & IN_SOUND) {
         fputs("\nA TIME is in seconds, m:ss or h:mm:ss. A FILE of - is standard input.\n"
               "Any switch is turned off by --no- before its name.\n",
               out);

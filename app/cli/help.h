@@ -7,7 +7,7 @@
 #include <stdio.h>
 
 /** "-o, --output OUT" or "--sharpen, --no-sharpen". */
-short_string help_flags(const option_spec *spec);
+short_string help_flags(const value_spec *spec);
 
 /** The default of an option, saying for which command if those in `commands` differ. It is empty
  *  where the default is to do without. */

@@ -1,14 +1,16 @@
 #include "app/cli/rules.h"
 
-#include "app/cli/defaults.h"
-#include "app/cli/values.h"
+#include "app/cli/table.h"
+#include "app/platform/output.h"
+#include "app/project/defaults.h"
 
 #include <libavutil/avstring.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 static bool is_flag(const options *opts, option_id option) {
-    return opts->origin[option] == ORIGIN_FLAG;
+    return options_origin(opts, option) == ORIGIN_FLAG;
 }
 
 /** Where `clash` holds, drops the weaker of two options. */
@@ -16,11 +18,11 @@ static bool settle(options *opts, bool clash, option_id a, option_id b, cqt_erro
     if (!clash) {
         return true;
     }
-    if (opts->origin[a] == opts->origin[b]) {
+    if (options_origin(opts, a) == options_origin(opts, b)) {
         return cqt_fail(error, CQT_ERROR_ARGUMENT, "%s cannot go with %s",
-                        value_cited(opts, a).text, value_cited(opts, b).text);
+                        options_cited(opts, a).text, options_cited(opts, b).text);
     }
-    defaults_restore(opts, opts->origin[a] < opts->origin[b] ? a : b);
+    options_restore(opts, options_origin(opts, a) < options_origin(opts, b) ? a : b);
     return true;
 }
 
@@ -31,9 +33,9 @@ static bool require(options *opts, option_id option, bool useful, const char *re
         return true;
     }
     if (is_flag(opts, option)) {
-        return cqt_fail(error, CQT_ERROR_ARGUMENT, "--%s %s", option_table[option].name, reason);
+        return cqt_fail(error, CQT_ERROR_ARGUMENT, "--%s %s", option_spec(option)->name, reason);
     }
-    defaults_restore(opts, option);
+    options_restore(opts, option);
     return true;
 }
 
@@ -55,17 +57,6 @@ static bool check_files(const options *opts, cqt_error *error) {
     }
     return pipes <= 1 ||
            cqt_fail(error, CQT_ERROR_ARGUMENT, "standard input (-) can be read only once");
-}
-
-/** Finds the format that the end of a file's name stands for. */
-static bool find_format(const char *ending, output_format *format) {
-    const char *const *words = option_table[OPTION_FORMAT].words;
-    for (*format = 0; ending && words[*format]; ++*format) {
-        if (av_strcasecmp(ending, words[*format]) == 0) {
-            return true;
-        }
-    }
-    return false;
 }
 
 /** What follows the last dot of a file's name, or NULL. */
@@ -92,93 +83,110 @@ static bool choose_folder(options *opts, cqt_error *error) {
 }
 
 static bool command_writes(const command_spec *command, output_format format) {
-    return format == command->formats[0] || format == command->formats[1];
+    for (size_t i = 0; i < command->format_count; i++) {
+        if (command->formats[i] == format) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/** Finds the format that the end of a file's name stands for. Raven's own ending tells its tables
+ *  from Audacity's labels. */
+static bool find_format(const char *path, output_format *format) {
+    for (*format = 0; name_ending(path) && *format < FORMAT_COUNT; ++*format) {
+        if (av_strcasecmp(name_ending(path), format_ending(*format)) == 0) {
+            *format = av_stristr(path, ".selections.txt") ? FORMAT_RAVEN : *format;
+            return true;
+        }
+    }
+    return false;
 }
 
 static bool choose_format(options *opts, cqt_error *error) {
     const command_spec *command = &command_table[opts->command];
-    const short_string writes = string_of("%s writes .%s or .%s", command->name,
-                                          options_word(OPTION_FORMAT, (int)command->formats[0]),
-                                          options_word(OPTION_FORMAT, (int)command->formats[1]));
-    const char *ending = opts->output_is_folder ? NULL : name_ending(opts->output);
-    output_format named;
-    const bool is_named = find_format(ending, &named);
-    const bool usable = options_given(opts, OPTION_FORMAT) && command_writes(command, opts->format);
-    if (is_flag(opts, OPTION_FORMAT)) {
-        if (usable && (!is_named || named == opts->format)) {
-            return true;
-        }
-        return cqt_fail(error, CQT_ERROR_ARGUMENT, "%s cannot go with -o %s; %s",
-                        value_cited(opts, OPTION_FORMAT).text, opts->output, writes.text);
+    const short_string writes =
+        string_of("%s writes %s", command->name, command_formats(opts->command, true).text);
+    const bool by_json =
+        opts->json && options_origin(opts, OPTION_JSON) > options_origin(opts, OPTION_FORMAT);
+    if (!settle(opts, opts->json && !by_json && opts->format != FORMAT_JSON, OPTION_JSON,
+                OPTION_FORMAT, error)) {
+        return false;
     }
-    if (ending && !(is_named && command_writes(command, named))) {
+    const option_id chooser = by_json ? OPTION_JSON : OPTION_FORMAT;
+    opts->format = by_json ? FORMAT_JSON : opts->format;
+    const bool has_ending = !opts->output_is_folder && name_ending(opts->output);
+    output_format named = FORMAT_COUNT;
+    const bool is_named = has_ending && find_format(opts->output, &named);
+    const bool usable = options_given(opts, chooser) && command_writes(command, opts->format);
+    const bool agrees = is_named && strcmp(format_ending(named), format_ending(opts->format)) == 0;
+    /* An ending such as .txt or .lab, which many kinds of file have, says nothing against a flag.
+     */
+    const bool misleads =
+        named <= FORMAT_MID || (named < FORMAT_AUDACITY && command_writes(command, named));
+    if (is_flag(opts, chooser)) {
+        return (usable && (agrees || !misleads)) ||
+               cqt_fail(error, CQT_ERROR_ARGUMENT, "%s cannot go with -o %s; %s",
+                        options_cited(opts, chooser).text, opts->output, writes.text);
+    }
+    if (has_ending && !command_writes(command, named)) {
         return cqt_fail(error, CQT_ERROR_ARGUMENT, "cannot write %s: %s", opts->output,
                         writes.text);
     }
-    opts->format = ending ? named : usable ? opts->format : command->formats[0];
+    if (!usable || (has_ending && !agrees)) {
+        opts->format = has_ending ? named : command->formats[0];
+    }
     return true;
 }
 
 static bool settle_output(options *opts, cqt_error *error) {
     const command_spec *command = &command_table[opts->command];
-    if (!option_serves(&option_table[OPTION_OUTPUT], opts->command)) {
+    if (!value_serves(option_spec(OPTION_OUTPUT), opts->command)) {
         return true;
     }
     if (!opts->output) {
         return cqt_fail(error, CQT_ERROR_ARGUMENT, "%s needs an output, such as -o out.%s",
-                        command->name, options_word(OPTION_FORMAT, (int)command->formats[0]));
+                        command->name, format_ending(command->formats[0]));
     }
     if (!choose_folder(opts, error) || !choose_format(opts, error)) {
         return false;
     }
     const bool video = opts->format == FORMAT_MP4;
-    return require(opts, OPTION_FPS, video, "is for video (.mp4)", error) &&
-           require(opts, OPTION_SPAN, video, "is for video; a picture takes --duration", error);
+    opts->json = opts->format == FORMAT_JSON;
+    return require(opts, OPTION_AXES, opts->format == FORMAT_NPY || opts->axes,
+                   "concerns only .npy", error) &&
+           require(opts, OPTION_FPS, video, "is for video (.mp4)", error) &&
+           require(opts, SETTING_SPAN, video, "is for video; a picture takes --duration", error);
 }
 
 static bool settle_sources(options *opts, cqt_error *error) {
-    const bool file = opts->file_count > 0;
-    return require(opts, OPTION_START, file, "needs a file", error) &&
+    const bool file = opts->file_count > 0 || (opts->project && access(opts->project, F_OK) == 0);
+    if (opts->project && !output_has_extension(opts->project, "tonefall")) {
+        return cqt_fail(error, CQT_ERROR_ARGUMENT,
+                        "--project %s: a project's name ends in .tonefall", opts->project);
+    }
+    return require(opts, OPTION_TRACK, file, "needs a file", error) &&
+           require(opts, OPTION_RATE, file, "needs a file", error) &&
+           require(opts, OPTION_PART, opts->target || opts->command == COMMAND_VIEW,
+                   "needs a --target", error) &&
+           require(opts, OPTION_START, file, "needs a file", error) &&
            require(opts, OPTION_DURATION, file, "needs a file; --quit-after ends the viewer",
                    error) &&
            require(opts, OPTION_COMPARE, file, "needs a first file to compare with", error) &&
            require(opts, OPTION_WITH_MIC, file || !opts->with_mic, "needs a file to play", error) &&
-           require(opts, OPTION_DEMO, !file || !opts->demo, "cannot go with a file", error) &&
-           settle(opts, opts->compare && opts->with_mic, OPTION_COMPARE, OPTION_WITH_MIC, error);
+           require(opts, OPTION_DEMO, !file || !opts->demo, "cannot go with a file", error);
 }
 
 static bool settle_transform(options *opts, cqt_error *error) {
-    const bool two_tops = opts->bins && options_given(opts, OPTION_FMAX);
-    if (!settle(opts, two_tops, OPTION_FMAX, OPTION_BINS, error)) {
-        return false;
-    }
-    const cqt_params params = options_params(opts, 0);
-    const bool upside_down = params.fmax_hz > 0 && params.fmax_hz < params.fmin_hz;
-    const bool both_chosen = options_given(opts, OPTION_FMIN);
-    if (upside_down && (!both_chosen || opts->origin[OPTION_FMIN] == opts->origin[OPTION_FMAX])) {
-        return cqt_fail(error, CQT_ERROR_ARGUMENT, "%s is below %s",
-                        value_cited(opts, OPTION_FMAX).text, value_cited(opts, OPTION_FMIN).text);
-    }
-    const bool misses_classes = opts->command == COMMAND_EXPORT && opts->chroma &&
-                                opts->bins_per_octave < CQT_PITCH_CLASSES;
-    return settle(opts, upside_down, OPTION_FMIN, OPTION_FMAX, error) &&
-           require(opts, OPTION_CHROMA, !misses_classes, "needs 12 or more bins per octave",
+    const bool misses_classes = opts->command == COMMAND_EXPORT && opts->settings.chroma &&
+                                opts->settings.bins_per_octave < CQT_PITCH_CLASSES;
+    return require(opts, SETTING_CHROMA, !misses_classes, "needs 12 or more bins per octave",
                    error) &&
            settle(opts, opts->complex_values && opts->db, OPTION_COMPLEX, OPTION_DB, error) &&
-           settle(opts, opts->complex_values && opts->chroma, OPTION_COMPLEX, OPTION_CHROMA,
-                  error) &&
-           settle(opts, opts->complex_values && opts->sharpen, OPTION_COMPLEX, OPTION_SHARPEN,
-                  error);
-}
-
-static bool settle_levels(options *opts, cqt_error *error) {
-    if (opts->origin[OPTION_FLOOR] > opts->origin[OPTION_AUTO_LEVEL] ||
-        opts->origin[OPTION_CEILING] > opts->origin[OPTION_AUTO_LEVEL]) {
-        opts->auto_level = false;
-    }
-    return opts->floor_db < opts->ceiling_db ||
-           cqt_fail(error, CQT_ERROR_ARGUMENT, "%s must be below %s",
-                    value_cited(opts, OPTION_FLOOR).text, value_cited(opts, OPTION_CEILING).text);
+           settle(opts, opts->complex_values && opts->settings.chroma, OPTION_COMPLEX,
+                  SETTING_CHROMA, error) &&
+           settle(opts, opts->complex_values && opts->settings.sharpen, OPTION_COMPLEX,
+                  SETTING_SHARPEN, error);
 }
 
 static bool settle_devices(options *opts, cqt_error *error) {
@@ -194,15 +202,8 @@ static bool settle_devices(options *opts, cqt_error *error) {
 }
 
 bool rules_apply(options *opts, cqt_error *error) {
-    defaults_apply_preset(opts);
-    if (!check_files(opts, error) || !settle_output(opts, error) || !settle_sources(opts, error) ||
-        !settle_transform(opts, error) || !settle_levels(opts, error) ||
-        !settle_devices(opts, error)) {
-        return false;
-    }
-    defaults_adapt(opts);
-    if (!options_given(opts, OPTION_FLATS)) {
-        opts->naming.key = opts->key;
-    }
-    return true;
+    defaults_apply_presets(&opts->settings);
+    return check_files(opts, error) && settle_output(opts, error) && settle_sources(opts, error) &&
+           settle_transform(opts, error) && settle_devices(opts, error) &&
+           settings_reconcile(&opts->settings, error);
 }

@@ -1,210 +1,210 @@
 #include "app/cli/table.h"
 
-#include "app/platform/text.h"
+#include "app/project/defaults.h"
 
 #include <libavutil/avstring.h>
+#include <libavutil/macros.h>
 #include <string.h>
 
 /* clang-format off */
 const command_spec command_table[COMMAND_COUNT] = {
-    [COMMAND_VIEW] = {"view", "[FILE]", "show the microphone live, or show and play a file",
+    [COMMAND_VIEW] = {"view", "[FILE]", "show the microphone live, or show and play a file or a project",
         .most_files = 1,
         .examples = {"tonefall --preset voice",
-                     "tonefall song.flac --with-mic --key 'D minor'",
+                     "tonefall song.flac --with-mic --project lesson.tonefall",
                      "sox song.flac -t wav - | tonefall -"}},
     [COMMAND_RENDER] = {"render", "FILE... -o OUT", "draw a picture (.png) or a video (.mp4)",
-        1, SIZE_MAX, {FORMAT_PNG, FORMAT_MP4},
+        1, SIZE_MAX, 2, {FORMAT_PNG, FORMAT_MP4},
         {"tonefall render song.flac -o song.png",
          "tonefall render song.flac --start 1:05 --duration 20 -o solo.mp4",
          "tonefall render *.flac --theme light -o pictures/"}},
     [COMMAND_EXPORT] = {"export", "FILE... -o OUT", "write the transform's numbers (.npy or .csv)",
-        1, SIZE_MAX, {FORMAT_NPY, FORMAT_CSV},
+        1, SIZE_MAX, 2, {FORMAT_NPY, FORMAT_CSV},
         {"tonefall export song.flac --db -o song.npy",
          "tonefall export *.flac --fmin C1 --bins 84 --bins-per-octave 12 -o features/"}},
     [COMMAND_PITCH] = {"pitch", "FILE... [-o OUT]", "follow one voice's pitch (.csv or .mid)",
-        1, SIZE_MAX, {FORMAT_CSV, FORMAT_MID},
+        1, SIZE_MAX, 2, {FORMAT_CSV, FORMAT_MID},
         {"tonefall pitch solo.wav --a4 auto", "tonefall pitch solo.wav -o solo.mid"}},
+    [COMMAND_NOTES] = {"notes", "FILE... [-o OUT]", "write down every note (.csv or .mid)",
+        1, SIZE_MAX, 2, {FORMAT_CSV, FORMAT_MID},
+        {"tonefall notes piano.flac", "tonefall notes piano.flac -o piano.mid"}},
+    [COMMAND_CHORDS] = {"chords", "FILE... [-o OUT]", "name the chords (.csv or .lab)",
+        1, SIZE_MAX, 2, {FORMAT_CSV, FORMAT_LAB},
+        {"tonefall chords song.flac", "tonefall chords *.flac --format lab -o chords/"}},
+    [COMMAND_BEATS] = {"beats", "FILE... [-o OUT]", "find beats and bars (.csv), or tempo, metre and key (--json)",
+        1, SIZE_MAX, 2, {FORMAT_CSV, FORMAT_JSON},
+        {"tonefall beats song.flac", "tonefall beats song.flac --json"}},
+    [COMMAND_MEASURE] = {"measure", "FILE... [-o OUT]", "measure one voice, note by note (.csv or --json)",
+        1, SIZE_MAX, 2, {FORMAT_CSV, FORMAT_JSON},
+        {"tonefall measure scale.wav", "tonefall measure take.wav --target song.mid --part Alto --json"}},
+    [COMMAND_AUDIO] = {"audio", "FILE... -o OUT", "write sound, filtered, slowed or shifted (.wav or .flac)",
+        1, SIZE_MAX, 2, {FORMAT_WAV, FORMAT_FLAC},
+        {"tonefall audio song.flac --keep ..,..C3 -o bass.wav",
+         "tonefall audio song.flac --speed 0.5 --shift -2 -o slow.flac"}},
+    [COMMAND_MARKS] = {"marks", "FILE... [-o OUT]", "write the marks of a project, or convert a marks file",
+        1, SIZE_MAX, 3, {FORMAT_CSV, FORMAT_AUDACITY, FORMAT_RAVEN},
+        {"tonefall marks lesson.tonefall", "tonefall marks labels.txt --format raven -o table.txt"}},
     [COMMAND_DEVICES] = {"devices", "", "list audio and OpenCL devices", .most_files = 0},
     [COMMAND_SELFTEST] = {"selftest", "", "check every device against the definition",
         .most_files = 0},
     [COMMAND_BENCH] = {"bench", "[FILE]", "time each back end and device", .most_files = 1},
 };
 
-#define FIELD(name) offsetof(options, name), sizeof((options *)0)->name
-#define WORDS(...) .words = (const char *const[]){__VA_ARGS__, NULL}
-#define SWITCH(name, commands, field, help) \
-    name, commands, VALUE_SWITCH, FIELD(field), NULL, help, .opposite = "no-" name
+#define VALUE_OWNER options
+#define FIELD VALUE_FIELD
+#define WORDS VALUE_WORDS
+#define SWITCH VALUE_SWITCH_ROW
+#define ROW(option) [(option) - SETTING_COUNT]
 
-enum { MAX_SECONDS = 1000 * 3600, MAX_HZ = CQT_MAX_SAMPLE_RATE / 2, MAX_DB = 100 };
-
-const option_spec option_table[OPTION_COUNT] = {
-    [OPTION_OUTPUT] = {"output", IN_BATCHES, VALUE_FILE, FIELD(output), "OUT",
+static const value_spec request_table[OPTION_COUNT - SETTING_COUNT] = {
+    ROW(OPTION_OUTPUT) = {"output", SECTION_OUTPUT, IN_BATCHES, VALUE_FILE, FIELD(output), "OUT",
         "the file to write; a folder for many files; - for standard output",
-        .heading = "Output", .letter = 'o', .flag_only = true},
-    [OPTION_FORMAT] = {"format", IN_BATCHES, VALUE_WORD, FIELD(format), "NAME",
+        .letter = 'o', .flag_only = true},
+    ROW(OPTION_FORMAT) = {"format", SECTION_OUTPUT, IN_BATCHES, VALUE_WORD, FIELD(format), "NAME",
         "what to write, where the output's name does not say",
-        WORDS("png", "mp4", "npy", "csv", "mid")},
-    [OPTION_SKIP_EXISTING] = {SWITCH("skip-existing", IN_BATCHES, skip_existing,
+        WORDS("png", "mp4", "npy", "csv", "mid", "lab", "json", "wav", "flac", "audacity", "raven")},
+    ROW(OPTION_SKIP_EXISTING) = {SWITCH("skip-existing", SECTION_OUTPUT, IN_BATCHES, skip_existing,
         "pass over files whose output is already there")},
-    [OPTION_FPS] = {"fps", IN_RENDER, VALUE_NUMBER, FIELD(fps), "N",
+    ROW(OPTION_FPS) = {"fps", SECTION_OUTPUT, IN_RENDER, VALUE_NUMBER, FIELD(fps), "N",
         "a video's frames per second; 29.97 means 30000/1001, and likewise 23.976 and 59.94",
         .least = 1, .most = 240, .initial = "30"},
-    [OPTION_DB] = {SWITCH("db", IN_EXPORT, db, "write decibels; 0 is a full-scale sine")},
-    [OPTION_COMPLEX] = {SWITCH("complex", IN_EXPORT, complex_values, "write complex values")},
-    [OPTION_SCALE] = {"scale", IN_EXPORT, VALUE_WORD, FIELD(scale), "NAME",
-        "whose scaling the numbers have",
-        WORDS("amplitude", "librosa"), .initial = "amplitude"},
-    [OPTION_JSON] = {SWITCH("json", IN_DEVICES | IN_BENCH, json, "write JSON")},
+    ROW(OPTION_DB) = {SWITCH("db", SECTION_OUTPUT, IN_EXPORT, db,
+        "write decibels; 0 is a full-scale sine")},
+    ROW(OPTION_COMPLEX) = {SWITCH("complex", SECTION_OUTPUT, IN_EXPORT, complex_values,
+        "write complex values")},
+    ROW(OPTION_SCALE) = {"scale", SECTION_OUTPUT, IN_EXPORT, VALUE_WORD, FIELD(scale), "NAME",
+        "whose scaling the numbers have", WORDS("amplitude", "librosa"), .initial = "amplitude"},
+    ROW(OPTION_AXES) = {SWITCH("axes", SECTION_OUTPUT, IN_EXPORT, axes,
+        "in a .npy, add the arrays of frequencies and times after the values"),
+        .lists_opposite = true, .initial = "yes"},
+    ROW(OPTION_JSON) = {SWITCH("json", SECTION_OUTPUT, IN_BEATS | IN_MEASURE | IN_DEVICES | IN_BENCH,
+        json, "write JSON"), .own_section_in = IN_BEATS | IN_MEASURE},
 
-    [OPTION_CHANNEL] = {"channel", IN_AUDIO, VALUE_CHANNEL, FIELD(channel), "WHICH",
-        "the channel to analyse", .heading = "Audio",
-        WORDS("mix", "left", "right", "side"), .least = 1, .most = AUDIO_MAX_CHANNELS,
-        .initial = "mix"},
-    [OPTION_START] = {"start", IN_AUDIO, VALUE_TIME, FIELD(start_seconds), "TIME",
-        "where in the file to begin", .most = MAX_SECONDS},
-    [OPTION_DURATION] = {"duration", IN_AUDIO, VALUE_TIME, FIELD(duration_seconds), "TIME",
-        "how much of the file to take", .least = 0.0001, .most = MAX_SECONDS},
-    [OPTION_COMPARE] = {"compare", IN_PICTURES, VALUE_FILE, FIELD(compare), "FILE",
-        .help = "draw a second file over the first, in another colour"},
-    [OPTION_WITH_MIC] = {SWITCH("with-mic", IN_VIEW, with_mic,
-        "draw the microphone over the file as it plays")},
-    [OPTION_DEMO] = {SWITCH("demo", IN_VIEW, demo, "show a built-in signal")},
-    [OPTION_INPUT] = {"input", IN_VIEW, VALUE_NAME, FIELD(input_device), "DEVICE",
-        .help = "the audio input, by index or part of its name"},
-    [OPTION_OUTPUT_DEVICE] = {"output-device", IN_VIEW, VALUE_NAME, FIELD(output_device), "DEVICE",
-        .help = "the audio output, by index or part of its name"},
+    ROW(OPTION_TRACK) = {"track", SECTION_AUDIO, IN_SOUND, VALUE_WHOLE, FIELD(track), "N",
+        "which audio track of a file that has several", .least = 1, .most = 1000},
+    ROW(OPTION_RATE) = {"rate", SECTION_AUDIO, IN_SOUND, VALUE_WHOLE, FIELD(sample_rate), "HZ",
+        "resample a file to this rate first",
+        .least = CQT_MIN_SAMPLE_RATE, .most = CQT_MAX_SAMPLE_RATE},
+    ROW(OPTION_START) = {"start", SECTION_AUDIO, IN_SOUND, VALUE_TIME, FIELD(start_seconds), "TIME",
+        "where in the file to begin", .most = VALUE_MAX_SECONDS},
+    ROW(OPTION_DURATION) = {"duration", SECTION_AUDIO, IN_SOUND, VALUE_TIME, FIELD(duration_seconds),
+        "TIME", "how much of the file to take", .least = 0.0001, .most = VALUE_MAX_SECONDS},
+    ROW(OPTION_COMPARE) = {"compare", SECTION_AUDIO, IN_PICTURES, VALUE_FILE, FIELD(compare), "FILE",
+        .help = "add a track from this file, drawn over the first in another colour"},
+    ROW(OPTION_WITH_MIC) = {SWITCH("with-mic", SECTION_AUDIO, IN_VIEW, with_mic,
+        "add a track from the microphone, recorded as the file plays")},
+    ROW(OPTION_DEMO) = {SWITCH("demo", SECTION_AUDIO, IN_VIEW, demo, "show a built-in signal")},
+    ROW(OPTION_MARKS) = {"marks", SECTION_AUDIO, IN_PICTURES | IN_MARKS, VALUE_FILE, FIELD(marks),
+        "FILE", .help = "add marks from our CSV, Audacity's labels or Raven's selection table"},
+    ROW(OPTION_TARGET) = {"target", SECTION_NOTES, IN_PICTURES | IN_MEASURE, VALUE_FILE,
+        FIELD(target), "FILE", .help = "what should be sung: a MIDI file or a recording"},
+    ROW(OPTION_PART) = {"part", SECTION_NOTES, IN_PICTURES | IN_MEASURE, VALUE_NAME, FIELD(part),
+        "N|NAME", .help = "which of the target's parts, from 1"},
+    ROW(OPTION_KEEP) = {"keep", SECTION_LISTENING, IN_VIEW | IN_AUDIO, VALUE_LIST, FIELD(keep), "BOX",
+        "hear only this box, such as 1:20..1:32,E1..C3; a bound left out is open; may be repeated",
+        .flag_only = true},
+    ROW(OPTION_REMOVE) = {"remove", SECTION_LISTENING, IN_VIEW | IN_AUDIO, VALUE_LIST, FIELD(remove),
+        "BOX", "hear all but this box; may be repeated", .flag_only = true},
 
-    [OPTION_PRESET] = {"preset", IN_TRANSFORMS, VALUE_WORD, FIELD(preset), "NAME",
-        "settings that suit a kind of sound", .heading = "Transform",
-        WORDS("music", "voice", "bass", "rhythm")},
-    [OPTION_FMIN] = {"fmin", IN_TRANSFORMS, VALUE_FREQUENCY, FIELD(fmin), "PITCH",
-        "the lowest bin", .least = 0.1, .most = MAX_HZ, .initial = "A0"},
-    [OPTION_FMAX] = {"fmax", IN_TRANSFORMS, VALUE_FREQUENCY, FIELD(fmax), "PITCH",
-        "the top of the range, otherwise 20 kHz; the rate's limit if that is lower, or from --fmin 20000 up",
-        .least = 0.1, .most = MAX_HZ},
-    [OPTION_BINS] = {"bins", IN_TRANSFORMS, VALUE_WHOLE, FIELD(bins), "N",
-        "how many bins, instead of --fmax", .least = 1, .most = CQT_MAX_BINS},
-    [OPTION_BINS_PER_OCTAVE] = {"bins-per-octave", IN_TRANSFORMS, VALUE_WHOLE,
-        FIELD(bins_per_octave), "N", "more gives sharper pitch, fewer sharper time",
-        .least = 1, .most = CQT_MAX_BINS_PER_OCTAVE, .initial = "48"},
-    [OPTION_HOP] = {"hop", IN_AUDIO, VALUE_WHOLE, FIELD(hop_samples), "N",
-        "samples from one frame to the next",
-        .least = 1, .most = CQT_MAX_HOP_SAMPLES, .initial = "256"},
-    [OPTION_GAMMA] = {"gamma", IN_TRANSFORMS, VALUE_NUMBER, FIELD(gamma_hz), "HZ",
-        "above 0, shortens the bass windows: sharper time, blunter bass",
-        .most = 10000, .initial = "0"},
-    [OPTION_FILTER_SCALE] = {"filter-scale", IN_TRANSFORMS, VALUE_NUMBER, FIELD(filter_scale), "X",
-        "multiplies the length of every window", .least = 0.01, .most = 100, .initial = "1"},
-    [OPTION_SHARPEN] = {SWITCH("sharpen", IN_TRANSFORMS, sharpen,
-        "move energy to its true frequency; with --bare, only if asked"),
-        .lists_opposite = true, .meant_for_pictures = true},
-
-    [OPTION_A4] = {"a4", IN_AUDIO, VALUE_TUNING, FIELD(naming.a4_hz), "HZ|auto",
-        "the tuning of every note name; auto estimates it", .heading = "Notes",
-        WORDS("auto"), .least = 200, .most = 900, .initial = "440"},
-    [OPTION_TRANSPOSE] = {"transpose", IN_AUDIO, VALUE_TRANSPOSITION,
-        FIELD(naming.transpose_semitones), "KEY",
-        "name notes as written for a transposing instrument",
-        WORDS("C", "Bb", "Eb", "F"), .least = -36, .most = 36},
-    [OPTION_FLATS] = {"flats", IN_AUDIO, VALUE_SWITCH, FIELD(naming.flats), NULL,
-        "how to name the black keys; otherwise as --key does, or with sharps",
-        .opposite = "sharps", .lists_opposite = true},
-    [OPTION_NOTE_NAMES] = {"note-names", IN_AUDIO, VALUE_WORD, FIELD(naming.names), "SYSTEM",
-        "the system of names", WORDS("letter", "solfege", "german"),
-        .initial = "letter"},
-    [OPTION_KEY] = {"key", IN_PICTURES | IN_PITCH, VALUE_KEY, FIELD(key_name), "KEY",
-        .help = "shade a scale's notes and follow its spelling"},
-    [OPTION_PITCH] = {SWITCH("pitch", IN_PICTURES, pitch_trace,
-        "trace the pitch over the waterfall"), .lists_opposite = true},
-    [OPTION_TUNER] = {SWITCH("tuner", IN_PICTURES, tuner, "show the tuner"),
-        .lists_opposite = true},
-    [OPTION_CHROMA] = {SWITCH("chroma", IN_TRANSFORMS, chroma,
-        "the twelve pitch classes: a ring in pictures, the rows of an export"),
-        .meant_for_pictures = true},
-
-    [OPTION_SIZE] = {"size", IN_PICTURES, VALUE_SIZE, FIELD(size), "WxH",
-        "the whole window or picture, in pixels", .heading = "Picture",
-        .least = 1, .most = OPTIONS_MAX_SIDE_PIXELS, .initial = "1920x1080"},
-    [OPTION_LAYOUT] = {"layout", IN_PICTURES, VALUE_WORD, FIELD(layout), "NAME",
-        "which way time runs, otherwise down when live and across for files",
-        WORDS("across", "down")},
-    [OPTION_SPAN] = {"span", IN_PICTURES, VALUE_TIME, FIELD(span_seconds), "TIME",
-        "how much time a moving picture shows", .least = 0.01, .most = MAX_SECONDS,
-        .initial = "10"},
-    [OPTION_FLOOR] = {"floor", IN_PICTURES, VALUE_NUMBER, FIELD(floor_db), "DB",
-        "the level at the bottom of the colour map", .least = CQT_SILENCE_DB, .most = MAX_DB,
-        .initial = "-75"},
-    [OPTION_CEILING] = {"ceiling", IN_PICTURES, VALUE_NUMBER, FIELD(ceiling_db), "DB",
-        "the level at its top", .least = CQT_SILENCE_DB, .most = MAX_DB, .initial = "-5"},
-    [OPTION_AUTO_LEVEL] = {SWITCH("auto-level", IN_PICTURES, auto_level,
-        "fit the floor and the ceiling to the sound")},
-    [OPTION_COLORMAP] = {"colormap", IN_PICTURES, VALUE_WORD, FIELD(colormap), "NAME",
-        "the waterfall's colours, unless two takes have one each",
-        WORDS("magma", "viridis", "inferno", "gray", "print", "pitch"), .initial = "magma"},
-    [OPTION_THEME] = {"theme", IN_PICTURES, VALUE_WORD, FIELD(theme), "NAME",
-        "the colours around the waterfall", WORDS("dark", "light"), .initial = "dark"},
-    [OPTION_TITLE] = {"title", IN_PICTURES, VALUE_TEXT, FIELD(title), "TEXT",
-        .help = "the heading, instead of the file's name"},
-    [OPTION_BARE] = {SWITCH("bare", IN_PICTURES, bare, "the waterfall alone, edge to edge")},
-    [OPTION_UI_SCALE] = {"ui-scale", IN_PICTURES, VALUE_NUMBER, FIELD(ui_scale), "X",
-        "the size of text and controls, otherwise to suit the monitor or picture",
-        .least = 0.5, .most = 16},
-
-    [OPTION_FULLSCREEN] = {SWITCH("fullscreen", IN_VIEW, fullscreen, "fill the screen"),
-        .heading = "Window"},
-    [OPTION_PEAK_HOLD] = {SWITCH("peak-hold", IN_VIEW, peak_hold, "hold the spectrum's peaks")},
-    [OPTION_HISTORY] = {"history", IN_VIEW, VALUE_TIME, FIELD(history_seconds), "TIME",
-        "how much live input is kept on disk for rewinding", .least = 1, .most = MAX_SECONDS,
-        .initial = "2:00:00"},
-    [OPTION_RECORD] = {"record", IN_VIEW, VALUE_FILE, FIELD(record), "FILE",
+    ROW(OPTION_PROJECT) = {"project", SECTION_WINDOW, IN_VIEW, VALUE_FILE, FIELD(project), "FILE",
+        "keep the work in this .tonefall project, creating it if need be", .flag_only = true},
+    ROW(OPTION_RECORD) = {"record", SECTION_WINDOW, IN_VIEW, VALUE_FILE, FIELD(record), "FILE",
         .help = "save what is heard, as .wav or .flac"},
-    [OPTION_SCREENSHOT] = {"screenshot", IN_VIEW, VALUE_FILE, FIELD(screenshot), "FILE",
-        .help = "at exit, save what was last shown as a PNG"},
-    [OPTION_QUIT_AFTER] = {"quit-after", IN_VIEW, VALUE_TIME, FIELD(quit_after_seconds), "TIME",
-        "exit this long after the first frame", .most = MAX_SECONDS},
+    ROW(OPTION_SCREENSHOT) = {"screenshot", SECTION_WINDOW, IN_VIEW, VALUE_FILE, FIELD(screenshot),
+        "FILE", .help = "at exit, save what was last shown as a PNG"},
+    ROW(OPTION_QUIT_AFTER) = {"quit-after", SECTION_WINDOW, IN_VIEW, VALUE_TIME,
+        FIELD(quit_after_seconds), "TIME", "exit this long after the first frame",
+        .most = VALUE_MAX_SECONDS},
 
-    [OPTION_BACKEND] = {"backend", IN_ENGINES | IN_PITCH, VALUE_WORD, FIELD(backend), "NAME",
-        "where the transform runs (pitch always runs on the CPU)", .heading = "Computing",
+    ROW(OPTION_BACKEND) = {"backend", SECTION_COMPUTING, IN_ENGINES | IN_SOUND, VALUE_WORD,
+        FIELD(backend), "NAME", "where the transform runs (pitch always runs on the CPU)",
         WORDS("auto", "cpu", "opencl"), .initial = "auto"},
-    [OPTION_DEVICE] = {"device", IN_ENGINES, VALUE_DEVICES, FIELD(devices), "DEVICE",
-        "an OpenCL device, by index or part of its name; 0,1 shares a batch",
-        .most = OPTIONS_MAX_DEVICES},
-    [OPTION_THREADS] = {"threads", IN_ENGINES | IN_PITCH, VALUE_WHOLE, FIELD(threads), "N",
-        "CPU threads; 0 is one per core", .most = CQT_MAX_THREADS, .initial = "0"},
-    [OPTION_INTEROP] = {"interop", IN_PICTURES, VALUE_WORD, FIELD(interop), "MODE",
-        "how OpenCL's results reach OpenGL",
-        WORDS("auto", "share", "copy"), .initial = "auto"},
-    [OPTION_SHADER_DIR] = {"shader-dir", IN_PICTURES, VALUE_FOLDER, FIELD(shader_dir), "DIR",
-        .help = "load the shaders from here, and again when they change"},
-    [OPTION_STATS] = {"stats", IN_AUDIO, VALUE_FILE, FIELD(stats), "FILE",
+    ROW(OPTION_DEVICE) = {"device", SECTION_COMPUTING, IN_ENGINES | IN_TRANSCRIPTIONS, VALUE_DEVICES,
+        FIELD(devices), "DEVICE", "an OpenCL device, by index or part of its name; 0,1 shares a batch",
+        .most = VALUE_MAX_DEVICES},
+    ROW(OPTION_THREADS) = {"threads", SECTION_COMPUTING, IN_ENGINES | IN_SOUND, VALUE_WHOLE,
+        FIELD(threads), "N", "CPU threads; 0 is one per core", .most = CQT_MAX_THREADS,
+        .initial = "0"},
+    ROW(OPTION_INTEROP) = {"interop", SECTION_COMPUTING, IN_PICTURES, VALUE_WORD, FIELD(interop),
+        "MODE", "how OpenCL's results reach OpenGL", WORDS("auto", "share", "copy"),
+        .initial = "auto"},
+    ROW(OPTION_SHADER_DIR) = {"shader-dir", SECTION_COMPUTING, IN_PICTURES, VALUE_FOLDER,
+        FIELD(shader_dir), "DIR", .help = "load the shaders from here, and again when they change"},
+    ROW(OPTION_STATS) = {"stats", SECTION_COMPUTING, IN_SOUND, VALUE_FILE, FIELD(stats), "FILE",
         .help = "at exit, write counts and times as JSON"},
 
-    [OPTION_CONFIG] = {"config", IN_ALL, VALUE_FILE, FIELD(config), "FILE",
-        "read this instead of ~/.config/tonefall/config.ini", .heading = "General",
-        .flag_only = true},
-    [OPTION_VERBOSE] = {SWITCH("verbose", IN_ALL, verbose,
+    ROW(OPTION_CONFIG) = {"config", SECTION_GENERAL, IN_ALL, VALUE_FILE, FIELD(config), "FILE",
+        "read this instead of ~/.config/tonefall/config.ini", .flag_only = true},
+    ROW(OPTION_VERBOSE) = {SWITCH("verbose", SECTION_GENERAL, IN_ALL, verbose,
         "print plans, times and the libraries' own messages"), .letter = 'v'},
-    [OPTION_HELP] = {"help", IN_ALL, VALUE_SWITCH, FIELD(help), NULL,
+    ROW(OPTION_HELP) = {"help", SECTION_GENERAL, IN_ALL, VALUE_SWITCH, FIELD(help), NULL,
         "print the command's options", .letter = 'h', .flag_only = true},
-    [OPTION_VERSION] = {"version", IN_ALL, VALUE_SWITCH, FIELD(version), NULL,
+    ROW(OPTION_VERSION) = {"version", SECTION_GENERAL, IN_ALL, VALUE_SWITCH, FIELD(version), NULL,
         "print the version", .flag_only = true},
 };
 /* clang-format on */
 
-bool option_serves(const option_spec *spec, command_id command) {
-    return spec->commands >> command & 1;
+const value_spec *option_spec(option_id option) {
+    return option < SETTING_COUNT ? &setting_table[option] : &request_table[option - SETTING_COUNT];
+}
+
+const char *option_default(command_id command, option_id option) {
+    if (option == OPTION_OUTPUT) { /* Text goes to standard output. */
+        const command_spec *spec = &command_table[command];
+        return spec->format_count > 0 && !format_is_binary(spec->formats[0]) ? "-" : NULL;
+    }
+    return option < SETTING_COUNT ? default_value(command, option) : option_spec(option)->initial;
+}
+
+option_id option_in_help_order(size_t place) {
+    for (value_section section = 0; section < SECTION_COUNT; section++) {
+        for (option_id option = 0; option < OPTION_COUNT; option++) {
+            if (option_spec(option)->section == section && place-- == 0) {
+                return option;
+            }
+        }
+    }
+    return OPTION_VERSION;
 }
 
 const char *option_heading(option_id option) {
-    while (!option_table[option].heading) {
-        option--;
+    static const char *const headings[SECTION_COUNT] = {"Output", "Audio",     "Transform",
+                                                        "Notes",  "Listening", "Picture",
+                                                        "Window", "Computing", "General"};
+    return headings[option_spec(option)->section];
+}
+
+const char *format_ending(output_format format) {
+    return format == FORMAT_AUDACITY || format == FORMAT_RAVEN
+               ? "txt"
+               : option_spec(OPTION_FORMAT)->words[format];
+}
+
+bool format_is_binary(output_format format) {
+    return format <= FORMAT_NPY || format == FORMAT_MID || format == FORMAT_WAV ||
+           format == FORMAT_FLAC;
+}
+
+short_string command_formats(command_id command, bool as_endings) {
+    const command_spec *spec = &command_table[command];
+    short_string names[FF_ARRAY_ELEMS(spec->formats)];
+    const char *choices[FF_ARRAY_ELEMS(names) + 1] = {0};
+    size_t count = 0;
+    for (size_t i = 0; i < spec->format_count; i++) {
+        names[count] = as_endings
+                           ? string_of(".%s", format_ending(spec->formats[i]))
+                           : string_of("%s", option_spec(OPTION_FORMAT)->words[spec->formats[i]]);
+        if (count == 0 || strcmp(names[count].text, choices[count - 1]) != 0) {
+            choices[count] = names[count].text;
+            count++;
+        }
     }
-    return option_table[option].heading;
+    return string_of_choices(choices);
 }
 
 bool option_find(const char *name, option_id *option, bool *negated) {
     for (*option = 0; *option < OPTION_COUNT; ++*option) {
-        const option_spec *spec = &option_table[*option];
+        const value_spec *spec = option_spec(*option);
         *negated = spec->opposite && strcmp(name, spec->opposite) == 0;
         if (*negated || strcmp(name, spec->name) == 0) {
             return true;
@@ -217,9 +217,9 @@ const char *option_suggest(const char *typed) {
     const char *names[2 * OPTION_COUNT + 1] = {0};
     size_t count = 0;
     for (option_id option = 0; option < OPTION_COUNT; option++) {
-        names[count++] = option_table[option].name;
-        if (option_table[option].opposite) {
-            names[count++] = option_table[option].opposite;
+        names[count++] = option_spec(option)->name;
+        if (option_spec(option)->opposite) {
+            names[count++] = option_spec(option)->opposite;
         }
     }
     return text_closest(typed, names);

@@ -1,5 +1,6 @@
 #include "app/commands/batch.h"
 
+#include "app/cli/table.h"
 #include "app/commands/commands.h"
 #include "app/commands/naming.h"
 #include "app/formats/decoder.h"
@@ -26,6 +27,7 @@ typedef struct batch {
     pthread_mutex_t lock;
     double inputs_done;
     size_t failures;
+    bool warned_of_rates;
     run_stats stats;
 } batch;
 
@@ -86,12 +88,27 @@ static void report_times(const batch_job *job, double seconds) {
 
 /** Where frames are written, an excerpt that lies between two is given the later one. */
 static void warn_of_empty_excerpt(const options *opts, const batch_job *job) {
+    if (!value_serves(&setting_table[SETTING_HOP], opts->command)) {
+        return;
+    }
     const unsigned rate = job->stats.sample_rate;
-    const int64_t sample = batch_frames(opts, rate).first * opts->hop_samples;
+    const int64_t sample = batch_frames(opts, rate).first * opts->settings.hop_samples;
     if ((opts->format == FORMAT_NPY || opts->format == FORMAT_CSV) && opts->duration_seconds > 0 &&
         sample > llround((opts->start_seconds + opts->duration_seconds) * rate)) {
         report_warning("%s: the excerpt holds no frame at --hop %u; wrote the next, at %g s",
-                       decoder_name(job->input), opts->hop_samples, (double)sample / rate);
+                       decoder_name(job->input), opts->settings.hop_samples, (double)sample / rate);
+    }
+}
+
+/** Frames lie --hop samples apart and bins end at the rate's limit, so the rate shapes an array. */
+static void warn_of_mixed_rates(batch *work, const batch_job *job) {
+    const unsigned earlier = work->stats.sample_rate, rate = job->stats.sample_rate;
+    if ((IN_EXPORT | IN_PITCH) >> work->opts->command & 1 && earlier && rate != earlier &&
+        !work->warned_of_rates) {
+        work->warned_of_rates = true;
+        report_warning("the files have different sample rates (%u Hz, and %u Hz in %s), so their "
+                       "results differ in shape or in time step; --rate %u resamples them all",
+                       earlier, rate, decoder_name(job->input), earlier);
     }
 }
 
@@ -102,11 +119,11 @@ static bool convert(lane_thread *own, batch_job *job, const char *path, cqt_erro
         !(job->out = output_open(path, OUTPUT_REPLACE, error))) {
         return false;
     }
-    if (work->opts->format != FORMAT_CSV && output_is_terminal(job->out)) {
+    if (format_is_binary(work->opts->format) && output_is_terminal(job->out)) {
         return cqt_fail(
             error, CQT_ERROR_IO,
             "will not write binary .%s to a terminal; pipe it on, or name a file with -o",
-            options_word(OPTION_FORMAT, (int)work->opts->format));
+            format_ending(work->opts->format));
     }
     /* Ctrl+C also ends the program that feeds a pipe, which then looks like the end of a file. */
     if (!work->command->convert(&own->lane, job, error) || !check_signals(error) ||
@@ -119,6 +136,7 @@ static bool convert(lane_thread *own, batch_job *job, const char *path, cqt_erro
     warn_of_empty_excerpt(work->opts, job);
     report_times(job, clock_seconds() - began);
     pthread_mutex_lock(&work->lock);
+    warn_of_mixed_rates(work, job);
     stats_merge(&work->stats, &job->stats);
     pthread_mutex_unlock(&work->lock);
     return true;
@@ -135,8 +153,10 @@ static void run_job(lane_thread *own, size_t index) {
     batch *work = own->work;
     const options *opts = work->opts;
     const char *path = work->paths ? work->paths[index] : opts->output;
-    batch_job job = {
-        .input = opts->files[index], .inputs_left = opts->file_count - index, .batch = work};
+    batch_job job = {.input = opts->files[index],
+                     .decoding = {opts->settings.channel, opts->track, opts->sample_rate},
+                     .inputs_left = opts->file_count - index,
+                     .batch = work};
     cqt_error error = {0};
     if (!path || is_done_already(opts, job.input, path)) {
         work->skipped += path != NULL;
@@ -169,7 +189,7 @@ static void *run_lane(void *context) {
 
 static void run_lanes(batch *work) {
     const options *opts = work->opts;
-    lane_thread lanes[OPTIONS_MAX_DEVICES];
+    lane_thread lanes[VALUE_MAX_DEVICES];
     size_t started = 1;
     lanes[0] = (lane_thread){work, .lane = {.opts = opts, .device = options_device(opts, 0)}};
     for (; started < opts->devices.count && started < opts->file_count; started++) {
@@ -218,8 +238,8 @@ static bool prepare(batch *work, cqt_error *error) {
     const options *opts = work->opts;
     work->inodes = calloc(opts->file_count, sizeof *work->inodes);
     if (opts->output_is_folder) {
-        work->paths = naming_create(opts->files, opts->file_count, opts->output,
-                                    options_word(OPTION_FORMAT, (int)opts->format));
+        work->paths =
+            naming_create(opts->files, opts->file_count, opts->output, format_ending(opts->format));
     }
     if (!work->inodes || (opts->output_is_folder && !work->paths)) {
         return cqt_out_of_memory(error);
@@ -263,7 +283,7 @@ int batch_run(const options *opts, const batch_command *command) {
 }
 
 frame_span batch_frames(const options *opts, unsigned sample_rate) {
-    const int64_t hop = opts->hop_samples;
+    const int64_t hop = opts->settings.hop_samples;
     const int64_t first = (llround(opts->start_seconds * sample_rate) + hop - 1) / hop;
     const int64_t last =
         llround((opts->start_seconds + opts->duration_seconds) * sample_rate) / hop;
@@ -275,7 +295,7 @@ frame_span batch_frames(const options *opts, unsigned sample_rate) {
 bool batch_check_start(const options *opts, unsigned sample_rate, int64_t samples,
                        cqt_error *error) {
     const double length_seconds = (double)samples / sample_rate;
-    return batch_frames(opts, sample_rate).first <= samples / opts->hop_samples ||
+    return batch_frames(opts, sample_rate).first <= samples / opts->settings.hop_samples ||
            cqt_fail(
                error, CQT_ERROR_RANGE, "--start %g is past the %s, at %g s", opts->start_seconds,
                opts->start_seconds < length_seconds ? "last frame that --hop puts before the end"

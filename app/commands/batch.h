@@ -1,4 +1,4 @@
-/** Turns each input into one output, for export, render and pitch.
+/** Turns each input into one output, for every command that takes -o.
  *
  *  The batch names, opens and commits the outputs, shows progress, reports failures under the
  *  input's name, shares the inputs among devices, and writes --stats. A command only converts. */
@@ -21,7 +21,8 @@ typedef struct {
 } batch_lane;
 
 typedef struct {
-    const char *input; /**< A path, or "-". */
+    const char *input;        /**< A path, or "-". */
+    decoder_options decoding; /**< How to read it. */
     output *out;
     size_t inputs_left; /**< This one included, to judge how much work is ahead. */
     run_stats stats;    /**< For the command to fill. --verbose prints its times. */

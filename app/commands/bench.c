@@ -1,7 +1,7 @@
 /** tonefall bench: times the transform on every device. */
-#include "app/bench/every_device.h"
-#include "app/bench/trials.h"
 #include "app/commands/commands.h"
+#include "app/commands/every_device.h"
+#include "app/commands/trials.h"
 #include "app/formats/decoder.h"
 #include "app/platform/clock.h"
 #include "app/platform/report.h"
@@ -39,7 +39,7 @@ static void make_audio(bench_audio *audio) {
 
 static bool read_audio(const options *opts, bench_audio *audio, cqt_error *error) {
     decoder *dec =
-        decoder_open(opts->files[0], &(decoder_options){.channel = opts->channel}, error);
+        decoder_open(opts->files[0], &(decoder_options){.channel = opts->settings.channel}, error);
     bool ok = dec != NULL;
     decoded_audio piece = {0};
     while (ok && (ok = decoder_read(dec, &piece, error)) && piece.count &&

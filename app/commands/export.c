@@ -74,21 +74,21 @@ static void lap(export_run *run, const char *stage) {
 
 static bool open_audio(export_run *run, cqt_error *error) {
     options *opts = &run->opts;
-    if (!opts->a4_auto) {
-        run->dec =
-            decoder_open(run->job->input, &(decoder_options){.channel = opts->channel}, error);
+    if (!opts->settings.a4_auto) {
+        run->dec = decoder_open(run->job->input, &run->job->decoding, error);
         run->sample_rate = run->dec ? decoder_format(run->dec).sample_rate : 0;
         return run->dec != NULL;
     }
     run->load = loader_start(
-        run->job->input, &(loader_options){.channel = opts->channel, .channel_only = true}, error);
+        run->job->input, &(loader_options){.decoding = run->job->decoding, .channel_only = true},
+        error);
     if (!run->load || !loader_wait(run->load, error)) {
         return false;
     }
     take_channel view = {.audio = loader_take(run->load)};
     const cqt_source source = take_source(&view);
     run->sample_rate = take_format(view.audio).sample_rate;
-    return batch_find_tuning(run->job, &source, run->sample_rate, &opts->naming, error);
+    return batch_find_tuning(run->job, &source, run->sample_rate, &opts->settings.naming, error);
 }
 
 static bool read_audio(export_run *run, decoded_audio *piece, cqt_error *error) {
@@ -104,7 +104,7 @@ static bool read_audio(export_run *run, decoded_audio *piece, cqt_error *error) 
 static int64_t expected_end(const export_run *run) {
     const int64_t whole =
         run->dec ? decoder_expected_samples(run->dec) : loader_expected_samples(run->load);
-    return FFMIN(whole, (run->wanted.last + 1) * run->opts.hop_samples);
+    return FFMIN(whole, (run->wanted.last + 1) * run->opts.settings.hop_samples);
 }
 
 /** Only a warning, as the length that a file states may be wrong. */
@@ -122,7 +122,7 @@ static void warn_of_size(const export_run *run, const matrix_shape *shape) {
 }
 
 static bool open_device(export_run *run, batch_lane *lane, cqt_error *error) {
-    const int64_t ahead = expected_end(run) - run->wanted.first * run->opts.hop_samples;
+    const int64_t ahead = expected_end(run) - run->wanted.first * run->opts.settings.hop_samples;
     const size_t samples = ahead > 0 ? (size_t)ahead : (size_t)PIPE_SECONDS * run->sample_rate;
     cqt_device_options choice = lane->device;
     choice.expected_flop = cqt_plan_flop(run->tools->plan, samples) * (double)run->job->inputs_left;
@@ -137,10 +137,10 @@ static void describe_bins(exporter *tools, const options *opts) {
         tools->hz[bin] = cqt_plan_bin_hz(tools->plan, (double)bin);
         tools->gains[bin] = (float)(sqrt(cqt_plan_window_samples(tools->plan, bin)) / 2);
     }
-    for (int class = 0; opts->chroma && class < CQT_PITCH_CLASSES; class ++) {
+    for (int class = 0; opts->settings.chroma && class < CQT_PITCH_CLASSES; class ++) {
         enum { MIDDLE_C = 60 };
         tools->hz[class] = cqt_note_to_hz(MIDDLE_C + class, tools->a4_hz);
-        tools->classes[class] = cqt_class_name(MIDDLE_C + class, &opts->naming, CQT_ASCII);
+        tools->classes[class] = cqt_class_name(MIDDLE_C + class, &opts->settings.naming, CQT_ASCII);
     }
 }
 
@@ -148,12 +148,12 @@ static bool prepare_engine(export_run *run, batch_lane *lane, cqt_error *error) 
     exporter *tools = run->tools;
     const options *opts = &run->opts;
     if (tools->engine && cqt_plan_params(tools->plan)->sample_rate == run->sample_rate &&
-        tools->a4_hz == opts->naming.a4_hz) {
+        tools->a4_hz == opts->settings.naming.a4_hz) {
         return true;
     }
     drop_plan(tools);
-    tools->a4_hz = opts->naming.a4_hz;
-    tools->plan = options_plan(opts, run->sample_rate, error);
+    tools->a4_hz = opts->settings.naming.a4_hz;
+    tools->plan = settings_plan(&opts->settings, run->sample_rate, error);
     lap(run, "plan");
     if (!tools->plan || (!tools->device && !open_device(run, lane, error))) {
         return false;
@@ -161,7 +161,8 @@ static bool prepare_engine(export_run *run, batch_lane *lane, cqt_error *error) 
     describe_bins(tools, opts);
     const size_t bins = cqt_plan_params(tools->plan)->bins;
     const size_t floats = FFMAX(bins * (opts->complex_values ? 2 : 1), CQT_PITCH_CLASSES);
-    tools->block_frames = FFMIN(BLOCK_FLOATS / floats, BLOCK_SAMPLES / opts->hop_samples + 1);
+    tools->block_frames =
+        FFMIN(BLOCK_FLOATS / floats, BLOCK_SAMPLES / opts->settings.hop_samples + 1);
     tools->block = malloc(tools->block_frames * floats * sizeof *tools->block);
     if (!tools->block) {
         return cqt_out_of_memory(error);
@@ -177,19 +178,19 @@ static bool begin_output(export_run *run, cqt_error *error) {
     const cqt_params *params = cqt_plan_params(tools->plan);
     report_verbose("%s: %zu bins from %.6g to %.6g Hz, a frame every %u samples at %u Hz, on %s",
                    decoder_name(run->job->input), params->bins, params->fmin_hz, params->fmax_hz,
-                   opts->hop_samples, run->sample_rate, cqt_device_name(tools->device));
+                   opts->settings.hop_samples, run->sample_rate, cqt_device_name(tools->device));
     const matrix_shape shape = {.csv = opts->format == FORMAT_CSV,
                                 .complex_values = opts->complex_values,
-                                .bins = opts->chroma ? CQT_PITCH_CLASSES : params->bins,
+                                .bins = opts->settings.chroma ? CQT_PITCH_CLASSES : params->bins,
                                 .hz = tools->hz,
-                                .names = opts->chroma ? tools->classes : NULL,
+                                .names = opts->settings.chroma ? tools->classes : NULL,
                                 .first_frame = run->wanted.first,
-                                .hop_samples = opts->hop_samples,
+                                .hop_samples = opts->settings.hop_samples,
                                 .sample_rate = run->sample_rate};
     warn_of_size(run, &shape);
-    const cqt_output kind = opts->complex_values ? CQT_COMPLEX
-                            : opts->sharpen      ? CQT_SHARPENED
-                                                 : CQT_MAGNITUDE;
+    const cqt_output kind = opts->complex_values     ? CQT_COMPLEX
+                            : opts->settings.sharpen ? CQT_SHARPENED
+                                                     : CQT_MAGNITUDE;
     return (run->table = matrix_create(run->job->out, &shape, error)) &&
            (run->stream = cqt_stream_create(tools->engine, kind, run->wanted.first, error));
 }
@@ -234,11 +235,12 @@ static bool write_block(export_run *run, size_t frames, cqt_error *error) {
     if (opts->scale == SCALE_LIBROSA) {
         scale_as_librosa(run, frames);
     }
-    if (opts->chroma) {
+    if (opts->settings.chroma) {
         fold_to_chroma(tools, frames);
     }
     if (opts->db) {
-        const size_t rows = opts->chroma ? CQT_PITCH_CLASSES : cqt_plan_params(tools->plan)->bins;
+        const size_t rows =
+            opts->settings.chroma ? CQT_PITCH_CLASSES : cqt_plan_params(tools->plan)->bins;
         to_decibels(tools->block, frames * rows);
     }
     run->wanted.first += (int64_t)frames;

@@ -30,11 +30,11 @@ typedef struct {
 } pitch_run;
 
 static double frame_seconds(const pitch_run *run, int64_t frame) {
-    return (double)frame * run->opts->hop_samples / run->sample_rate;
+    return (double)frame * run->opts->settings.hop_samples / run->sample_rate;
 }
 
 static double fraction_done(const pitch_run *run, int64_t frame) {
-    const int64_t expected = loader_expected_samples(run->load) / run->opts->hop_samples;
+    const int64_t expected = loader_expected_samples(run->load) / run->opts->settings.hop_samples;
     const int64_t last = expected < run->frames.last ? expected : run->frames.last;
     const int64_t first = run->frames.first;
     return last > first ? (double)(frame - first) / (double)(last - first) : -1;
@@ -76,7 +76,7 @@ static void write_row(const pitch_run *run, int64_t frame, cqt_pitch pitch) {
 
 static bool write_block(pitch_run *run, const cqt_source *source, int64_t first, size_t count,
                         cqt_error *error) {
-    const unsigned hop = run->opts->hop_samples;
+    const unsigned hop = run->opts->settings.hop_samples;
     cqt_pitch pitches[MOST_BLOCK_FRAMES];
     const double began = clock_seconds();
     if (!cqt_track(run->tracker, source, first * hop, hop, count, pitches, error)) {
@@ -98,7 +98,7 @@ static bool write_block(pitch_run *run, const cqt_source *source, int64_t first,
 }
 
 static bool write_frames(pitch_run *run, cqt_error *error) {
-    const int64_t hop = run->opts->hop_samples;
+    const int64_t hop = run->opts->settings.hop_samples;
     const int64_t reach = (int64_t)cqt_tracker_reach_samples(run->tracker);
     const int64_t block =
         (int64_t)fmin(MOST_BLOCK_FRAMES, 1 + BLOCK_SECONDS / frame_seconds(run, 1));
@@ -135,8 +135,8 @@ static bool write_midi(pitch_run *run, cqt_error *error) {
 
 static bool open_input(pitch_run *run, cqt_error *error) {
     const options *opts = run->opts;
-    loader_options wanted = {.channel = opts->channel, .channel_only = true};
-    if (opts->duration_seconds > 0 && !opts->a4_auto) {
+    loader_options wanted = {.decoding = run->job->decoding, .channel_only = true};
+    if (opts->duration_seconds > 0 && !opts->settings.a4_auto) {
         wanted.stop_seconds = opts->start_seconds + opts->duration_seconds + CONTEXT_SECONDS;
     }
     run->load = loader_start(run->job->input, &wanted, error);
@@ -154,9 +154,9 @@ static bool open_input(pitch_run *run, cqt_error *error) {
 
 static bool convert(batch_lane *lane, batch_job *job, cqt_error *error) {
     const options *opts = lane->opts;
-    pitch_run run = {.opts = opts, .job = job, .naming = opts->naming};
+    pitch_run run = {.opts = opts, .job = job, .naming = opts->settings.naming};
     const bool done =
-        open_input(&run, error) && (!opts->a4_auto || find_tuning(&run, error)) &&
+        open_input(&run, error) && (!opts->settings.a4_auto || find_tuning(&run, error)) &&
         (opts->format == FORMAT_MID ? write_midi(&run, error) : write_frames(&run, error));
     midi_destroy(run.midi);
     cqt_segmenter_destroy(run.segmenter);

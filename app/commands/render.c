@@ -24,7 +24,8 @@ static offscreen *offscreen_for(batch_lane *lane, batch_job *job, const picture_
     if (!lane->state) {
         const double began_seconds = clock_seconds();
         device.expected_flop *= (double)job->inputs_left;
-        lane->state = offscreen_open(lane->opts, device, error);
+        const drawing_options drawing = options_drawing(lane->opts, device);
+        lane->state = offscreen_open(&drawing, error);
         lane->broken = !lane->state;
         stats_add_time(&job->stats, "start", clock_seconds() - began_seconds);
     }
@@ -34,13 +35,13 @@ static offscreen *offscreen_for(batch_lane *lane, batch_job *job, const picture_
 static bool find_tuning(const batch_job *job, picture_clip *clip, cqt_error *error) {
     take_channel channel = {clip_take(clip), clip->shown};
     const cqt_source source = take_source(&channel);
-    return !clip->opts.a4_auto ||
+    return !clip->request.settings.a4_auto ||
            batch_find_tuning(job, &source, take_format(channel.audio).sample_rate,
-                             &clip->opts.naming, error);
+                             &clip->request.settings.naming, error);
 }
 
 static bool draw(offscreen *screen, picture_clip *clip, batch_job *job, cqt_error *error) {
-    const bool is_video = clip->opts.format == FORMAT_MP4;
+    const bool is_video = clip->request.fps > 0;
     const double share = is_video ? VIDEO_DECODING_SHARE : PICTURE_DECODING_SHARE;
     const progress_meter decoding = {tell_batch, job, 0, share};
     const progress_meter staging = {tell_batch, job, share, share};
@@ -63,10 +64,17 @@ static bool draw(offscreen *screen, picture_clip *clip, batch_job *job, cqt_erro
 }
 
 static bool convert(batch_lane *lane, batch_job *job, cqt_error *error) {
+    const options *opts = lane->opts;
+    const picture_request request = {opts->settings,
+                                     job->input,
+                                     opts->compare,
+                                     job->decoding,
+                                     opts->start_seconds,
+                                     opts->duration_seconds,
+                                     opts->format == FORMAT_MP4 ? opts->fps : 0};
     picture_clip clip;
-    offscreen *screen = clip_open(&clip, lane->opts, job->input, error)
-                            ? offscreen_for(lane, job, &clip, error)
-                            : NULL;
+    offscreen *screen =
+        clip_open(&clip, &request, error) ? offscreen_for(lane, job, &clip, error) : NULL;
     const bool written = screen && draw(screen, &clip, job, error);
     /* A missing font or a broken device would fail every other file too. */
     lane->broken |= !written && error->code == CQT_ERROR_DEVICE;
@@ -81,7 +89,7 @@ static void release(void *screen) {
 int command_render(const options *opts) {
     options fitted = *opts;
     cqt_error error;
-    if (opts->format == FORMAT_MP4 && !video_fit_size(&fitted.size, &error)) {
+    if (opts->format == FORMAT_MP4 && !video_fit_size(&fitted.settings.size, &error)) {
         report_error(&error);
         return STATUS_USAGE;
     }

@@ -1,6 +1,6 @@
 /** tonefall selftest: every device against the definition. */
-#include "app/bench/every_device.h"
 #include "app/commands/commands.h"
+#include "app/commands/every_device.h"
 #include "app/platform/report.h"
 
 static bool check_device(device_visitor *visitor, cqt_device *device, size_t remaining,

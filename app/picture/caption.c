@@ -1,7 +1,7 @@
 #include "app/picture/caption.h"
 
-#include "app/cli/values.h"
 #include "app/formats/decoder.h"
+#include "app/project/settings.h"
 #include "render/color.h"
 #include "render/layout.h"
 
@@ -33,12 +33,12 @@ static void add_number(caption_fields *list, const char *key, double value) {
     add(list, key, string_of("%.10g", value).text);
 }
 
-static void add_option(caption_fields *list, const options *opts, option_id option) {
+static void add_option(caption_fields *list, const user_settings *settings, setting_id option) {
     short_string buffer;
-    add(list, option_table[option].name, value_text(opts, option, &buffer));
+    add(list, setting_table[option].name, settings_text(settings, option, &buffer));
 }
 
-caption_fields caption_settings(const render_scene *scene, const options *opts,
+caption_fields caption_settings(const render_scene *scene, const user_settings *settings,
                                 const cqt_params *params) {
     const pixel_rect area = layout_scene(scene).areas[AREA_WATERFALL];
     caption_fields list = {.count = 0};
@@ -46,7 +46,7 @@ caption_fields caption_settings(const render_scene *scene, const options *opts,
     add(&list, "Software", "Tonefall " TONEFALL_VERSION);
     add(&list, "compare", scene->layers[1].name);
     add_number(&list, "sample-rate", params->sample_rate);
-    add_option(&list, opts, OPTION_CHANNEL);
+    add_option(&list, settings, SETTING_CHANNEL);
     add_number(&list, "start", scene->view.start_seconds);
     add_number(&list, "duration", scene->view.span_seconds);
     add_number(&list, "fmin", params->fmin_hz);
@@ -56,18 +56,18 @@ caption_fields caption_settings(const render_scene *scene, const options *opts,
     /* ImageMagick would take a plain "gamma" for the image's own. */
     add_number(&list, "gamma-hz", params->gamma_hz);
     add_number(&list, "filter-scale", params->filter_scale);
-    add_option(&list, opts, OPTION_SHARPEN);
+    add_option(&list, settings, SETTING_SHARPEN);
     add_number(&list, "a4", scene->naming.a4_hz);
-    add_option(&list, opts, OPTION_TRANSPOSE);
-    add_option(&list, opts, OPTION_NOTE_NAMES);
-    add_option(&list, opts, OPTION_KEY);
+    add_option(&list, settings, SETTING_TRANSPOSE);
+    add_option(&list, settings, SETTING_NOTE_NAMES);
+    add_option(&list, settings, SETTING_KEY);
     add_number(&list, "floor", scene->floor_db);
     add_number(&list, "ceiling", scene->ceiling_db);
     add(&list, "colormap",
         color_scheme_of(scene).layered ? "blue and orange"
-                                       : options_word(OPTION_COLORMAP, (int)scene->colormap));
-    add_option(&list, opts, OPTION_THEME);
-    add_option(&list, opts, OPTION_LAYOUT);
+                                       : settings_word(SETTING_COLORMAP, (int)scene->colormap));
+    add_option(&list, settings, SETTING_THEME);
+    add_option(&list, settings, SETTING_LAYOUT);
     add(&list, "waterfall", string_of("%dx%d+%d+%d", area.width, area.height, area.x, area.y).text);
     add_number(&list, "low-hz", scene->view.low_hz);
     add_number(&list, "high-hz", scene->view.high_hz);
@@ -78,7 +78,7 @@ static void append(short_string *line, const char *part) {
     *line = string_of("%s%s%s", line->text, *line->text ? SUBTITLE_SEPARATOR : "", part);
 }
 
-short_string caption_subtitle(const render_scene *scene, const options *opts,
+short_string caption_subtitle(const render_scene *scene, const user_settings *settings,
                               const cqt_params *params) {
     short_string line = {""};
     /* First, as the last items give way in a small picture, and this one changes every name. */
@@ -86,9 +86,10 @@ short_string caption_subtitle(const render_scene *scene, const options *opts,
         append(&line, string_of("notes transposed %+d", scene->naming.transpose_semitones).text);
     }
     append(&line, string_of("%g kHz", params->sample_rate / 1000).text);
-    if (opts->channel.kind != CHANNEL_MIX) {
+    if (settings->channel.kind != CHANNEL_MIX) {
         short_string buffer;
-        append(&line, string_of("channel %s", value_text(opts, OPTION_CHANNEL, &buffer)).text);
+        append(&line,
+               string_of("channel %s", settings_text(settings, SETTING_CHANNEL, &buffer)).text);
     }
     append(&line, string_of("%u bins per octave", params->bins_per_octave).text);
     append(&line, string_of("gamma %g Hz", params->gamma_hz).text);
@@ -99,8 +100,8 @@ short_string caption_subtitle(const render_scene *scene, const options *opts,
         append(&line, "sharpened");
     }
     append(&line, string_of("A4 = %.4g Hz", scene->naming.a4_hz).text);
-    if (opts->key_name) {
-        append(&line, opts->key_name);
+    if (settings->key_name[0]) {
+        append(&line, settings->key_name);
     }
     return line;
 }

@@ -1,8 +1,8 @@
 /** The words that say what a picture shows, on it and in its file. */
 #pragma once
 
-#include "app/cli/options.h"
 #include "app/platform/text.h"
+#include "app/project/settings.h"
 #include "render/scene.h"
 
 enum { CAPTION_MAX_FIELDS = 28 };
@@ -19,11 +19,11 @@ typedef struct {
 
 /** The settings behind a scene, each under the name of its option, and where its waterfall is.
  *  `params` is the main take's transform. */
-caption_fields caption_settings(const render_scene *scene, const options *opts,
+caption_fields caption_settings(const render_scene *scene, const user_settings *settings,
                                 const cqt_params *params);
 
 /** The few settings that a reader needs, as a line to go under the title. */
-short_string caption_subtitle(const render_scene *scene, const options *opts,
+short_string caption_subtitle(const render_scene *scene, const user_settings *settings,
                               const cqt_params *params);
 
 /** What to call an input: its name without its folder. */

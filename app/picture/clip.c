@@ -11,15 +11,15 @@ static const double NATURAL_WIDTH = 1280, NATURAL_HEIGHT = 720, MAX_SCALE = 16;
 static const double MARGIN_SECONDS = 5;
 
 /** Where decoding can stop without changing the picture; 0 if all of the file matters. */
-static double stop_seconds(const options *opts) {
-    if (opts->duration_seconds == 0 || opts->a4_auto) {
+static double stop_seconds(const picture_request *request) {
+    if (request->duration_seconds == 0 || request->settings.a4_auto) {
         return 0;
     }
     /* Whatever the rate, this is more than the longest window, as alpha > 0.5 / B. */
-    const cqt_params params = options_params(opts, 0);
+    const cqt_params params = settings_params(&request->settings, 0);
     const double window_seconds =
         params.filter_scale / (0.5 / params.bins_per_octave * params.fmin_hz + params.gamma_hz);
-    return opts->start_seconds + opts->duration_seconds + 2 * window_seconds + MARGIN_SECONDS;
+    return request->start_seconds + request->duration_seconds + 2 * window_seconds + MARGIN_SECONDS;
 }
 
 /** The batch names the main file in an error, but knows nothing of the other. */
@@ -28,14 +28,15 @@ static bool blame(const picture_clip *clip, size_t layer, cqt_error *error) {
            cqt_fail(error, error->code, "--compare %s: %s", clip->paths[layer], error->message);
 }
 
-bool clip_open(picture_clip *clip, const options *opts, const char *path, cqt_error *error) {
-    *clip = (picture_clip){.opts = *opts, .paths = {path, opts->compare}};
+bool clip_open(picture_clip *clip, const picture_request *request, cqt_error *error) {
+    *clip = (picture_clip){.request = *request, .paths = {request->path, request->compare}};
     const loader_options loading = {
-        .channel = opts->channel,
-        .channel_only = opts->format == FORMAT_PNG,
-        .stop_seconds = stop_seconds(opts),
+        .decoding = request->decoding,
+        .channel_only = request->fps == 0,
+        .stop_seconds = stop_seconds(request),
     };
-    clip->shown = loading.channel_only ? (channel_choice){.kind = CHANNEL_MIX} : opts->channel;
+    clip->shown =
+        loading.channel_only ? (channel_choice){.kind = CHANNEL_MIX} : request->settings.channel;
     for (size_t i = 0; i < SCENE_LAYERS && clip->paths[i]; i++) {
         clip->loaders[i] = loader_start(clip->paths[i], &loading, error);
         if (!clip->loaders[i]) {
@@ -47,7 +48,7 @@ bool clip_open(picture_clip *clip, const options *opts, const char *path, cqt_er
 
 void clip_close(picture_clip *clip, offscreen *screen) {
     if (screen) {
-        analysis_configure(screen->analysis, &clip->opts, NULL, NULL, NULL);
+        analysis_configure(screen->analysis, &clip->request.settings, NULL, NULL, NULL);
     }
     for (size_t i = 0; i < SCENE_LAYERS; i++) {
         loader_destroy(clip->loaders[i]);
@@ -61,13 +62,13 @@ take *clip_take(const picture_clip *clip) {
 
 bool clip_estimate_flop(const picture_clip *clip, double *flop, cqt_error *error) {
     const double rate = take_format(clip_take(clip)).sample_rate;
-    cqt_plan *plan = options_plan(&clip->opts, rate, error);
+    cqt_plan *plan = settings_plan(&clip->request.settings, rate, error);
     if (!plan) {
         return false;
     }
     double samples = (double)loader_expected_samples(clip->loaders[0]);
-    if (clip->opts.duration_seconds > 0) {
-        samples = fmin(samples, clip->opts.duration_seconds * rate);
+    if (clip->request.duration_seconds > 0) {
+        samples = fmin(samples, clip->request.duration_seconds * rate);
     }
     *flop = cqt_plan_flop(plan, (size_t)samples);
     cqt_plan_destroy(plan);
@@ -99,19 +100,20 @@ bool clip_await(const picture_clip *clip, const progress_meter *progress, cqt_er
 }
 
 static bool find_stretch(picture_clip *clip, const render_scene *scene, cqt_error *error) {
-    const options *opts = &clip->opts;
+    const picture_request *request = &clip->request;
     double length_seconds = 0;
     for (size_t i = 0; i < SCENE_LAYERS && clip->loaders[i]; i++) {
         length_seconds =
             fmax(length_seconds, (double)scene->layers[i].samples / scene->layers[i].sample_rate);
     }
-    if (opts->start_seconds >= length_seconds) {
+    if (request->start_seconds >= length_seconds) {
         return cqt_fail(error, CQT_ERROR_RANGE, "--start %g is past the end of the audio, at %g s",
-                        opts->start_seconds, length_seconds);
+                        request->start_seconds, length_seconds);
     }
-    const double end_seconds =
-        opts->duration_seconds > 0 ? opts->start_seconds + opts->duration_seconds : length_seconds;
-    clip->time = (scene_interval){opts->start_seconds, fmin(end_seconds, length_seconds)};
+    const double end_seconds = request->duration_seconds > 0
+                                   ? request->start_seconds + request->duration_seconds
+                                   : length_seconds;
+    clip->time = (scene_interval){request->start_seconds, fmin(end_seconds, length_seconds)};
     return true;
 }
 
@@ -120,21 +122,22 @@ static double natural_scale(pixel_size size) {
 }
 
 static void frame_scene(picture_clip *clip, const cqt_params *params, render_scene *scene) {
-    const options *opts = &clip->opts;
-    scene->width = opts->size.width;
-    scene->height = opts->size.height;
-    scene->scale = opts->ui_scale > 0 ? opts->ui_scale : natural_scale(opts->size);
+    const user_settings *settings = &clip->request.settings;
+    scene->width = settings->size.width;
+    scene->height = settings->size.height;
+    scene->scale = settings->ui_scale > 0 ? settings->ui_scale : natural_scale(settings->size);
     scene->view.start_seconds = clip->time.start_seconds;
     scene->view.span_seconds = clip->time.end_seconds - clip->time.start_seconds;
     for (size_t i = 0; i < SCENE_LAYERS && clip->paths[i]; i++) {
         scene->layers[i].name = caption_name(clip->paths[i]);
     }
-    clip->subtitle = caption_subtitle(scene, opts, params);
-    scene->title = opts->title ? opts->title : scene->layers[0].name;
+    clip->subtitle = caption_subtitle(scene, settings, params);
+    scene->title = settings_title(settings, scene->layers[0].name);
     scene->subtitle = clip->subtitle.text;
 }
 
-static bool show(const picture_clip *clip, offscreen *screen, options settings, cqt_error *error) {
+static bool show(const picture_clip *clip, offscreen *screen, user_settings settings,
+                 cqt_error *error) {
     settings.channel = clip->shown;
     settings.a4_auto = false;
     take *second = clip->loaders[1] ? loader_take(clip->loaders[1]) : NULL;
@@ -144,18 +147,18 @@ static bool show(const picture_clip *clip, offscreen *screen, options settings, 
 /** Automatic levels are found once, from the whole stretch, so that a video does not flicker. */
 static bool settle_levels(picture_clip *clip, offscreen *screen, const progress_meter *progress,
                           render_scene *scene, cqt_error *error) {
-    if (!clip->opts.auto_level) {
+    if (!clip->request.settings.auto_level) {
         return true;
     }
-    options survey = clip->opts;
+    user_settings survey = clip->request.settings;
     survey.pitch_trace = false;
     const pixel_rect no_tiles = {0};
     if (!show(clip, screen, survey, error) ||
         !offscreen_analyse(screen, scene, &no_tiles, progress, error)) {
         return false;
     }
-    clip->opts.auto_level = false;
-    return show(clip, screen, clip->opts, error);
+    clip->request.settings.auto_level = false;
+    return show(clip, screen, clip->request.settings, error);
 }
 
 static void check_fonts(offscreen *screen, const render_scene *scene) {
@@ -184,7 +187,7 @@ static void check_instruments(const render_scene *scene) {
 
 bool clip_stage(picture_clip *clip, offscreen *screen, const progress_meter *progress,
                 render_scene *scene, cqt_error *error) {
-    if (!show(clip, screen, clip->opts, error)) {
+    if (!show(clip, screen, clip->request.settings, error)) {
         return false;
     }
     *scene = analysis_describe(screen->analysis);

@@ -5,9 +5,20 @@
 #include "app/platform/text.h"
 #include "app/project/loader.h"
 
+/** What a picture or a video is to show. */
+typedef struct {
+    user_settings settings;
+    const char *path, *compare; /**< The second may be NULL. */
+    decoder_options decoding;
+    double start_seconds;
+    double duration_seconds; /**< 0 is to the end. */
+    double fps;              /**< 0 for a still picture. */
+} picture_request;
+
 /** All zeros is closed. */
 typedef struct {
-    options opts;         /**< A copy, in which to put the estimate for --a4 auto before staging. */
+    picture_request
+        request;          /**< A copy, in which to put the estimate for --a4 auto before staging. */
     channel_choice shown; /**< The chosen channel as the takes have it: a picture loads no other. */
     const char *paths[SCENE_LAYERS];
     loader *loaders[SCENE_LAYERS];
@@ -16,7 +27,7 @@ typedef struct {
 } picture_clip;
 
 /** Starts decoding in the background. Close the clip even if this fails. */
-bool clip_open(picture_clip *clip, const options *opts, const char *path, cqt_error *error);
+bool clip_open(picture_clip *clip, const picture_request *request, cqt_error *error);
 
 /** First takes its audio away from `screen`, which may be NULL. */
 void clip_close(picture_clip *clip, offscreen *screen);

@@ -1,8 +1,9 @@
 /** Writes H.264 and AAC in MP4, in the form that every player takes. */
 #pragma once
 
-#include "app/cli/options.h"
+#include "app/formats/channel.h"
 #include "app/platform/output.h"
+#include "render/rect.h"
 
 #include <libavutil/rational.h>
 

@@ -11,29 +11,29 @@ static const double REPORT_SECONDS = 0.1;
 /** Mesa, with the LLVM that it loads. */
 enum { LEAST_MEGABYTES = 560 };
 
-static bool equip(offscreen *screen, const options *opts, cqt_device_options device,
-                  cqt_error *error) {
-    const renderer_options drawing = {opts->shader_dir, opts->verbose ? report_opengl : NULL};
+static bool equip(offscreen *screen, const drawing_options *how, cqt_error *error) {
+    const renderer_options drawing = {how->shader_dir, how->debug ? report_opengl : NULL};
     screen->gl =
-        memory_allows_drawing(LEAST_MEGABYTES, error) ? headless_open(opts->verbose, error) : NULL;
+        memory_allows_drawing(LEAST_MEGABYTES, error) ? headless_open(how->debug, error) : NULL;
     screen->renderer = screen->gl ? renderer_create(&drawing, error) : NULL;
     if (!screen->renderer) {
         return false;
     }
     report_verbose("drawing with %s", renderer_device_name(screen->renderer));
-    if (opts->interop != INTEROP_COPY) {
+    cqt_device_options device = how->device;
+    if (how->interop != INTEROP_COPY) {
         device.gl = headless_handle(screen->gl);
     }
     screen->analysis =
-        analysis_create(&(analysis_setup){.device = device, .interop = opts->interop}, error);
+        analysis_create(&(analysis_setup){.device = device, .interop = how->interop}, error);
     return screen->analysis != NULL;
 }
 
-offscreen *offscreen_open(const options *opts, cqt_device_options device, cqt_error *error) {
+offscreen *offscreen_open(const drawing_options *how, cqt_error *error) {
     offscreen *screen = calloc(1, sizeof *screen);
     if (!screen) {
         cqt_out_of_memory(error);
-    } else if (!equip(screen, opts, device, error)) {
+    } else if (!equip(screen, how, error)) {
         offscreen_close(screen);
         return NULL;
     }

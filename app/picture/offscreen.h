@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/analysis/analysis.h"
+#include "app/analysis/drawing_options.h"
 #include "app/platform/headless.h"
 #include "render/renderer.h"
 
@@ -12,8 +13,7 @@ typedef struct {
     bool warned_of_fonts;
 } offscreen;
 
-/** `device` need not name an OpenGL context. */
-offscreen *offscreen_open(const options *opts, cqt_device_options device, cqt_error *error);
+offscreen *offscreen_open(const drawing_options *how, cqt_error *error);
 void offscreen_close(offscreen *screen);
 
 /** Hears how far long work has come, from 0 to 1, and fails to stop it. */

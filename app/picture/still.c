@@ -73,8 +73,8 @@ bool still_write(offscreen *screen, const picture_clip *clip, render_scene scene
     canvas sheet = {.screen = screen, .scene = scene, .stats = stats};
     place_readouts(&sheet.scene);
     const caption_fields fields =
-        caption_settings(&sheet.scene, &clip->opts, analysis_params(screen->analysis));
-    png_writer *writer = png_writer_create(out, clip->opts.size, &fields, error);
+        caption_settings(&sheet.scene, &clip->request.settings, analysis_params(screen->analysis));
+    png_writer *writer = png_writer_create(out, clip->request.settings.size, &fields, error);
     sheet.band = malloc(4 * (size_t)scene.width * (size_t)band_rows);
     const bool written = writer && (sheet.band || cqt_out_of_memory(error)) &&
                          write_bands(&sheet, writer, band_rows, progress, error);

@@ -38,10 +38,10 @@ bool video_fit_size(pixel_size *size, cqt_error *error) {
 /** The newest column and the spectrum show the audio that plays while the frame is on screen. */
 static bool draw_frame(film *reel, double end_seconds, const progress_meter *progress,
                        cqt_error *error) {
-    const options *opts = &reel->clip->opts;
+    const user_settings *settings = &reel->clip->request.settings;
     render_scene scene = reel->scene;
-    scene.view.start_seconds = end_seconds - opts->span_seconds;
-    scene.view.span_seconds = opts->span_seconds;
+    scene.view.start_seconds = end_seconds - settings->span_seconds;
+    scene.view.span_seconds = settings->span_seconds;
     scene.spectrum.shown = !scene.bare;
     scene.spectrum.time_seconds = end_seconds;
     scene.spectrum.span_seconds = 1 / reel->fps;
@@ -104,13 +104,13 @@ static AVRational exact_rate(double fps) {
 bool video_write(offscreen *screen, const picture_clip *clip, render_scene scene, output *out,
                  const progress_meter *progress, run_stats *stats, cqt_error *error) {
     const audio_format sound = take_format(clip_take(clip));
-    const AVRational fps = exact_rate(clip->opts.fps);
+    const AVRational fps = exact_rate(clip->request.fps);
     film reel = {
         .screen = screen,
         .clip = clip,
         .scene = scene,
         .fps = av_q2d(fps),
-        .writer = mp4_writer_create(out, clip->opts.size, fps, sound, error),
+        .writer = mp4_writer_create(out, clip->request.settings.size, fps, sound, error),
         .next_sample = llround(clip->time.start_seconds * sound.sample_rate),
         .stats = stats,
     };

@@ -2,8 +2,10 @@
  * calls GLFW. Unless it says otherwise, call each function from the main thread. */
 #pragma once
 
-#include "app/cli/options.h"
 #include "app/platform/input_event.h"
+#include "render/rect.h"
+
+#include <tonefall.h>
 
 typedef struct window window;
 

@@ -60,7 +60,7 @@ static void *run(void *context) {
 }
 
 static bool start(loader *load, const char *path, cqt_error *error) {
-    load->dec = decoder_open(path, &(decoder_options){.channel = load->options.channel}, error);
+    load->dec = decoder_open(path, &load->options.decoding, error);
     if (!load->dec) {
         return false;
     }

@@ -1,14 +1,15 @@
 /** Decodes a file or a pipe into a take, on a thread of its own. */
 #pragma once
 
+#include "app/formats/decoder.h"
 #include "app/project/take.h"
 
 typedef struct loader loader;
 
 typedef struct {
-    channel_choice channel; /**< Must exist in the audio. */
-    /** Keeps that channel alone, as a mono take to be read as the mix: less work where nothing
-     *  will be played or saved. */
+    decoder_options decoding;
+    /** Keeps the chosen channel alone, as a mono take to be read as the mix: less work where
+     * nothing will be played or saved. */
     bool channel_only;
     double keep_seconds; /**< As take_create has it. */
     double stop_seconds; /**< Stops decoding once it has this much; 0 decodes everything. */

@@ -10,8 +10,9 @@ static void write_words(FILE *out, const char *const *words) {
 
 static void write_bash_flags(FILE *out, command_id command) {
     fprintf(out, "        [%s]='", command_table[command].name);
-    for (const option_spec *spec = option_table; spec < option_table + OPTION_COUNT; spec++) {
-        if (option_serves(spec, command)) {
+    for (option_id option = 0; option < OPTION_COUNT; option++) {
+        const value_spec *spec = option_spec(option);
+        if (value_serves(spec, command)) {
             fprintf(out, " --%s", spec->name);
             if (spec->lists_opposite) {
                 fprintf(out, " --%s", spec->opposite);
@@ -21,7 +22,7 @@ static void write_bash_flags(FILE *out, command_id command) {
     fputs("'\n", out);
 }
 
-static void write_bash_values(FILE *out, const option_spec *spec) {
+static void write_bash_values(FILE *out, const value_spec *spec) {
     fputs(spec->kind == VALUE_FILE     ? "]='FILE"
           : spec->kind == VALUE_FOLDER ? "]='DIR"
                                        : "]='",
@@ -36,7 +37,8 @@ void write_bash_tables(FILE *out) {
         write_bash_flags(out, command);
     }
     fputs("    )\n    values=(\n", out);
-    for (const option_spec *spec = option_table; spec < option_table + OPTION_COUNT; spec++) {
+    for (option_id option = 0; option < OPTION_COUNT; option++) {
+        const value_spec *spec = option_spec(option);
         if (spec->placeholder) {
             fprintf(out, "        [--%s", spec->name);
             write_bash_values(out, spec);
@@ -50,7 +52,7 @@ void write_bash_tables(FILE *out) {
 }
 
 /** One flag in the notation of zsh's _arguments. */
-static void write_zsh_flag(FILE *out, const option_spec *spec, const char *name) {
+static void write_zsh_flag(FILE *out, const value_spec *spec, const char *name) {
     const char *joint = !spec->placeholder ? "" : name[1] ? "=" : "+";
     fprintf(out, "      \"%s%s%s[%s%s]", name[1] ? "--" : "-", name, joint,
             name == spec->opposite ? "the opposite of --" : "",
@@ -78,8 +80,9 @@ void write_zsh_tables(FILE *out) {
     for (command_id command = COMMAND_COUNT; command-- > 0;) {
         fprintf(out, "  %s)\n    flags=(\n",
                 command == COMMAND_VIEW ? "*" : command_table[command].name);
-        for (const option_spec *spec = option_table; spec < option_table + OPTION_COUNT; spec++) {
-            if (!option_serves(spec, command)) {
+        for (option_id option = 0; option < OPTION_COUNT; option++) {
+            const value_spec *spec = option_spec(option);
+            if (!value_serves(spec, command)) {
                 continue;
             }
             write_zsh_flag(out, spec, spec->name);

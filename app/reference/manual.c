@@ -1,16 +1,15 @@
 #include "app/reference/parts.h"
 
-#include "app/cli/defaults.h"
 #include "app/cli/help.h"
-#include "app/cli/values.h"
+#include "app/project/defaults.h"
 
 #include <libavutil/avstring.h>
 
 /** "view, render", or "all". */
-static short_string commands_served(const option_spec *spec) {
+static short_string commands_served(const value_spec *spec) {
     short_string made = {""};
     for (command_id command = 0; command < COMMAND_COUNT; command++) {
-        if (option_serves(spec, command)) {
+        if (value_serves(spec, command)) {
             av_strlcatf(made.text, sizeof made.text, "%s%s", *made.text ? ", " : "",
                         command_table[command].name);
         }
@@ -18,8 +17,13 @@ static short_string commands_served(const option_spec *spec) {
     return spec->commands == IN_ALL ? string_of("all") : made;
 }
 
-static bool has_limits(const option_spec *spec) {
-    return spec->kind != VALUE_SWITCH && !value_is_text(spec->kind);
+static bool starts_section(size_t place) {
+    return place == 0 || option_spec(option_in_help_order(place))->section !=
+                             option_spec(option_in_help_order(place - 1))->section;
+}
+
+static bool has_limits(const value_spec *spec) {
+    return spec->kind != VALUE_SWITCH && (spec->words || !value_is_text(spec->kind));
 }
 
 /** Writes a line in which a hyphen or a quote stays what it is, so that it can be copied. */
@@ -45,11 +49,12 @@ void write_man_commands(FILE *out) {
 }
 
 void write_man_options(FILE *out) {
-    for (option_id option = 0; option < OPTION_COUNT; option++) {
-        const option_spec *spec = &option_table[option];
+    for (size_t place = 0; place < OPTION_COUNT; place++) {
+        const option_id option = option_in_help_order(place);
+        const value_spec *spec = option_spec(option);
         const short_string initial = help_default(option, IN_ALL);
-        if (spec->heading) {
-            write_roff_line(out, ".SS ", spec->heading);
+        if (starts_section(place)) {
+            write_roff_line(out, ".SS ", option_heading(option));
         }
         write_roff_line(out, ".TP\n.B ", help_flags(spec).text);
         write_roff_line(out, "", sentence_of(spec->help).text);
@@ -74,7 +79,7 @@ void write_man_examples(FILE *out) {
 }
 
 static void write_markdown_option(FILE *out, option_id option) {
-    const option_spec *spec = &option_table[option];
+    const value_spec *spec = option_spec(option);
     const short_string flags = help_flags(spec);
     fputs("| `", out);
     for (const char *at = flags.text; *at; at++) {
@@ -88,11 +93,12 @@ static void write_markdown_option(FILE *out, option_id option) {
 }
 
 void write_markdown_options(FILE *out) {
-    for (option_id option = 0; option < OPTION_COUNT; option++) {
-        if (option_table[option].heading) {
+    for (size_t place = 0; place < OPTION_COUNT; place++) {
+        const option_id option = option_in_help_order(place);
+        if (starts_section(place)) {
             fprintf(out,
                     "\n### %s\n\n| Option | Meaning | Default | Commands |\n|---|---|---|---|\n",
-                    option_table[option].heading);
+                    option_heading(option));
         }
         write_markdown_option(out, option);
     }
@@ -103,14 +109,14 @@ void write_markdown_presets(FILE *out) {
     fputs("\n| Preset | Sets |\n|---|---|\n", out);
     for (preset_id preset = 0; preset < PRESET_COUNT; preset++) {
         short_string keys = {""};
-        for (option_id option = 0; option < OPTION_COUNT; option++) {
+        for (setting_id option = 0; option < SETTING_COUNT; option++) {
             const char *value = preset_value(preset, option);
             if (value) {
                 av_strlcatf(keys.text, sizeof keys.text, "%s`%s = %s`", *keys.text ? ", " : "",
-                            option_table[option].name, value);
+                            option_spec(option)->name, value);
             }
         }
-        fprintf(out, "| `%s` | %s |\n", options_word(OPTION_PRESET, (int)preset),
+        fprintf(out, "| `%s` | %s |\n", settings_word(SETTING_PRESET, (int)preset),
                 *keys.text ? keys.text : "Nothing: the defaults suit it");
     }
     fputc('\n', out);

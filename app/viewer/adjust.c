@@ -1,5 +1,7 @@
 #include "app/viewer/adjust.h"
 
+#include "app/project/defaults.h"
+
 #include <math.h>
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
@@ -24,7 +26,7 @@ static double climb(const double *steps, size_t count, double value, int step) {
 
 view_effects adjust_resolution(view_state *state, int step) {
     static const double steps[] = {12, 24, 36, 48, 72, 96, 144, 192};
-    options *settings = &state->settings;
+    user_settings *settings = &state->settings;
     const unsigned before = settings->bins_per_octave;
     settings->bins_per_octave = (unsigned)climb(steps, COUNT(steps), before, step);
     if (settings->bins > 0) { /* The range is to stay as it is. */
@@ -49,12 +51,12 @@ view_effects adjust_range(view_state *state, int step) {
     } ranges[] = {{"everything", 21, 0}, {"piano", 21, 108}, {"voice", 36, 96}, {"bass", 21, 60}};
     state->range = (size_t)cycle((int)state->range, step, (int)COUNT(ranges));
     const int high_note = ranges[state->range].high_note;
-    options *settings = &state->settings;
+    user_settings *settings = &state->settings;
     settings->fmin = (frequency){.is_note = true, .note = ranges[state->range].low_note};
     settings->fmax = (frequency){.is_note = high_note > 0, .note = high_note};
     settings->bins = 0;
     /* Like a preset's range, this one shrinks to fit a low sample rate. */
-    settings->origin[OPTION_FMIN] = settings->origin[OPTION_FMAX] = ORIGIN_FLAG_PRESET;
+    settings->origin[SETTING_FMIN] = settings->origin[SETTING_FMAX] = ORIGIN_FLAG_PRESET;
     state->pitch_zoomed = false;
     view_say(state, "Range: %s", ranges[state->range].name);
     return 0;
@@ -62,9 +64,9 @@ view_effects adjust_range(view_state *state, int step) {
 
 view_effects adjust_preset(view_state *state, int step) {
     const int preset = cycle((int)state->settings.preset, step, PRESET_COUNT);
-    options_switch_preset(&state->settings, (preset_id)preset);
+    defaults_switch_preset(&state->settings, (preset_id)preset);
     state->pitch_zoomed = false;
-    view_say(state, "Preset: %s", options_word(OPTION_PRESET, preset));
+    view_say(state, "Preset: %s", settings_word(SETTING_PRESET, preset));
     return 0;
 }
 
@@ -94,7 +96,7 @@ view_effects adjust_channel(view_state *state, int step) {
 
 /** Setting a level by hand starts from the automatic ones, so that the picture does not jump. */
 static view_effects shift_levels(view_state *state, int floor_step, int ceiling_step) {
-    options *settings = &state->settings;
+    user_settings *settings = &state->settings;
     if (settings->auto_level) {
         settings->auto_level = false;
         settings->floor_db = floor(state->facts.floor_db);
@@ -129,13 +131,13 @@ view_effects adjust_colormap(view_state *state, int step) {
     }
     const int colormap = cycle((int)state->settings.colormap, step, COLORMAP_COUNT);
     state->settings.colormap = (colormap_kind)colormap;
-    view_say(state, "Colours: %s", options_word(OPTION_COLORMAP, colormap));
+    view_say(state, "Colours: %s", settings_word(SETTING_COLORMAP, colormap));
     return 0;
 }
 
 view_effects adjust_layout(view_state *state, int step) {
     state->settings.layout = (layout_kind)cycle((int)state->settings.layout, step, LAYOUT_COUNT);
-    state->settings.origin[OPTION_LAYOUT] = ORIGIN_FLAG; /* Another source keeps it. */
+    state->settings.origin[SETTING_LAYOUT] = ORIGIN_FLAG; /* Another source keeps it. */
     state->drag.kind = DRAG_NONE;
     return 0;
 }
@@ -151,7 +153,7 @@ view_effects adjust_note_names(view_state *state, int step) {
     const int index = cycle(2 * (int)naming->names + naming->flats, step, 2 * systems);
     naming->names = (cqt_names)(index / 2);
     naming->flats = index % 2;
-    view_say(state, "Note names: %s, with %s", options_word(OPTION_NOTE_NAMES, index / 2),
+    view_say(state, "Note names: %s, with %s", settings_word(SETTING_NOTE_NAMES, index / 2),
              naming->flats ? "flats" : "sharps");
     return 0;
 }

@@ -1,6 +1,6 @@
 #include "app/viewer/chrome.h"
 
-#include "app/cli/values.h"
+#include "app/project/settings.h"
 #include "render/ticks.h"
 
 #include <libavutil/avstring.h>
@@ -43,13 +43,13 @@ static short_string transposition(int semitones) {
 }
 
 /** The settings that change what is read, and that the picture itself does not betray. */
-static void write_settings(chrome_text *text, const options *settings) {
+static void write_settings(chrome_text *text, const user_settings *settings) {
     add_part(text, transposition(settings->naming.transpose_semitones).text);
     if (settings->channel.kind != CHANNEL_MIX) {
         short_string buffer;
         add_part(text,
                  string_of("%s%s", settings->channel.kind == CHANNEL_NUMBERED ? "channel " : "",
-                           value_text(settings, OPTION_CHANNEL, &buffer))
+                           settings_text(settings, SETTING_CHANNEL, &buffer))
                      .text);
     }
 }
@@ -173,7 +173,7 @@ static bool adapt_button(scene_control *control, view_chrome *chrome, const view
         control->label_characters = sizeof "100%";
         control->active = state->speed < 1;
     } else if (strcmp(name, "preset") == 0) {
-        control->label = options_word(OPTION_PRESET, (int)state->settings.preset);
+        control->label = settings_word(SETTING_PRESET, (int)state->settings.preset);
         control->label_characters = sizeof "rhythm" - 1;
     }
     return true;

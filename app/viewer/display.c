@@ -25,12 +25,12 @@ static void wake(void *win) {
 }
 
 /** An automatic choice of device is made in the background, so as not to delay the first frame. */
-static bool start_analysis(view_display *display, const options *opts, cqt_error *error) {
-    analysis_setup setup = {options_device(opts, 0), opts->interop, .wake = wake,
+static bool start_analysis(view_display *display, const viewer_request *request, cqt_error *error) {
+    analysis_setup setup = {request->drawing.device, request->drawing.interop, .wake = wake,
                             .context = display->win};
-    const bool automatic =
-        opts->backend == CQT_BACKEND_AUTO && !setup.device.device && opts->interop != INTEROP_SHARE;
-    if (opts->interop != INTEROP_COPY && opts->backend != CQT_BACKEND_CPU) {
+    const bool automatic = setup.device.backend == CQT_BACKEND_AUTO && !setup.device.device &&
+                           setup.interop != INTEROP_SHARE;
+    if (setup.interop != INTEROP_COPY && setup.device.backend != CQT_BACKEND_CPU) {
         setup.device.gl =
             automatic ? window_create_spare_context(display->win) : window_current_context();
     }
@@ -38,14 +38,15 @@ static bool start_analysis(view_display *display, const options *opts, cqt_error
     return (display->an = analysis_create(&setup, error));
 }
 
-bool display_open(view_display *display, const options *opts, const window_options *how,
+bool display_open(view_display *display, const viewer_request *request, const window_options *how,
                   cqt_error *error) {
-    const renderer_options drawing = {opts->shader_dir, opts->verbose ? report_opengl : NULL};
-    display->accepted = *opts;
+    const renderer_options drawing = {request->drawing.shader_dir,
+                                      request->drawing.debug ? report_opengl : NULL};
+    display->accepted = request->settings;
     if (!memory_allows_drawing(LEAST_MEGABYTES, error) ||
         !(display->win = window_open(how, error)) ||
         !(display->renderer = renderer_create(&drawing, error)) ||
-        !start_analysis(display, opts, error)) {
+        !start_analysis(display, request, error)) {
         return false;
     }
     report_verbose("drawing on %s", renderer_device_name(display->renderer));
@@ -60,8 +61,8 @@ void display_close(view_display *display) {
 }
 
 /** The same settings with the range and the channel that any audio has. */
-static options loosened(options settings) {
-    const options defaults = options_default(COMMAND_VIEW);
+static user_settings loosened(user_settings settings) {
+    const user_settings defaults = settings_default(COMMAND_VIEW);
     settings.channel = defaults.channel;
     settings.fmin = defaults.fmin;
     settings.fmax = defaults.fmax;
@@ -140,7 +141,7 @@ static render_scene compose(view_display *display, const view_state *state,
     scene.width = size.width;
     scene.height = size.height;
     scene.scale = ui_scale > 0 ? ui_scale : window_scale(display->win);
-    scene.title = state->settings.title;
+    scene.title = settings_title(&state->settings, NULL);
     if (state->facts.kind == SOURCE_LIVE) {
         scene.layers[0].samples = samples_to_analyse(display, state);
     }

@@ -5,6 +5,7 @@
 #include "app/platform/window.h"
 #include "app/viewer/chrome.h"
 #include "app/viewer/pacing.h"
+#include "app/viewer/viewer.h"
 #include "render/renderer.h"
 
 /** Start from all zeros. */
@@ -12,7 +13,7 @@ typedef struct {
     window *win;
     scene_renderer *renderer;
     analysis *an;
-    options accepted; /**< The last settings that the analysis took. */
+    user_settings accepted; /**< The last settings that the analysis took. */
     bool has_shown_audio;
     double caught_up_seconds; /**< The clock when there was last nothing to paint. */
     frame_pacing pacing;
@@ -24,7 +25,7 @@ typedef struct {
 } view_display;
 
 /** Leaves the window hidden. A device or an interop that was named has been tried on return. */
-bool display_open(view_display *display, const options *opts, const window_options *how,
+bool display_open(view_display *display, const viewer_request *request, const window_options *how,
                   cqt_error *error);
 void display_close(view_display *display);
 

@@ -59,7 +59,7 @@ static void switch_to(viewer *v, const char *path) {
     if (!sources_show_file(&v->sources, file, path, &error)) {
         notice_failure(&v->state, &error);
     }
-    if (!options_given(&v->state.settings, OPTION_LAYOUT)) {
+    if (!settings_given(&v->state.settings, SETTING_LAYOUT)) {
         v->state.settings.layout = file ? LAYOUT_ACROSS : LAYOUT_DOWN;
         v->display.accepted.layout = v->state.settings.layout;
     }
@@ -111,8 +111,8 @@ static void change_input(viewer *v, bool demo) {
 static const char *whole_recording(const viewer *v) {
     const bool intact = v->outputs.recorder || v->outcome == CQT_OK;
     return v->shown && v->outputs.recorded == v->shown && intact &&
-                   strcmp(v->opts->record, "-") != 0
-               ? v->opts->record
+                   strcmp(v->request->record, "-") != 0
+               ? v->request->record
                : NULL;
 }
 

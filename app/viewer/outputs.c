@@ -1,20 +1,20 @@
 #include "app/viewer/outputs.h"
 
-static bool open_one(output **out, const char *path, output_mode mode, const options *opts,
-                     cqt_error *error) {
-    return !path || ((opts->file_count == 0 || output_spares(path, opts->files[0], error)) &&
-                     (!opts->compare || output_spares(path, opts->compare, error)) &&
+static bool open_one(output **out, const char *path, output_mode mode,
+                     const viewer_request *request, cqt_error *error) {
+    return !path || ((!request->file || output_spares(path, request->file, error)) &&
+                     (!request->compare || output_spares(path, request->compare, error)) &&
                      (*out = output_open(path, mode, error)));
 }
 
-bool outputs_open(view_outputs *outputs, const options *opts, cqt_error *error) {
-    return output_apart(opts->record, opts->screenshot, error) &&
-           output_apart(opts->record, opts->stats, error) &&
-           output_apart(opts->screenshot, opts->stats, error) &&
-           (!opts->record || recorder_check_name(opts->record, error)) &&
-           open_one(&outputs->record, opts->record, OUTPUT_KEEP_OLD, opts, error) &&
-           open_one(&outputs->screenshot, opts->screenshot, OUTPUT_REPLACE, opts, error) &&
-           open_one(&outputs->stats, opts->stats, OUTPUT_REPLACE, opts, error);
+bool outputs_open(view_outputs *outputs, const viewer_request *request, cqt_error *error) {
+    return output_apart(request->record, request->screenshot, error) &&
+           output_apart(request->record, request->stats, error) &&
+           output_apart(request->screenshot, request->stats, error) &&
+           (!request->record || recorder_check_name(request->record, error)) &&
+           open_one(&outputs->record, request->record, OUTPUT_KEEP_OLD, request, error) &&
+           open_one(&outputs->screenshot, request->screenshot, OUTPUT_REPLACE, request, error) &&
+           open_one(&outputs->stats, request->stats, OUTPUT_REPLACE, request, error);
 }
 
 bool outputs_keep_recording(view_outputs *outputs, take *heard, cqt_error *error) {

@@ -14,7 +14,7 @@ typedef struct {
     const take *recorded;
 } view_outputs;
 
-bool outputs_open(view_outputs *outputs, const options *opts, cqt_error *error);
+bool outputs_open(view_outputs *outputs, const viewer_request *request, cqt_error *error);
 
 /** Starts recording `heard` once it is not NULL. Fails, once, if the recording has. */
 bool outputs_keep_recording(view_outputs *outputs, take *heard, cqt_error *error);

@@ -5,6 +5,7 @@
 #include "app/platform/signals.h"
 #include "app/viewer/navigate.h"
 #include "app/viewer/notice.h"
+#include "app/viewer/render_command.h"
 
 #include <libavutil/avstring.h>
 #include <math.h>
@@ -100,14 +101,15 @@ void saving_picture(view_saving *saving, view_state *state, const view_sources *
 }
 
 /** The settings that draw what is in view, from a file that starts at `file_start_seconds`. */
-static options settings_for_view(const view_state *state, double file_start_seconds) {
-    options opts = state->settings;
+static render_recipe settings_for_view(const view_state *state, double file_start_seconds) {
+    render_recipe recipe = {.settings = state->settings};
+    user_settings opts = state->settings;
     const double rate = state->facts.format.sample_rate;
     /* To a fraction of a pixel or a sample, with no more digits than that needs. */
     const double steps = pow(10, ceil(log10(fmin(rate, 1e4 / state->view.span_seconds))));
-    opts.start_seconds =
+    recipe.start_seconds =
         round(fmax(state->view.start_seconds - file_start_seconds, 0) * steps) / steps;
-    opts.duration_seconds =
+    recipe.duration_seconds =
         round((navigate_end_seconds(state) - fmax(state->view.start_seconds, file_start_seconds)) *
               steps) /
         steps;
@@ -119,14 +121,16 @@ static options settings_for_view(const view_state *state, double file_start_seco
             (frequency){.hz = round(1e4 * edge_hz * exp2((first + 0.5) / per_octave)) / 1e4};
         opts.fmax = (frequency){0};
         opts.bins = (unsigned)fmax(end - first, 1);
-    } else if (opts.origin[OPTION_FMAX] == ORIGIN_FLAG_PRESET ||
-               opts.origin[OPTION_FMAX] == ORIGIN_CONFIG_PRESET) {
+    } else if ((opts.fmax.is_note || opts.fmax.hz > 0) &&
+               opts.origin[SETTING_FMAX] != ORIGIN_FLAG &&
+               opts.origin[SETTING_FMAX] != ORIGIN_CONFIG) {
         /* As a flag, a preset's top would no longer shrink to fit. */
         opts.fmax = (frequency){0};
         opts.bins = (unsigned)lround(opts.bins_per_octave *
                                      log2(state->facts.high_hz / state->facts.low_hz));
     }
-    return opts;
+    recipe.settings = opts;
+    return recipe;
 }
 
 static bool covers_view(const saved_take *saved, const view_state *state) {
@@ -156,16 +160,17 @@ char *saving_render_command(view_saving *saving, view_state *state, const view_s
         file_start_seconds =
             saved ? saving->whole.time.start_seconds : state->facts.time.start_seconds;
     }
-    options opts = settings_for_view(state, file_start_seconds);
-    opts.files = &path;
+    render_recipe opts = settings_for_view(state, file_start_seconds);
+    opts.path = path;
+    opts.has_config = sources->request->has_config;
     opts.output = picture.text;
-    opts.compare = sources->file ? opts.compare : NULL;
+    opts.compare = sources->file ? sources->request->compare : NULL;
     if (state->facts.sung_seconds > 0 && sources_show_named_file(sources)) {
         const bool current = saving->whole.audio == sources_second(sources) &&
                              saving->whole.head_seconds == state->facts.head_seconds;
         opts.compare = current ? saving->whole.path.text : unsaved.text;
     }
-    char *command = options_render_command(&opts);
+    char *command = render_command_write(&opts);
     if (!command) {
         view_say(state, "Out of memory");
     } else if (path == unsaved.text || opts.compare == unsaved.text) {

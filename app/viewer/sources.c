@@ -41,28 +41,30 @@ static bool remember_path(view_sources *sources, const char *path, cqt_error *er
     return !path || sources->file_path || cqt_out_of_memory(error);
 }
 
-bool sources_open_files(view_sources *sources, const options *opts, cqt_error *error) {
-    sources->opts = opts;
-    sources->start_seconds = opts->start_seconds;
-    if (opts->file_count == 0) {
+bool sources_open_files(view_sources *sources, const viewer_request *request, cqt_error *error) {
+    sources->request = request;
+    sources->start_seconds = request->start_seconds;
+    if (!request->file) {
         return true;
     }
-    const char *path = opts->files[0];
-    const bool needs_timeline =
-        opts->compare || opts->with_mic || opts->start_seconds > 0 || opts->duration_seconds > 0;
+    const char *path = request->file;
+    const bool needs_timeline = request->compare || request->with_mic ||
+                                request->start_seconds > 0 || request->duration_seconds > 0;
     if (strcmp(path, "-") == 0 && !needs_timeline) {
-        const loader_options how = {opts->channel, .keep_seconds = opts->history_seconds};
+        const loader_options how = {request->decoding,
+                                    .keep_seconds = request->settings.history_seconds};
         return (sources->pipe = load(path, how, error));
     }
-    const loader_options how = {.channel = opts->channel};
+    const loader_options how = {.decoding = request->decoding};
     return (sources->file = load(path, how, error)) && remember_path(sources, path, error) &&
-           (!opts->compare || (sources->compared = load(opts->compare, how, error)));
+           (!request->compare || (sources->compared = load(request->compare, how, error)));
 }
 
 static bool start_input(view_sources *sources, bool demo, cqt_error *error) {
-    const options *opts = sources->opts;
-    const capture_options how = {demo, opts->input_device, opts->channel,
-                                 .keep_seconds = opts->history_seconds};
+    const viewer_request *request = sources->request;
+    const capture_options how = {
+        demo, request->settings.input_device[0] ? request->settings.input_device : NULL,
+        request->settings.channel, .keep_seconds = request->settings.history_seconds};
     return (sources->input = capture_create(sources->sound, &how, error));
 }
 
@@ -72,20 +74,23 @@ static bool start_overdub(view_sources *sources, cqt_error *error) {
 }
 
 static bool awaits_named_device(const view_sources *sources) {
-    const options *opts = sources->opts;
-    return (opts->input_device && sources->input &&
+    const viewer_request *request = sources->request;
+    return (request->settings.input_device[0] && sources->input &&
             capture_read_status(sources->input).device.state == SOUND_OPENING) ||
-           (opts->output_device &&
+           (request->settings.output_device[0] &&
             player_read_status(sources->output).device.state == SOUND_OPENING);
 }
 
 bool sources_open_sound(view_sources *sources, cqt_error *error) {
-    const options *opts = sources->opts;
-    const bool listens = opts->file_count == 0 || opts->with_mic;
+    const viewer_request *request = sources->request;
+    const bool listens = !request->file || request->with_mic;
     if (!(sources->sound = sound_system_create(error)) ||
-        !(sources->output = player_create(sources->sound, opts->output_device, error)) ||
-        (listens && !start_input(sources, opts->demo, error)) ||
-        (opts->with_mic && !start_overdub(sources, error))) {
+        !(sources->output = player_create(
+              sources->sound,
+              request->settings.output_device[0] ? request->settings.output_device : NULL,
+              error)) ||
+        (listens && !start_input(sources, request->demo, error)) ||
+        (request->with_mic && !start_overdub(sources, error))) {
         return false;
     }
     const double deadline_seconds = clock_seconds() + DEVICE_WAIT_SECONDS;
@@ -175,13 +180,14 @@ static double loader_length_seconds(const loader *file, bool *loading) {
 }
 
 static double files_length_seconds(view_sources *sources) {
-    const options *opts = sources->opts;
+    const viewer_request *request = sources->request;
     bool loading = false;
     double length_seconds = loader_length_seconds(sources->file, &loading);
     length_seconds = fmax(length_seconds, loader_length_seconds(sources->compared, &loading));
     if (loading) { /* A guess that falls short must not push the first view aside. */
-        length_seconds = fmax(length_seconds, sources->start_seconds +
-                                                  fmax(opts->duration_seconds, opts->span_seconds));
+        length_seconds =
+            fmax(length_seconds, sources->start_seconds + fmax(request->duration_seconds,
+                                                               request->settings.span_seconds));
     }
     if (!loading ||
         fabs(length_seconds - sources->length_seconds) > GUESS_TOLERANCE * length_seconds) {
@@ -258,7 +264,7 @@ bool sources_show_file(view_sources *sources, loader *file, const char *path, cq
     sources->length_seconds = sources->start_seconds = 0;
     sources->load_failure_told = false;
     return remember_path(sources, path, error) &&
-           (!file || !sources->opts->with_mic || start_overdub(sources, error));
+           (!file || !sources->request->with_mic || start_overdub(sources, error));
 }
 
 void sources_review(view_sources *sources, bool reviewing) {
@@ -273,7 +279,7 @@ int sources_count_other_inputs(const view_sources *sources) {
     sound_device_list list;
     sound_system_devices(sources->sound, 0, &list, NULL);
     const bool demo = sources->input && capture_read_status(sources->input).demo;
-    return catalog_count_inputs(&list, sources->opts->channel) - !demo;
+    return catalog_count_inputs(&list, sources->request->settings.channel) - !demo;
 }
 
 bool sources_change_input(view_sources *sources, bool demo, cqt_error *error) {

@@ -7,9 +7,10 @@
 #include "app/project/loader.h"
 #include "app/sound/capture/overdub.h"
 #include "app/viewer/state.h"
+#include "app/viewer/viewer.h"
 
 typedef struct {
-    const options *opts;
+    const viewer_request *request;
     sound_system *sound;
     player *output;
     capture *input;
@@ -23,8 +24,8 @@ typedef struct {
     bool load_failure_told;
 } view_sources;
 
-/** Opens the files that `opts` names, which needs no device. Start from all zeros. */
-bool sources_open_files(view_sources *sources, const options *opts, cqt_error *error);
+/** Opens the files that `request` names, which needs no device. Start from all zeros. */
+bool sources_open_files(view_sources *sources, const viewer_request *request, cqt_error *error);
 
 /** Starts the player, and the live input if there is to be one. Waits a moment for devices that
  *  were named, to refuse those that do not exist. */

@@ -15,14 +15,14 @@ static const double LONGEST_STEP_SECONDS = 1;
 /** A live take that has not grown for this long, as on an idle pipe, is at rest. */
 static const double STALL_SECONDS = 0.5;
 
-view_state view_create(const options *opts) {
+view_state view_create(const user_settings *opts) {
     return (view_state){.settings = *opts, .speed = 1};
 }
 
 view_effects view_begin(view_state *state, const view_facts *facts, scene_interval excerpt) {
     const bool live = facts->kind == SOURCE_LIVE;
     const bool whole_excerpt =
-        isfinite(excerpt.end_seconds) && !options_given(&state->settings, OPTION_SPAN);
+        isfinite(excerpt.end_seconds) && !settings_given(&state->settings, SETTING_SPAN);
     state->facts = *facts;
     state->facts.playing = !live;
     state->facts.playhead_seconds = excerpt.start_seconds;

@@ -2,7 +2,7 @@
  *  view_observe, which need no window, no sound and no thread. */
 #pragma once
 
-#include "app/cli/options.h"
+#include "app/project/settings.h"
 #include "render/layout.h"
 
 typedef enum {
@@ -77,7 +77,7 @@ typedef struct {
 } view_message;
 
 typedef struct {
-    options settings;
+    user_settings settings;
     view_facts facts;
     scene_layout layout; /**< Of the picture on screen, which is what the user points at. */
 
@@ -103,7 +103,7 @@ typedef struct {
 } view_state;
 
 /** Call view_begin before anything else. */
-view_state view_create(const options *opts);
+view_state view_create(const user_settings *opts);
 
 /** Starts over on a new take, keeping the settings: at now if it is live, else playing `excerpt`,
  *  whose end may be INFINITY. */

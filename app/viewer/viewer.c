@@ -7,6 +7,7 @@
 #include "app/platform/memory.h"
 #include "app/platform/report.h"
 #include "app/platform/signals.h"
+#include "app/project/defaults.h"
 #include "app/viewer/effects.h"
 #include "app/viewer/input.h"
 #include "app/viewer/notice.h"
@@ -37,13 +38,14 @@ static void handle_event(void *context, const input_event *event) {
 
 /** --start and --duration are for the file that was named with them. */
 static scene_interval excerpt(const viewer *v) {
-    const options *opts = v->opts;
+    const viewer_request *request = v->request;
     if (v->display.pacing.frames > 0) {
         return (scene_interval){0, INFINITY};
     }
-    return (scene_interval){opts->start_seconds, opts->duration_seconds > 0
-                                                     ? opts->start_seconds + opts->duration_seconds
-                                                     : INFINITY};
+    return (scene_interval){request->start_seconds,
+                            request->duration_seconds > 0
+                                ? request->start_seconds + request->duration_seconds
+                                : INFINITY};
 }
 
 /** Brings the analysis and the state up to date with the settings and the sources. */
@@ -70,8 +72,8 @@ static bool observe(viewer *v, cqt_error *error) {
 static chrome_status describe(viewer *v) {
     const view_sources *sources = &v->sources;
     chrome_status status = {.name = sources_name(sources),
-                            .second_name =
-                                v->opts->compare ? caption_name(v->opts->compare) : "Microphone",
+                            .second_name = v->request->compare ? caption_name(v->request->compare)
+                                                               : "Microphone",
                             .has_input = sources_show_input(sources) || sources->dub,
                             .output = player_read_status(sources->output).device,
                             .recording = v->outputs.recorder,
@@ -118,7 +120,7 @@ static bool check_sources(viewer *v, cqt_error *error) {
     if (!outputs_keep_recording(&v->outputs, sources_heard(&v->sources), error)) {
         note_failure(v, error);
         /* As in any pipeline, the reader's end is the writer's. */
-        v->quit = v->quit || strcmp(v->opts->record, "-") == 0;
+        v->quit = v->quit || strcmp(v->request->record, "-") == 0;
     }
     if (!v->device_failure_told && !sources_check_devices(&v->sources, error)) {
         if (!v->display.has_shown_audio) {
@@ -178,8 +180,8 @@ static bool draw(viewer *v, const chrome_status *status, bool last, cqt_error *e
 }
 
 static double quit_time_seconds(const viewer *v) {
-    const bool timed = options_given(v->opts, OPTION_QUIT_AFTER) && v->display.pacing.frames > 0;
-    return timed ? v->display.pacing.first_seconds + v->opts->quit_after_seconds : INFINITY;
+    const bool timed = v->display.pacing.frames > 0;
+    return timed ? v->display.pacing.first_seconds + v->request->quit_after_seconds : INFINITY;
 }
 
 /** Draws if that is wanted and due, then waits for whatever comes next. */
@@ -205,25 +207,27 @@ static bool step(viewer *v, cqt_error *error) {
 
 /** A device that was named is built here, before there is anything to lose. */
 static bool open_display(viewer *v, cqt_error *error) {
-    const options *opts = v->opts;
-    const window_options how = {opts->size, options_given(opts, OPTION_SIZE), opts->verbose,
-                                handle_event, v};
+    const viewer_request *request = v->request;
+    const window_options how = {request->settings.size,
+                                settings_given(&request->settings, SETTING_SIZE),
+                                request->drawing.debug, handle_event, v};
     watchdog dog = {.leave = v->leave, .outcome = CQT_ERROR_DEVICE};
     watchdog_start(&dog);
-    const bool opened = display_open(&v->display, opts, &how, error);
+    const bool opened = display_open(&v->display, request, &how, error);
     watchdog_stop(&dog);
     return opened;
 }
 
 static bool start(viewer *v, cqt_error *error) {
-    const options *opts = v->opts;
-    if (!outputs_open(&v->outputs, opts, error) || !sources_open_files(&v->sources, opts, error) ||
-        !open_display(v, error) || !sources_open_sound(&v->sources, error) || !observe(v, error)) {
+    const viewer_request *request = v->request;
+    if (!outputs_open(&v->outputs, request, error) ||
+        !sources_open_files(&v->sources, request, error) || !open_display(v, error) ||
+        !sources_open_sound(&v->sources, error) || !observe(v, error)) {
         return false;
     }
     retitle(v);
     window_show(v->display.win);
-    window_set_full_screen(v->display.win, opts->fullscreen);
+    window_set_full_screen(v->display.win, request->settings.fullscreen);
     const chrome_status status = describe(v);
     return draw(v, &status, false, error);
 }
@@ -231,8 +235,8 @@ static bool start(viewer *v, cqt_error *error) {
 static bool save_screenshot(viewer *v, cqt_error *error) {
     chrome_status status = describe(v);
     status.painted = 1; /* This frame waits for it. */
-    return !v->opts->screenshot || (draw(v, &status, true, error) &&
-                                    outputs_save_screenshot(&v->outputs, &v->display, error));
+    return !v->request->screenshot || (draw(v, &status, true, error) &&
+                                       outputs_save_screenshot(&v->outputs, &v->display, error));
 }
 
 static bool save_stats(viewer *v, run_stats stats, cqt_error *error) {
@@ -298,15 +302,17 @@ static void run(viewer *v) {
     finish(v, well);
 }
 
-cqt_status viewer_run(const options *opts, viewer_exit *leave) {
+cqt_status viewer_run(const viewer_request *request, viewer_exit *leave) {
     viewer *v = calloc(1, sizeof *v);
     if (!v) {
         report_note("out of memory");
         return CQT_ERROR_MEMORY;
     }
-    v->opts = opts;
+    v->request = request;
     v->leave = leave;
-    v->state = view_create(opts);
+    v->state = view_create(&request->settings);
+    defaults_adapt_to_source(&v->state.settings, !request->file || strcmp(request->file, "-") == 0,
+                             request->with_mic);
     run(v);
     const cqt_status outcome = v->outcome;
     outputs_close(&v->outputs);

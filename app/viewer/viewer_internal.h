@@ -8,7 +8,7 @@
 #include <limits.h>
 
 typedef struct {
-    const options *opts;
+    const viewer_request *request;
     viewer_exit *leave;
     view_state state;
     view_sources sources;

@@ -12,7 +12,7 @@
 enum { RATE = 16000, WIDTH = 300, HEIGHT = 120, PICTURE_BYTES = 4 * WIDTH * HEIGHT, A4 = 69 };
 
 typedef struct {
-    options opts;
+    user_settings settings;
     offscreen *screen;
     take *takes[SCENE_LAYERS];
     analysis_request request;
@@ -28,11 +28,10 @@ static take *new_take(void) {
 static int set_up(void **state) {
     rig *test = calloc(1, sizeof *test);
     assert_non_null(test);
-    test->opts = options_default(COMMAND_VIEW);
-    test->opts.colormap = COLORMAP_GRAY;
-    test->opts.bare = true;
-    test->screen =
-        offscreen_open(&test->opts, (cqt_device_options){.backend = CQT_BACKEND_CPU}, NULL);
+    test->settings = settings_default(COMMAND_VIEW);
+    test->settings.colormap = COLORMAP_GRAY;
+    test->settings.bare = true;
+    test->screen = offscreen_open(&(drawing_options){.device.backend = CQT_BACKEND_CPU}, NULL);
     assert_non_null(test->screen);
     test->takes[0] = new_take();
     *state = test;
@@ -64,7 +63,7 @@ static void write_tone(take *audio, double hz, double start_seconds, double seco
 /** One frame of the first four seconds, with the spectrum at the end of the main take. */
 static render_scene update(rig *test) {
     analysis *an = test->screen->analysis;
-    assert_true(analysis_configure(an, &test->opts, test->takes[0], test->takes[1], NULL));
+    assert_true(analysis_configure(an, &test->settings, test->takes[0], test->takes[1], NULL));
     render_scene scene = analysis_describe(an);
     scene.width = WIDTH;
     scene.height = HEIGHT;
@@ -105,7 +104,7 @@ static void capture(rig *test, uint8_t rgba[PICTURE_BYTES]) {
 static void assert_shows_what_a_fresh_start_does(rig *test) {
     uint8_t kept[PICTURE_BYTES], fresh[PICTURE_BYTES];
     capture(test, kept);
-    assert_true(analysis_configure(test->screen->analysis, &test->opts, NULL, NULL, NULL));
+    assert_true(analysis_configure(test->screen->analysis, &test->settings, NULL, NULL, NULL));
     capture(test, fresh);
     uint8_t brightest = 0;
     for (size_t i = 0; i < PICTURE_BYTES; i += 4) {
@@ -129,19 +128,19 @@ static void a_live_picture_settles_to_that_of_the_file(void **state) {
 
 static void overwritten_audio_is_painted_and_tracked_again(void **state) {
     rig *test = *state;
-    test->opts.pitch_trace = true;
+    test->settings.pitch_trace = true;
     write_tone(test->takes[0], 440, 0, 4);
     settle(test);
     write_tone(test->takes[0], 660, 1, 2);
     const scene_layer layer = settle(test).layers[0];
     assert_near(layer.trace[layer.trace_count / 2].hz, 660, 1);
-    test->opts.pitch_trace = false;
+    test->settings.pitch_trace = false;
     assert_shows_what_a_fresh_start_does(test);
 }
 
 static void readouts_follow_the_sound_and_then_rest(void **state) {
     rig *test = *state;
-    test->opts.chroma = test->opts.tuner = test->opts.auto_level = true;
+    test->settings.chroma = test->settings.tuner = test->settings.auto_level = true;
     write_tone(test->takes[0], 440, 0, 2);
     const render_scene scene = settle(test);
     assert_near(scene.tuner.hz, 440, 0.2);
@@ -202,7 +201,7 @@ static void lost_and_dropped_audio_is_marked_beyond_the_view(void **state) {
 
 static void an_automatic_tuning_is_applied_once(void **state) {
     rig *test = *state;
-    test->opts.a4_auto = true;
+    test->settings.a4_auto = true;
     write_tone(test->takes[0], 432, 0, 5);
     assert_near(settle(test).naming.a4_hz, 432, 0.5);
     assert_near(settle(test).naming.a4_hz, 432, 0.5);
@@ -213,7 +212,7 @@ static void refused_settings_change_nothing(void **state) {
     rig *test = *state;
     write_tone(test->takes[0], 440, 0, 1);
     const unsigned revision = settle(test).layers[0].revision;
-    options wrong = test->opts;
+    user_settings wrong = test->settings;
     wrong.fmax = (frequency){.hz = RATE};
     cqt_error error;
     assert_false(analysis_configure(test->screen->analysis, &wrong, test->takes[0], NULL, &error));
@@ -224,7 +223,7 @@ static void refused_settings_change_nothing(void **state) {
 static void takes_and_settings_can_change_in_mid_work(void **state) {
     rig *test = *state;
     uint64_t seed = 2;
-    test->opts.pitch_trace = true;
+    test->settings.pitch_trace = true;
     for (int round = 0; round < 20; round++) {
         take *old = test->takes[0];
         test->takes[0] = new_take();
@@ -232,10 +231,10 @@ static void takes_and_settings_can_change_in_mid_work(void **state) {
         update(test);
         take_destroy(old);
         clock_sleep(random_between(&seed, 0, 0.004));
-        test->opts.gamma_hz = random_between(&seed, 0, 20);
+        test->settings.gamma_hz = random_between(&seed, 0, 20);
         update(test);
     }
-    test->opts.pitch_trace = false;
+    test->settings.pitch_trace = false;
     assert_shows_what_a_fresh_start_does(test);
 }
 

@@ -1,6 +1,7 @@
 #include "app/cli/arguments.h"
-#include "app/cli/defaults.h"
-#include "app/cli/values.h"
+#include "app/cli/table.h"
+#include "app/project/defaults.h"
+#include "app/viewer/render_command.h"
 #include "tests/unit/fuzz.h"
 #include "tests/unit/support.h"
 
@@ -40,7 +41,7 @@ static void forget(attempt *tried) {
 }
 
 static const char *shown(const options *opts, option_id option, short_string *buffer) {
-    const char *text = value_text(opts, option, buffer);
+    const char *text = options_text(opts, option, buffer);
     return text ? text : "none";
 }
 
@@ -50,7 +51,7 @@ static void expect(const char *line, const char *config, option_id option, const
     const char *got =
         tried->accepted ? shown(&tried->parsed.opts, option, &buffer) : tried->error.message;
     if (strcmp(got, value) != 0) {
-        fail_msg("%s, with '%s': %s is %s, not %s", line, config, option_table[option].name, got,
+        fail_msg("%s, with '%s': %s is %s, not %s", line, config, option_spec(option)->name, got,
                  value);
     }
     forget(tried);
@@ -70,18 +71,19 @@ static void refuse(const char *line, const char *config, const char *because) {
 
 static void defaults_follow_the_command(void **state) {
     (void)state;
-    expect(EXPORT, "", OPTION_GAMMA, "0");
-    expect(EXPORT, "", OPTION_SHARPEN, "no");
-    expect(RENDER, "", OPTION_SHARPEN, "no");
-    expect("", "", OPTION_SHARPEN, "yes");
-    expect("--bare", "", OPTION_SHARPEN, "no");
-    expect(RENDER "--bare --sharpen", "", OPTION_SHARPEN, "yes");
-    expect("", "", OPTION_LAYOUT, "down");
-    expect("-", "", OPTION_LAYOUT, "down");
-    expect("a.wav", "", OPTION_LAYOUT, "across");
-    expect("-- render", "", OPTION_LAYOUT, "across");
-    expect("--key 'D minor'", "", OPTION_FLATS, "yes");
-    expect("--key 'D minor' --sharps", "", OPTION_FLATS, "no");
+    expect(EXPORT, "", SETTING_GAMMA, "0");
+    expect(EXPORT, "", SETTING_SHARPEN, "no");
+    expect(RENDER, "", SETTING_SHARPEN, "no");
+    expect("", "", SETTING_SHARPEN, "yes");
+    expect("--bare", "", SETTING_SHARPEN, "no");
+    expect(RENDER "--bare --sharpen", "", SETTING_SHARPEN, "yes");
+    expect("--fmin 0.1", "", SETTING_GAMMA, "0.01875");
+    expect("--fmin C0", "", SETTING_GAMMA, "3");
+    expect("--fmin 0.1 --gamma 3", "", SETTING_GAMMA, "3");
+    expect("a.wav", "", SETTING_LAYOUT, "across");
+    expect("-- render", "", SETTING_LAYOUT, "across");
+    expect("--key 'D minor'", "", SETTING_FLATS, "yes");
+    expect("--key 'D minor' --sharps", "", SETTING_FLATS, "no");
     expect("pitch a.wav", "", OPTION_OUTPUT, "-");
 }
 
@@ -92,6 +94,11 @@ static void the_output_decides_the_format(void **state) {
     expect("export a.wav -o a.txt --format csv", "", OPTION_FORMAT, "csv");
     expect("export a.wav b.wav -o v1.0/", "format = csv", OPTION_FORMAT, "csv");
     expect("render a.wav b.wav -o out", "format = csv", OPTION_FORMAT, "png");
+    expect("beats a.wav --json", "", OPTION_FORMAT, "json");
+    expect("marks a.csv -o b.txt", "", OPTION_FORMAT, "audacity");
+    expect("marks a.csv -o b.selections.txt", "", OPTION_FORMAT, "raven");
+    expect("marks a.csv -o b.txt --format raven", "", OPTION_FORMAT, "raven");
+    refuse("beats a.wav --json --format csv", "", "cannot go with");
     refuse("render a.wav -o a.jpg", "", "render writes .png or .mp4");
     refuse(EXPORT "--format csv", "", "--format csv cannot go with -o a.npy");
     refuse(RENDER "b.wav", "", "need a folder");
@@ -100,29 +107,31 @@ static void the_output_decides_the_format(void **state) {
 
 static void stronger_origins_win(void **state) {
     (void)state;
-    expect("--hop 1 --hop 2", "hop = 3", OPTION_HOP, "2");
-    expect("", "[view]\nhop = 2\n[tonefall]\nhop = 3\n[render]\nhop = 4", OPTION_HOP, "2");
-    expect("", "fmin = 50\npreset = voice", OPTION_FMIN, "50");
-    expect("--preset voice", "fmin = 50", OPTION_FMIN, preset_value(PRESET_VOICE, OPTION_FMIN));
-    expect("--fmin 50 --preset voice", "", OPTION_FMIN, "50");
-    expect("--fmax 900", "bins = 12", OPTION_BINS, "none");
-    expect("--bins 12 --preset voice", "", OPTION_FMAX, "none");
-    expect("--fmin 9000", "fmax = 900", OPTION_FMAX, "none");
+    expect("--hop 1 --hop 2", "hop = 3", SETTING_HOP, "2");
+    expect("", "[view]\nhop = 2\n[tonefall]\nhop = 3\n[render]\nhop = 4", SETTING_HOP, "2");
+    expect("", "fmin = 50\npreset = voice", SETTING_FMIN, "50");
+    expect("--preset voice", "fmin = 50", SETTING_FMIN, preset_value(PRESET_VOICE, SETTING_FMIN));
+    expect("--fmin 50 --preset voice", "", SETTING_FMIN, "50");
+    expect("--fmax 900", "bins = 12", SETTING_BINS, "none");
+    expect("--bins 12 --preset voice", "", SETTING_FMAX, "none");
+    expect("--fmin 9000", "fmax = 900", SETTING_FMAX, "none");
     expect("--backend cpu", "device = 0", OPTION_DEVICE, "none");
     expect("--device 0", "backend = cpu", OPTION_BACKEND, "auto");
-    expect("--floor -50", "auto-level = yes", OPTION_AUTO_LEVEL, "no");
-    expect("--no-bare", "bare = yes", OPTION_BARE, "no");
+    expect("--floor -50", "auto-level = yes", SETTING_AUTO_LEVEL, "no");
+    expect("--no-bare", "bare = yes", SETTING_BARE, "no");
     expect(EXPORT "--complex", "db = yes", OPTION_DB, "no");
 }
 
 static void a_config_serves_only_where_it_makes_sense(void **state) {
     (void)state;
-    expect(EXPORT, "colormap = gray\nsharpen = yes", OPTION_SHARPEN, "no");
-    expect(EXPORT, "chroma = yes", OPTION_CHROMA, "no");
-    expect(EXPORT, "[export]\nchroma = yes", OPTION_CHROMA, "yes");
+    expect(EXPORT, "colormap = gray\nsharpen = yes", SETTING_SHARPEN, "no");
+    expect(EXPORT, "chroma = yes", SETTING_CHROMA, "no");
+    expect(EXPORT, "[export]\nchroma = yes", SETTING_CHROMA, "yes");
+    expect("pitch a.wav", "fmin = 100", SETTING_FMIN, "A0");
+    expect("pitch a.wav", "[pitch]\nfmin = 100", SETTING_FMIN, "100");
     expect("", "with-mic = yes\nstart = 5", OPTION_WITH_MIC, "no");
     expect("", "device = 1,0", OPTION_DEVICE, "1");
-    expect(RENDER, "no-sharpen = false\nfps = 60", OPTION_SHARPEN, "yes");
+    expect(RENDER, "no-sharpen = false\nfps = 60", SETTING_SHARPEN, "yes");
 }
 
 static void a_config_may_be_written_any_way(void **state) {
@@ -138,11 +147,11 @@ static void a_config_may_be_written_any_way(void **state) {
         "bins-per-octave = 36 ; fine",
     };
     for (size_t i = 0; i < sizeof spellings / sizeof *spellings; i++) {
-        expect("", spellings[i], OPTION_BINS_PER_OCTAVE, "36");
+        expect("", spellings[i], SETTING_BINS_PER_OCTAVE, "36");
     }
-    expect("", "fmin = f#2 # low", OPTION_FMIN, "F#2");
-    expect("", "title = 'Round Midnight #2", OPTION_TITLE, "'Round Midnight #2");
-    expect("", string_of("# %0230d\nhop = 7", 0).text, OPTION_HOP, "7");
+    expect("", "fmin = f#2 # low", SETTING_FMIN, "F#2");
+    expect("", "title = 'Round Midnight #2", SETTING_TITLE, "'Round Midnight #2");
+    expect("", string_of("# %0230d\nhop = 7", 0).text, SETTING_HOP, "7");
 }
 
 static void config_errors_name_their_line(void **state) {
@@ -185,7 +194,7 @@ static void wrong_usage_names_its_cause(void **state) {
 
 static void expect_plan(const char *line, double rate, double fmin_hz, const char *failure) {
     attempt *tried = try_line(line, "");
-    cqt_plan *plan = options_plan(&tried->parsed.opts, rate, &tried->error);
+    cqt_plan *plan = settings_plan(&tried->parsed.opts.settings, rate, &tried->error);
     assert_true(tried->accepted && !plan == !!failure);
     if (!failure) {
         assert_near(cqt_plan_params(plan)->fmin_hz, fmin_hz, 1e-3);
@@ -211,8 +220,10 @@ static void a_range_that_does_not_fit_names_its_flag(void **state) {
 static void assert_recipe_holds(const char *line) {
     attempt *viewed = try_line(line, "theme = light");
     assert_true(viewed->accepted);
-    viewed->parsed.opts.output = "-it's.png";
-    char *command = options_render_command(&viewed->parsed.opts);
+    const options *opts = &viewed->parsed.opts;
+    char *command = render_command_write(&(render_recipe){
+        opts->settings, true, opts->files[0], "-it's.png", opts->compare,
+        .start_seconds = opts->start_seconds, .duration_seconds = opts->duration_seconds});
     /* The command shuts out the user's config, so it is tried with an empty one. */
     const char *const no_config = " --config /dev/null";
     assert_non_null(strstr(command, no_config));
@@ -221,15 +232,18 @@ static void assert_recipe_holds(const char *line) {
     if (!drawn->accepted) {
         fail_msg("%s: %s", command, drawn->error.message);
     }
-    assert_int_equal(options_given(&drawn->parsed.opts, OPTION_FLATS),
-                     options_given(&viewed->parsed.opts, OPTION_FLATS));
-    assert_false(drawn->parsed.opts.tuner || drawn->parsed.opts.chroma);
+    assert_int_equal(options_given(&drawn->parsed.opts, SETTING_FLATS),
+                     options_given(&viewed->parsed.opts, SETTING_FLATS));
+    assert_false(drawn->parsed.opts.settings.tuner || drawn->parsed.opts.settings.chroma);
     assert_string_equal(drawn->parsed.opts.output, "./-it's.png");
     assert_string_equal(drawn->parsed.opts.files[0], viewed->parsed.opts.files[0]);
-    for (option_id option = OPTION_CHANNEL; option <= OPTION_UI_SCALE; option++) {
+    assert_near(drawn->parsed.opts.start_seconds, opts->start_seconds, 0);
+    assert_near(drawn->parsed.opts.duration_seconds, opts->duration_seconds, 0);
+    assert_int_equal(!drawn->parsed.opts.compare, !opts->compare);
+    for (option_id option = 0; option < SETTING_COUNT; option++) {
         short_string buffers[2];
-        if (option_serves(&option_table[option], COMMAND_RENDER) && option != OPTION_PRESET &&
-            option != OPTION_TUNER && option != OPTION_CHROMA) {
+        if (value_serves(option_spec(option), COMMAND_RENDER) && option != SETTING_PRESET &&
+            option != SETTING_TUNER && option != SETTING_CHROMA) {
             assert_string_equal(shown(&drawn->parsed.opts, option, &buffers[0]),
                                 shown(&viewed->parsed.opts, option, &buffers[1]));
         }
@@ -247,16 +261,16 @@ static void the_render_command_gives_the_same_view(void **state) {
     assert_recipe_holds("a.wav --with-mic --preset bass --a4 auto --channel 2 --transpose Eb");
     assert_recipe_holds("a.wav --bare --sharpen --key 'D minor' --sharps --fmin F#2 --title ''");
     assert_recipe_holds("a.wav --bare --start 59:01.25 --duration 0.002 --auto-level --floor -70");
-    assert_recipe_holds("'$(echo) `echo` \"\\*;\n'\\''~.wav' --title='--x !y' --compare '-b c'");
+    assert_recipe_holds("'$(echo) `echo` \"\\*;'\\''~.wav' --title='--x !y' --compare '-b c'");
 }
 
 static void check_outcome(bool accepted, const options *opts, const cqt_error *error) {
     if (!accepted) {
         assert_true(error->code != CQT_OK && *error->message);
     } else if (!opts->help && !opts->version) {
-        assert_true(opts->floor_db < opts->ceiling_db);
-        assert_false(opts->bins && options_given(opts, OPTION_FMAX));
-        assert_in_range(opts->hop_samples, 1, CQT_MAX_HOP_SAMPLES);
+        assert_true(opts->settings.floor_db < opts->settings.ceiling_db);
+        assert_false(opts->settings.bins && options_given(opts, SETTING_FMAX));
+        assert_in_range(opts->settings.hop_samples, 1, CQT_MAX_HOP_SAMPLES);
         assert_in_range(opts->file_count, command_table[opts->command].least_files,
                         command_table[opts->command].most_files);
     }

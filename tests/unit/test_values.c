@@ -1,6 +1,6 @@
-#include "app/cli/defaults.h"
-#include "app/cli/values.h"
+#include "app/cli/table.h"
 #include "app/formats/numbers.h"
+#include "app/project/defaults.h"
 #include "tests/unit/fuzz.h"
 #include "tests/unit/support.h"
 
@@ -13,44 +13,32 @@ static void each_value_reads_as_meant(void **state) {
         option_id option;
         const char *typed, *meant;
     } cases[] = {
-        {OPTION_GAMMA, ".5", "0.5"},
-        {OPTION_GAMMA, "+1e3", "1000"},
-        {OPTION_GAMMA, "-0", "0"},
-        {OPTION_FLOOR, "-72.5", "-72.5"},
-        {OPTION_HOP, "010", "10"},
-        {OPTION_START, "1:30", "90"},
-        {OPTION_START, "90:00", "5400"},
-        {OPTION_START, "1:02:03.5", "3723.5"},
-        {OPTION_FMIN, "bb3", "A#3"},
-        {OPTION_FMIN, "b3", "B3"},
-        {OPTION_FMIN, "E1", "E1"},
-        {OPTION_FMIN, "1E1", "10"},
-        {OPTION_SIZE, "65535X1", "65535x1"},
-        {OPTION_COLORMAP, "GRAY", "gray"},
-        {OPTION_CHANNEL, "Side", "side"},
-        {OPTION_CHANNEL, "64", "64"},
-        {OPTION_A4, "Auto", "auto"},
-        {OPTION_A4, "415.3", "415.3"},
-        {OPTION_TRANSPOSE, "B-flat", "2"},
-        {OPTION_TRANSPOSE, "Eb", "9"},
-        {OPTION_TRANSPOSE, "f", "7"},
-        {OPTION_TRANSPOSE, "-12", "-12"},
-        {OPTION_DEVICE, "0, Xe 2", "0,Xe 2"},
-        {OPTION_BARE, "On", "yes"},
+        {SETTING_GAMMA, ".5", "0.5"},         {SETTING_GAMMA, "+1e3", "1000"},
+        {SETTING_GAMMA, "-0", "0"},           {SETTING_FLOOR, "-72.5", "-72.5"},
+        {SETTING_HOP, "010", "10"},           {OPTION_START, "1:30", "90"},
+        {OPTION_START, "90:00", "5400"},      {OPTION_START, "1:02:03.5", "3723.5"},
+        {SETTING_FMIN, "bb3", "A#3"},         {SETTING_FMIN, "b3", "B3"},
+        {SETTING_FMIN, "E1", "E1"},           {SETTING_FMIN, "1E1", "10"},
+        {SETTING_SIZE, "65535X1", "65535x1"}, {SETTING_COLORMAP, "GRAY", "gray"},
+        {SETTING_CHANNEL, "Side", "side"},    {SETTING_CHANNEL, "64", "64"},
+        {SETTING_A4, "Auto", "auto"},         {SETTING_A4, "415.3", "415.3"},
+        {SETTING_TRANSPOSE, "B-flat", "2"},   {SETTING_TRANSPOSE, "Eb", "9"},
+        {SETTING_TRANSPOSE, "f", "7"},        {SETTING_TRANSPOSE, "-12", "-12"},
+        {OPTION_DEVICE, "0, Xe 2", "0,Xe 2"}, {SETTING_BARE, "On", "yes"},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         options opts = options_default(COMMAND_VIEW);
         short_string buffer;
-        assert_true(value_read(&opts, cases[i].option, cases[i].typed, NULL));
-        assert_string_equal(value_text(&opts, cases[i].option, &buffer), cases[i].meant);
+        assert_true(options_read(&opts, cases[i].option, cases[i].typed, ORIGIN_FLAG, NULL));
+        assert_string_equal(options_text(&opts, cases[i].option, &buffer), cases[i].meant);
     }
 }
 
 static void assert_refused(option_id option, const char *text) {
     options opts = options_default(COMMAND_VIEW);
     cqt_error error;
-    if (value_read(&opts, option, text, &error)) {
-        fail_msg("--%s took '%s'", option_table[option].name, text);
+    if (options_read(&opts, option, text, ORIGIN_FLAG, &error)) {
+        fail_msg("--%s took '%s'", option_spec(option)->name, text);
     }
     assert_int_equal(error.code, CQT_ERROR_ARGUMENT);
 }
@@ -62,7 +50,7 @@ static void no_option_takes_a_broken_number(void **state) {
         "1.", "1e", "1e+", "0x10", "1,5",  " 1",    "1 ",   "12a",  "1..2",       "--1", "1:",
     };
     for (option_id option = 0; option < OPTION_COUNT; option++) {
-        const value_kind kind = option_table[option].kind;
+        const value_kind kind = option_spec(option)->kind;
         for (size_t i = 0; i < sizeof broken / sizeof *broken; i++) {
             if (!value_is_text(kind) && kind != VALUE_DEVICES) {
                 assert_refused(option, broken[i]);
@@ -75,12 +63,12 @@ static void near_misses_are_refused(void **state) {
     (void)state;
     static const char *const misses[OPTION_COUNT][9] = {
         [OPTION_START] = {":30", "1:5", "1:60", "1:60:00", "1:2:03", "-0:30", "1:01e1", "1.5:00"},
-        [OPTION_SIZE] = {"640", "640x", "x480", "0x480", "65536x1", "65535x65535", "1x1x1"},
-        [OPTION_FMIN] = {"A", "A#", "H2", "A11", "0", "-27.5"},
-        [OPTION_HOP] = {"0", "1.5", "1e2", "16777217"},
+        [SETTING_SIZE] = {"640", "640x", "x480", "0x480", "65536x1", "65535x65535", "1x1x1"},
+        [SETTING_FMIN] = {"A", "A#", "H2", "A11", "0", "-27.5"},
+        [SETTING_HOP] = {"0", "1.5", "1e2", "16777217"},
         [OPTION_DURATION] = {"0"},
-        [OPTION_CHANNEL] = {"0", "65"},
-        [OPTION_TRANSPOSE] = {"D minor", "37"},
+        [SETTING_CHANNEL] = {"0", "65"},
+        [SETTING_TRANSPOSE] = {"D minor", "37"},
         [OPTION_DEVICE] = {"", "0,", ",1", "0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0"},
         [OPTION_OUTPUT] = {""},
     };
@@ -95,33 +83,33 @@ static void every_default_and_preset_is_valid(void **state) {
     (void)state;
     options opts = options_default(COMMAND_VIEW);
     for (option_id option = 0; option < OPTION_COUNT; option++) {
-        const option_spec *spec = &option_table[option];
+        const value_spec *spec = option_spec(option);
         assert_true(spec->name && spec->help && spec->commands);
         assert_true(spec->kind != VALUE_WORD || spec->size == sizeof(unsigned));
         for (command_id command = 0; command < COMMAND_COUNT; command++) {
-            const char *text = default_value(command, option);
-            assert_true(!text || value_read(&opts, option, text, NULL));
+            const char *text = option_default(command, option);
+            assert_true(!text || options_read(&opts, option, text, ORIGIN_FLAG, NULL));
         }
         for (preset_id preset = 0; preset < PRESET_COUNT; preset++) {
-            const char *text = preset_value(preset, option);
-            assert_true(!text || value_read(&opts, option, text, NULL));
+            const char *text = option < SETTING_COUNT ? preset_value(preset, option) : NULL;
+            assert_true(!text || options_read(&opts, option, text, ORIGIN_FLAG, NULL));
         }
     }
 }
 
 static void words_line_up_with_their_enums(void **state) {
     (void)state;
-    assert_null(options_word(OPTION_COLORMAP, COLORMAP_COUNT));
-    assert_null(options_word(OPTION_LAYOUT, LAYOUT_COUNT));
-    assert_null(options_word(OPTION_THEME, THEME_COUNT));
-    assert_null(options_word(OPTION_INTEROP, INTEROP_COUNT));
-    assert_null(options_word(OPTION_PRESET, PRESET_COUNT));
-    assert_null(options_word(OPTION_CHANNEL, CHANNEL_NUMBERED));
-    assert_string_equal(options_word(OPTION_COLORMAP, COLORMAP_GRAY), "gray");
-    assert_string_equal(options_word(OPTION_INTEROP, INTEROP_SHARE), "share");
-    assert_string_equal(options_word(OPTION_BACKEND, CQT_BACKEND_OPENCL), "opencl");
-    assert_string_equal(options_word(OPTION_NOTE_NAMES, CQT_NAMES_GERMAN), "german");
-    assert_string_equal(options_word(OPTION_FORMAT, FORMAT_MID), "mid");
+    assert_null(settings_word(SETTING_COLORMAP, COLORMAP_COUNT));
+    assert_null(settings_word(SETTING_LAYOUT, LAYOUT_COUNT));
+    assert_null(settings_word(SETTING_THEME, THEME_COUNT));
+    assert_null(option_spec(OPTION_INTEROP)->words[INTEROP_COUNT]);
+    assert_null(settings_word(SETTING_PRESET, PRESET_COUNT));
+    assert_null(settings_word(SETTING_CHANNEL, CHANNEL_NUMBERED));
+    assert_string_equal(settings_word(SETTING_COLORMAP, COLORMAP_GRAY), "gray");
+    assert_string_equal(option_spec(OPTION_INTEROP)->words[INTEROP_SHARE], "share");
+    assert_string_equal(option_spec(OPTION_BACKEND)->words[CQT_BACKEND_OPENCL], "opencl");
+    assert_string_equal(settings_word(SETTING_NOTE_NAMES, CQT_NAMES_GERMAN), "german");
+    assert_string_equal(option_spec(OPTION_FORMAT)->words[FORMAT_MID], "mid");
 }
 
 static const char *const SAMPLES[] = {
@@ -177,13 +165,13 @@ static void fuzzed_values_survive_being_written_and_read(void **state) {
         char text[512];
         fuzz_text(&seed, SAMPLES, text, sizeof text);
         options first = defaults, second = defaults;
-        if (value_read(&first, option, text, NULL)) {
+        if (options_read(&first, option, text, ORIGIN_FLAG, NULL)) {
             short_string buffers[2];
-            const char *written = value_text(&first, option, &buffers[0]);
-            if (!written || !value_read(&second, option, written, NULL)) {
-                fail_msg("--%s '%s' did not come back", option_table[option].name, text);
+            const char *written = options_text(&first, option, &buffers[0]);
+            if (!written || !options_read(&second, option, written, ORIGIN_FLAG, NULL)) {
+                fail_msg("--%s '%s' did not come back", option_spec(option)->name, text);
             }
-            assert_string_equal(value_text(&second, option, &buffers[1]), written);
+            assert_string_equal(options_text(&second, option, &buffers[1]), written);
             accepted++;
         }
     }

@@ -219,7 +219,7 @@ static void arrows_follow_the_layout(void **unused) {
 static void switches_flip_once_however_long_the_key_is_held(void **unused) {
     (void)unused;
     view_state state = rig_open(SOURCE_LIVE, 5);
-    const options *settings = &state.settings;
+    const user_settings *settings = &state.settings;
     const struct {
         const char *key;
         const bool *on;
@@ -238,7 +238,7 @@ static void switches_flip_once_however_long_the_key_is_held(void **unused) {
 static void analysis_settings_step_and_stop(void **unused) {
     (void)unused;
     view_state state = rig_open(SOURCE_LIVE, 5);
-    const options *settings = &state.settings;
+    const user_settings *settings = &state.settings;
     state.settings.bins = 97;
     rig_key(&state, "B");
     assert_int_equal(settings->bins_per_octave, 72);

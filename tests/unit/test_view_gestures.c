@@ -209,7 +209,7 @@ static void check_view(const view_state *state) {
 }
 
 static void check_settings(const view_state *state) {
-    const options *settings = &state->settings;
+    const user_settings *settings = &state->settings;
     assert_true(settings->floor_db >= CQT_SILENCE_DB && settings->floor_db < settings->ceiling_db);
     assert_in_range(settings->bins_per_octave, 1, CQT_MAX_BINS_PER_OCTAVE);
     assert_true(settings->colormap < COLORMAP_COUNT && settings->preset < PRESET_COUNT);

@@ -5,7 +5,7 @@
 #include <math.h>
 
 view_state rig_open(source_kind kind, double seconds) {
-    options opts = options_default(COMMAND_VIEW);
+    user_settings opts = settings_default(COMMAND_VIEW);
     opts.layout = kind == SOURCE_LIVE ? LAYOUT_DOWN : LAYOUT_ACROSS;
     opts.auto_level = false;
     view_state state = view_create(&opts);
@@ -22,7 +22,7 @@ view_state rig_open(source_kind kind, double seconds) {
 }
 
 void rig_draw(view_state *state) {
-    const options *settings = &state->settings;
+    const user_settings *settings = &state->settings;
     render_scene scene = {.width = settings->size.width,
                           .height = settings->size.height,
                           .scale = 1,

@@ -1,4 +1,4 @@
-#include "app/bench/trials.h"
+#include "app/commands/trials.h"
 
 #include "app/platform/clock.h"
 

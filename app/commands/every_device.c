@@ -1,4 +1,4 @@
-#include "app/bench/every_device.h"
+#include "app/commands/every_device.h"
 
 #include "app/platform/report.h"
 #include "app/platform/signals.h"

@@ -1,6 +1,7 @@
-#include "app/cli/values.h"
+#include "app/project/value.h"
 
 #include "app/formats/numbers.h"
+#include "app/project/settings.h"
 
 #include <libavutil/avstring.h>
 #include <string.h>
@@ -8,7 +9,7 @@
 /* C-1 to B10, the notes that have a name. */
 enum { LOWEST_NOTE = 0, HIGHEST_NOTE = 143 };
 
-static bool within(const option_spec *spec, double value) {
+static bool within(const value_spec *spec, double value) {
     return value >= spec->least && value <= spec->most;
 }
 
@@ -29,7 +30,7 @@ static bool read_switch(const char *text, bool *on) {
     return found;
 }
 
-static bool read_whole(const option_spec *spec, const char *text, unsigned *whole) {
+static bool read_whole(const value_spec *spec, const char *text, unsigned *whole) {
     double value;
     if (!parse_whole(text, &value) || !within(spec, value)) {
         return false;
@@ -38,38 +39,38 @@ static bool read_whole(const option_spec *spec, const char *text, unsigned *whol
     return true;
 }
 
-static bool read_frequency(const option_spec *spec, const char *text, frequency *pitch) {
+static bool read_frequency(const value_spec *spec, const char *text, frequency *pitch) {
     *pitch = (frequency){0};
     pitch->is_note = cqt_note_parse(text, &pitch->note, NULL);
     return pitch->is_note ? pitch->note >= LOWEST_NOTE && pitch->note <= HIGHEST_NOTE
                           : parse_number(text, &pitch->hz) && within(spec, pitch->hz);
 }
 
-static bool read_size(const option_spec *spec, const char *text, pixel_size *size) {
+static bool read_size(const value_spec *spec, const char *text, pixel_size *size) {
     double width, height;
     if (!parse_size(text, &width, &height) || !within(spec, width) || !within(spec, height)) {
         return false;
     }
     *size = (pixel_size){(int)width, (int)height};
-    return width * height <= OPTIONS_MAX_MEGAPIXELS * 1e6;
+    return width * height <= VALUE_MAX_MEGAPIXELS * 1e6;
 }
 
-static bool read_channel(const option_spec *spec, const char *text, channel_choice *choice) {
+static bool read_channel(const value_spec *spec, const char *text, channel_choice *choice) {
     unsigned kind;
     const bool named = read_word(spec->words, text, &kind);
     *choice = (channel_choice){.kind = named ? (channel_kind)kind : CHANNEL_NUMBERED};
     return named || read_whole(spec, text, &choice->number);
 }
 
-static bool read_tuning(const option_spec *spec, const char *text, options *opts) {
+static bool read_tuning(const value_spec *spec, const char *text, user_settings *settings) {
     unsigned word;
-    opts->a4_auto = read_word(spec->words, text, &word);
-    opts->naming.a4_hz = CQT_STANDARD_A4_HZ;
-    return opts->a4_auto ||
-           (parse_number(text, &opts->naming.a4_hz) && within(spec, opts->naming.a4_hz));
+    settings->a4_auto = read_word(spec->words, text, &word);
+    settings->naming.a4_hz = CQT_STANDARD_A4_HZ;
+    return settings->a4_auto ||
+           (parse_number(text, &settings->naming.a4_hz) && within(spec, settings->naming.a4_hz));
 }
 
-static bool read_transposition(const option_spec *spec, const char *text, int *semitones) {
+static bool read_transposition(const value_spec *spec, const char *text, int *semitones) {
     double value;
     if (parse_whole(text, &value) && within(spec, value)) {
         *semitones = (int)value;
@@ -93,7 +94,7 @@ static bool read_devices(const char *text, device_list *devices) {
         while (kept > 0 && text[kept - 1] == ' ') {
             kept--;
         }
-        if (kept == 0 || kept >= sizeof *devices->names || devices->count == OPTIONS_MAX_DEVICES) {
+        if (kept == 0 || kept >= sizeof *devices->names || devices->count == VALUE_MAX_DEVICES) {
             return false;
         }
         memcpy(devices->names[devices->count++], text, kept);
@@ -102,8 +103,26 @@ static bool read_devices(const char *text, device_list *devices) {
     return true;
 }
 
-static bool read_field(options *opts, const option_spec *spec, const char *text) {
-    void *const field = (char *)opts + spec->offset;
+static bool read_pitch_class(const char *text, int *pitch_class) {
+    int note;
+    if (!cqt_note_parse(text, &note, NULL) &&
+        !cqt_note_parse(string_of("%s4", text).text, &note, NULL)) {
+        return false;
+    }
+    *pitch_class = cqt_pitch_class(note);
+    return true;
+}
+
+static bool read_item(const char *text, text_list *list) {
+    if (!*text || list->count == VALUE_MAX_ITEMS) {
+        return false;
+    }
+    list->items[list->count++] = text;
+    return true;
+}
+
+static bool read_field(const value_spec *spec, void *owner, const char *text) {
+    void *const field = (char *)owner + spec->offset;
     switch (spec->kind) {
     case VALUE_SWITCH:
         return read_switch(text, field);
@@ -119,30 +138,39 @@ static bool read_field(options *opts, const option_spec *spec, const char *text)
         return read_frequency(spec, text, field);
     case VALUE_SIZE:
         return read_size(spec, text, field);
+    case VALUE_PITCH_CLASS:
+        return read_pitch_class(text, field);
     case VALUE_TEXT:
     case VALUE_NAME:
+        text_copy(field, text, spec->size);
+        return *text || spec->kind == VALUE_TEXT;
     case VALUE_FILE:
     case VALUE_FOLDER:
         *(const char **)field = text;
-        return *text || spec->kind == VALUE_TEXT;
+        return *text;
+    case VALUE_LIST:
+        return read_item(text, field);
     case VALUE_CHANNEL:
         return read_channel(spec, text, field);
     case VALUE_TUNING:
-        return read_tuning(spec, text, opts);
+        return read_tuning(spec, text, owner);
     case VALUE_TRANSPOSITION:
         return read_transposition(spec, text, field);
     case VALUE_KEY:
-        opts->key_name = text;
-        return cqt_key_parse(text, &opts->key, NULL);
+        text_copy(field, text, spec->size);
+        return cqt_key_parse(text, &((user_settings *)owner)->key, NULL);
     case VALUE_DEVICES:
         return read_devices(text, field);
     }
     return false;
 }
 
-bool value_read(options *opts, option_id option, const char *text, cqt_error *error) {
-    const option_spec *spec = &option_table[option];
-    if (read_field(opts, spec, text)) {
+bool value_serves(const value_spec *spec, command_id command) {
+    return spec->commands >> command & 1;
+}
+
+bool value_read(const value_spec *spec, void *owner, const char *text, cqt_error *error) {
+    if (read_field(spec, owner, text)) {
         return true;
     }
     const char *meant = spec->words ? text_closest(text, spec->words) : NULL;
@@ -158,8 +186,18 @@ bool value_read(options *opts, option_id option, const char *text, cqt_error *er
                     text, hint.text);
 }
 
-void value_invert(options *opts, option_id option) {
-    bool *on = (bool *)((char *)opts + option_table[option].offset);
+void value_reset(const value_spec *spec, void *owner, const char *text) {
+    memset((char *)owner + spec->offset, 0, spec->size);
+    if (spec->kind == VALUE_KEY) {
+        ((user_settings *)owner)->key = (cqt_key){0};
+    }
+    if (text) {
+        read_field(spec, owner, text);
+    }
+}
+
+void value_invert(const value_spec *spec, void *owner) {
+    bool *on = (bool *)((char *)owner + spec->offset);
     *on = !*on;
 }
 
@@ -176,7 +214,13 @@ static short_string devices_text(const device_list *devices) {
     return made;
 }
 
-static short_string field_text(const options *opts, const option_spec *spec, const void *field) {
+static short_string channel_text(const value_spec *spec, const channel_choice *choice) {
+    return choice->kind == CHANNEL_NUMBERED ? string_of("%u", choice->number)
+                                            : string_of("%s", spec->words[choice->kind]);
+}
+
+static short_string field_text(const value_spec *spec, const void *owner) {
+    const void *const field = (const char *)owner + spec->offset;
     switch (spec->kind) {
     case VALUE_SWITCH:
         return string_of("%s", *(const bool *)field ? "yes" : "no");
@@ -186,17 +230,18 @@ static short_string field_text(const options *opts, const option_spec *spec, con
         return string_of("%u", *(const unsigned *)field);
     case VALUE_FREQUENCY:
         return frequency_text(field);
+    case VALUE_PITCH_CLASS:
+        return string_of("%s", cqt_class_name(*(const int *)field, NULL, CQT_ASCII).text);
     case VALUE_SIZE:
-        return string_of("%dx%d", opts->size.width, opts->size.height);
+        return string_of("%dx%d", ((const pixel_size *)field)->width,
+                         ((const pixel_size *)field)->height);
     case VALUE_CHANNEL:
-        return opts->channel.kind == CHANNEL_NUMBERED
-                   ? string_of("%u", opts->channel.number)
-                   : string_of("%s", spec->words[opts->channel.kind]);
+        return channel_text(spec, field);
     case VALUE_TUNING:
-        return opts->a4_auto ? string_of("%s", spec->words[0])
-                             : string_of_number(opts->naming.a4_hz);
+        return ((const user_settings *)owner)->a4_auto ? string_of("%s", spec->words[0])
+                                                       : string_of_number(*(const double *)field);
     case VALUE_TRANSPOSITION:
-        return string_of("%d", opts->naming.transpose_semitones);
+        return string_of("%d", *(const int *)field);
     case VALUE_DEVICES:
         return devices_text(field);
     default:
@@ -204,35 +249,40 @@ static short_string field_text(const options *opts, const option_spec *spec, con
     }
 }
 
-const char *value_text(const options *opts, option_id option, short_string *buffer) {
-    const option_spec *spec = &option_table[option];
-    const void *const field = (const char *)opts + spec->offset;
-    if (value_is_text(spec->kind) || spec->kind == VALUE_KEY) {
+const char *value_text(const value_spec *spec, const void *owner, short_string *buffer) {
+    const char *const field = (const char *)owner + spec->offset;
+    if (spec->kind == VALUE_FILE || spec->kind == VALUE_FOLDER || spec->kind == VALUE_LIST) {
         return *(const char *const *)field;
     }
-    *buffer = field_text(opts, spec, field);
+    if (value_is_text(spec->kind) || spec->kind == VALUE_KEY) {
+        return *field || spec->kind == VALUE_TEXT ? field : NULL;
+    }
+    *buffer = field_text(spec, owner);
     const bool zero_for_none = spec->least > 0 && strcmp(buffer->text, "0") == 0;
     return zero_for_none || !*buffer->text ? NULL : buffer->text;
 }
 
-short_string value_cited(const options *opts, option_id option) {
-    const option_spec *spec = &option_table[option];
+short_string value_cited(const value_spec *spec, const void *owner, value_origin origin) {
     short_string buffer;
-    const char *text = value_text(opts, option, &buffer);
+    const char *text = value_text(spec, owner, &buffer);
     text = text ? text : "";
-    if (opts->origin[option] == ORIGIN_CONFIG) {
-        return string_of("%s = %.80s in the config", spec->name, text);
+    if (origin == ORIGIN_CONFIG || origin == ORIGIN_PROJECT) {
+        return string_of("%s = %.80s in the %s", spec->name, text,
+                         origin == ORIGIN_CONFIG ? "config" : "project");
     }
-    const char *whose = options_given(opts, option) ? "" : "the default ";
+    if (origin == ORIGIN_WINDOW || origin == ORIGIN_REMEMBERED) {
+        return string_of("%s at %.80s", spec->label ? spec->label : spec->name, text);
+    }
+    const char *whose = origin == ORIGIN_DEFAULT ? "the default " : "";
     return spec->kind == VALUE_SWITCH ? string_of("%s--%s", whose, spec->name)
                                       : string_of("%s--%s %.80s", whose, spec->name, text);
 }
 
 bool value_is_text(value_kind kind) {
-    return kind == VALUE_TEXT || kind == VALUE_NAME || kind == VALUE_FILE || kind == VALUE_FOLDER;
+    return kind >= VALUE_TEXT && kind <= VALUE_LIST;
 }
 
-short_string value_limits(const option_spec *spec) {
+short_string value_limits(const value_spec *spec) {
     const short_string range = string_of("from %s to %s", string_of_number(spec->least).text,
                                          string_of_number(spec->most).text);
     switch (spec->kind) {
@@ -250,11 +300,15 @@ short_string value_limits(const option_spec *spec) {
         return string_of("Hz %s, or a note such as A0, F#2 or Bb3", range.text);
     case VALUE_SIZE:
         return string_of("WxH, each %s, and at most %d megapixels", range.text,
-                         OPTIONS_MAX_MEGAPIXELS);
+                         VALUE_MAX_MEGAPIXELS);
     case VALUE_TEXT:
         return string_of("any text");
     case VALUE_NAME:
-        return string_of("an index or a name");
+        return spec->words ? string_of_choices(spec->words) : string_of("an index or a name");
+    case VALUE_PITCH_CLASS:
+        return string_of("a note such as C, F# or Bb");
+    case VALUE_LIST:
+        return string_of("a %s, given at most %d times", spec->placeholder, VALUE_MAX_ITEMS);
     case VALUE_FILE:
         return string_of("a file's name");
     case VALUE_FOLDER:
@@ -269,7 +323,7 @@ short_string value_limits(const option_spec *spec) {
     case VALUE_KEY:
         return string_of("a key such as 'D minor', 'Bb major' or 'G dorian'");
     case VALUE_DEVICES:
-        return string_of("up to %d indexes or names, with commas between", OPTIONS_MAX_DEVICES);
+        return string_of("up to %d indexes or names, with commas between", VALUE_MAX_DEVICES);
     }
     return range;
 }
