@@ -14,6 +14,8 @@ static const char BYTE_ORDER_MARK[] = "\xef\xbb\xbf", NO_BREAK_SPACE[] = "\xc2\x
 
 typedef struct {
     const char *rest;
+    short_string text; /**< The line that inih is reading, as it was before inih cut it up. */
+    const char *buffer;
     int line, failed_line;
     cqt_error failure;
     options *opts;
@@ -57,6 +59,8 @@ static char *next_line(char *line, int capacity, void *context) {
         cqt_fail(&reader->failure, CQT_ERROR_ARGUMENT, "longer than %d bytes", capacity - 2);
         return NULL;
     }
+    reader->text = string_of("%s", line);
+    reader->buffer = line;
     return line;
 }
 
@@ -80,14 +84,16 @@ static short_string plain_name(const char *typed) {
 
 /** A copy without its quotes, or without a comment after it. Free text may contain a "#". */
 static char *plain_value(const char *typed, value_kind kind) {
-    const char *closing = *typed == '"' || *typed == '\'' ? strrchr(typed + 1, *typed) : NULL;
-    const char *after = closing ? closing + 1 + strspn(closing + 1, " \t") : NULL;
-    if (after && (!*after || *after == '#')) {
-        return strndup(typed + 1, (size_t)(closing - typed - 1));
+    const bool quoted = *typed == '"' || *typed == '\'';
+    for (const char *closing = typed; quoted && (closing = strchr(closing + 1, *typed));) {
+        const char after = closing[1 + strspn(closing + 1, " \t")];
+        if (!after || after == '#' || after == ';') {
+            return strndup(typed + 1, (size_t)(closing - typed - 1));
+        }
     }
     size_t length = 0;
     for (size_t i = 0; typed[i]; i++) {
-        if (typed[i] == '#' && i > length && !value_is_text(kind)) {
+        if (i > length && (typed[i] == ';' || (typed[i] == '#' && !value_is_text(kind)))) {
             break;
         }
         length = av_isspace(typed[i]) ? length : i + 1;
@@ -154,7 +160,9 @@ static bool read_key(config_reader *reader, const char *section, const char *key
 
 static int on_key(void *context, const char *section, const char *key, const char *value) {
     config_reader *reader = context;
-    if (!read_key(reader, section, key, value)) {
+    /* inih ends a value at " ;" even between quotes, so it is taken from the whole line. */
+    const char *whole = *value ? reader->text.text + (value - reader->buffer) : value;
+    if (!read_key(reader, section, key, whole)) {
         reader->failed_line = reader->line;
     }
     return !reader->failed_line;

@@ -55,7 +55,7 @@ bool text_is_utf8(const char *text) {
 
 void text_copy(char *to, const char *from, size_t capacity) {
     size_t length = strnlen(from, capacity - 1);
-    while (length > 0 && (from[length] & 0xc0) == 0x80) {
+    for (int back = 0; back < 3 && length > 0 && (from[length] & 0xc0) == 0x80; back++) {
         length--;
     }
     memmove(to, from, length);

@@ -149,6 +149,9 @@ static void a_config_may_be_written_any_way(void **state) {
     for (size_t i = 0; i < sizeof spellings / sizeof *spellings; i++) {
         expect("", spellings[i], SETTING_BINS_PER_OCTAVE, "36");
     }
+    expect("", "title = \"Bach ; live\"", SETTING_TITLE, "Bach ; live");
+    expect("", "title = 'Bach ; it's # 2' ; mine", SETTING_TITLE, "Bach ; it's # 2");
+    expect("", "title = Bach; live ; mine", SETTING_TITLE, "Bach; live");
     expect("", "fmin = f#2 # low", SETTING_FMIN, "F#2");
     expect("", "title = 'Round Midnight #2", SETTING_TITLE, "'Round Midnight #2");
     expect("", string_of("# %0230d\nhop = 7", 0).text, SETTING_HOP, "7");
