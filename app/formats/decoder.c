@@ -1,5 +1,6 @@
 #include "app/formats/decoder.h"
 
+#include "app/formats/channel_stream.h"
 #include "app/formats/converter.h"
 #include "app/formats/energy.h"
 #include "app/formats/timeline.h"
@@ -43,7 +44,8 @@ struct decoder {
     converter to_format; /**< In use while the stream's format is not `format`. */
     const float *pending;
     size_t pending_count;
-    float mono[MAX_PIECE_SAMPLES];
+    float silence[MAX_PIECE_SAMPLES];
+    channel_stream channel;
 
     int64_t samples;
     int64_t first_position; /**< Of the first frame, as tags and pictures come before it. */
@@ -171,6 +173,7 @@ static bool start(decoder *dec, cqt_error *error) {
         dec->format.sample_rate /= 2;
     }
     dec->first_position = dec->position;
+    dec->channel = (channel_stream){.choice = dec->choices.channel, .format = dec->format};
     return channel_check(dec->choices.channel, dec->format.channels, error);
 }
 
@@ -207,6 +210,7 @@ void decoder_close(decoder *dec) {
         judge_cancelling(dec);
         converter_clear(&dec->to_format);
         converter_clear(&dec->to_float);
+        channel_stream_clear(&dec->channel);
         timeline_end_link(&dec->clock);
         demuxer_close(dec->demux);
         input_close(dec->in);
@@ -313,22 +317,14 @@ static bool refill(decoder *dec, cqt_error *error) {
 
 static void take_silence(decoder *dec, decoded_audio *piece) {
     const int64_t count = FFMIN(dec->silence_left, MAX_PIECE_SAMPLES / dec->format.channels);
-    memset(dec->mono, 0, (size_t)count * dec->format.channels * sizeof *dec->mono);
-    *piece = (decoded_audio){dec->mono, dec->mono, (size_t)count, dec->silence_lost};
+    *piece = (decoded_audio){dec->silence, NULL, (size_t)count, dec->silence_lost};
     dec->silence_left -= count;
 }
 
 static void take_pending(decoder *dec, decoded_audio *piece) {
     const unsigned channels = dec->format.channels;
     const size_t count = FFMIN(dec->pending_count, MAX_PIECE_SAMPLES);
-    *piece = (decoded_audio){dec->pending, channels == 1 ? dec->pending : dec->mono, count, false};
-    if (count > 0 && channels > 1) {
-        channel_extract(dec->choices.channel, piece->samples, channels, count, dec->mono);
-        if (dec->choices.channel.kind == CHANNEL_MIX) {
-            dec->mix_energy += energy_of(dec->mono, count);
-            dec->channel_energy += energy_of(piece->samples, count * channels);
-        }
-    }
+    *piece = (decoded_audio){dec->pending, NULL, count, false};
     dec->pending = count < dec->pending_count ? dec->pending + count * channels : NULL;
     dec->pending_count -= count;
 }
@@ -343,14 +339,32 @@ static void note_tracks(decoder *dec) {
     }
 }
 
+static bool next_piece(decoder *dec, decoded_audio *piece, cqt_error *error) {
+    channel_piece ready;
+    do {
+        if (!refill(dec, error) || !input_check(dec->in, error)) {
+            return false;
+        }
+        if (dec->silence_left > 0) {
+            take_silence(dec, piece);
+        } else {
+            take_pending(dec, piece);
+        }
+        if (!channel_stream_push(&dec->channel, piece->samples, piece->count, &ready, error)) {
+            return false;
+        }
+    } while (ready.count == 0 && piece->count > 0);
+    *piece = (decoded_audio){ready.samples, ready.mono, ready.count, piece->lost};
+    return true;
+}
+
 bool decoder_read(decoder *dec, decoded_audio *piece, cqt_error *error) {
-    if (!refill(dec, error) || !input_check(dec->in, error)) {
+    if (!next_piece(dec, piece, error)) {
         return false;
     }
-    if (dec->silence_left > 0) {
-        take_silence(dec, piece);
-    } else {
-        take_pending(dec, piece);
+    if (piece->count > 0 && dec->format.channels > 1 && dec->choices.channel.kind == CHANNEL_MIX) {
+        dec->mix_energy += energy_of(piece->mono, piece->count);
+        dec->channel_energy += energy_of(piece->samples, piece->count * dec->format.channels);
     }
     dec->samples += (int64_t)piece->count;
     note_tracks(dec);
