@@ -38,10 +38,10 @@ static bool attach(input *in, const char *path, cqt_error *error) {
         return cqt_fail(error, CQT_ERROR_IO, "%s", strerror(errno));
     }
     if (S_ISDIR(status.st_mode)) {
-        return cqt_fail(error, CQT_ERROR_IO, "is a folder, not an audio file");
+        return cqt_fail(error, CQT_ERROR_IO, "is a folder, not a file");
     }
     if (isatty(in->descriptor)) {
-        return cqt_fail(error, CQT_ERROR_IO, "is a terminal; pipe audio in, or name a file");
+        return cqt_fail(error, CQT_ERROR_IO, "is a terminal; pipe a file in, or name one");
     }
     in->seekable = S_ISREG(status.st_mode);
     if (in->seekable) {
@@ -187,4 +187,37 @@ bool input_check(const input *in, cqt_error *error) {
     }
     return in->failure.code == CQT_OK ||
            cqt_fail(error, in->failure.code, "%s", in->failure.message);
+}
+
+static bool read_rest(input *in, size_t max_megabytes, char **bytes, cqt_error *error) {
+    const int64_t limit = (int64_t)max_megabytes * 1000000;
+    for (int64_t capacity = 0; in->position == capacity;) {
+        if (FFMAX(in->size, in->position) > limit) {
+            return cqt_fail(error, CQT_ERROR_RANGE, "is larger than %zu MB, which is the limit",
+                            max_megabytes);
+        }
+        capacity = FFMIN(FFMAX(in->size, 2 * capacity + READ_AHEAD_BYTES), limit) + 1;
+        char *larger = realloc(*bytes, (size_t)capacity);
+        if (!larger) {
+            return cqt_out_of_memory(error);
+        }
+        *bytes = larger;
+        while (in->position < capacity && input_read(in, (uint8_t *)larger + in->position,
+                                                     (size_t)(capacity - in->position)) > 0) {
+        }
+    }
+    return input_check(in, error);
+}
+
+char *input_read_all(const char *path, size_t max_megabytes, size_t *size, cqt_error *error) {
+    char *bytes = NULL;
+    input *in = input_open(path, error);
+    if (in && read_rest(in, max_megabytes, &bytes, error)) {
+        *size = (size_t)in->position;
+    } else {
+        free(bytes);
+        bytes = NULL;
+    }
+    input_close(in);
+    return bytes;
 }

@@ -41,3 +41,6 @@ void input_interrupt(input *in);
 
 /** Fails after a read error, an interruption or a signal to stop. */
 bool input_check(const input *in, cqt_error *error);
+
+/** The whole of a file or of standard input, to be freed. Fails past `max_megabytes`. */
+char *input_read_all(const char *path, size_t max_megabytes, size_t *size, cqt_error *error);
