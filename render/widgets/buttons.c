@@ -100,7 +100,7 @@ bool ui_tabs(ui_context *ui, pixel_rect rect, const char *const *labels, size_t 
              size_t *chosen) {
     const size_t before = *chosen;
     const widget_state group = {.focused = track_focus(ui, widget_id_of(ui, labels[0]), rect)};
-    const int step = group.focused ? take_step(ui, "Left", "Right") : 0;
+    const int step = group.focused ? consume_step(ui, "Left", "Right") : 0;
     if (step != 0) {
         *chosen = before < count ? (before + (step > 0 ? 1 : count - 1)) % count : 0;
     }
@@ -144,8 +144,8 @@ static double value_at(const ui_slider_spec *slider, double share) {
 }
 
 static double value_after_key(ui_context *ui, const ui_slider_spec *slider, double value) {
-    const int end = take_step(ui, "Home", "End"), pages = take_step(ui, "PgDn", "PgUp");
-    const int steps = take_step(ui, "Left", "Right") + take_step(ui, "Down", "Up");
+    const int end = consume_step(ui, "Home", "End"), pages = consume_step(ui, "PgDn", "PgUp");
+    const int steps = consume_step(ui, "Left", "Right") + consume_step(ui, "Down", "Up");
     if (end != 0) {
         return end > 0 ? slider->most : slider->least;
     }
@@ -175,7 +175,7 @@ bool ui_slider(ui_context *ui, pixel_rect rect, const ui_slider_spec *slider, do
     ui->last.pointed_at = state.hovered && !state.held;
     if (state.pressed || (state.held && pending_event(ui, INPUT_POINTER_MOVE))) {
         *value = value_at(slider, clamp((ui->pointer.x - track.x) / max_int(track.width, 1), 0, 1));
-        take_event(ui);
+        consume_event(ui);
     } else if (state.focused) {
         *value = value_after_key(ui, slider, *value);
     }

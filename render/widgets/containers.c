@@ -56,7 +56,7 @@ static void run_scroll_bar(ui_context *ui, const ui_container *container) {
     }
     if (state.pressed || (state.held && pending_event(ui, INPUT_POINTER_MOVE))) {
         scroll_to(container, (ui->pointer.y - ui->grab - bar.y) / travel * range);
-        take_event(ui);
+        consume_event(ui);
     }
     const pixel_rect thumb = {bar.x, bar.y + (int)lround(travel * scroll->offset / range),
                               bar.width, (int)length};
@@ -71,7 +71,7 @@ static void handle_scrolling(ui_context *ui, const ui_container *container) {
     }
     if (pending_event(ui, INPUT_WHEEL) && is_pointed_at(ui, container->rect)) {
         scroll_to(container, container->scroll->offset - ui->event->wheel * ui_px(ui, WHEEL_STEP));
-        take_event(ui);
+        consume_event(ui);
     }
     run_scroll_bar(ui, container);
 }
@@ -203,7 +203,7 @@ bool ui_dialog_end(ui_context *ui) {
     if (!ui->dialog.titled && is_reachable(ui) && pending_event(ui, INPUT_PRESS) &&
         !is_pointed_at(ui, ui->dialog.card)) {
         dismissed = true;
-        take_event(ui);
+        consume_event(ui);
     }
     ui->focus.wanted_by_dialog = false;
     end_overlay(ui);
@@ -255,8 +255,8 @@ static ui_list_action handle_list_keys(ui_context *ui, const ui_container *conta
     const ui_list_spec *list = &container->list;
     const double last = (double)list->count - 1;
     const int page = max_int(container->rect.height / row_height(ui, list) - 1, 1);
-    const double step = take_step(ui, "Up", "Down") + page * take_step(ui, "PgUp", "PgDn") +
-                        (last + 1) * take_step(ui, "Home", "End");
+    const double step = consume_step(ui, "Up", "Down") + page * consume_step(ui, "PgUp", "PgDn") +
+                        (last + 1) * consume_step(ui, "Home", "End");
     if (step != 0) {
         const double from = list->selected < list->count ? (double)list->selected : -1;
         return (ui_list_action){.row = (size_t)clamp(from + step, 0, last)};

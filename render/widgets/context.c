@@ -53,12 +53,12 @@ pixel_rect whole_screen(const ui_context *ui) {
 }
 
 widget_id widget_id_of(ui_context *ui, const char *name) {
-    return hash_bytes(current_container(ui)->scope, name, name ? strlen(name) : 0) | 1;
+    return widget_hash(current_container(ui)->scope, name, name ? strlen(name) : 0) | 1;
 }
 
 void ui_scope(ui_context *ui, size_t number) {
     ui_container *container = current_container(ui);
-    container->scope = hash_bytes(container->id, &number, sizeof number);
+    container->scope = widget_hash(container->id, &number, sizeof number);
 }
 
 bool is_reachable(ui_context *ui) {
@@ -73,7 +73,7 @@ bool is_pending_key(const ui_context *ui, const char *key) {
     return pending_event(ui, INPUT_KEY) && strcmp(ui->event->text, key) == 0;
 }
 
-void take_event(ui_context *ui) {
+void consume_event(ui_context *ui) {
     if (ui->event) {
         ui->event = NULL;
         ui->result.consumed = ui->result.again = true;
@@ -84,11 +84,11 @@ bool ui_take_key(ui_context *ui, const char *key) {
     if (!is_reachable(ui) || !is_pending_key(ui, key)) {
         return false;
     }
-    take_event(ui);
+    consume_event(ui);
     return true;
 }
 
-int take_step(ui_context *ui, const char *back_key, const char *forward_key) {
+int consume_step(ui_context *ui, const char *back_key, const char *forward_key) {
     return ui_take_key(ui, back_key) ? -1 : ui_take_key(ui, forward_key);
 }
 
@@ -130,12 +130,12 @@ widget_state track_pointer(ui_context *ui, widget_id id, pixel_rect rect) {
         ui->held = id;
         ui->secondary = ui->event->secondary;
         state.pressed = true;
-        take_event(ui);
+        consume_event(ui);
     }
     state.held = ui->held == id;
     if (state.held && pending_event(ui, INPUT_RELEASE)) {
         state.clicked = state.hovered;
-        take_event(ui);
+        consume_event(ui);
     }
     ui->result.has_pointer |= state.hovered || state.held;
     return state;
@@ -261,12 +261,12 @@ static void handle_leftover_key(ui_context *ui) {
         const widget_id wrapped = forward ? focus->first : focus->last;
         set_focus(ui, neighbour ? neighbour : wrapped);
         focus->visible = focus->reveal = true;
-        take_event(ui);
+        consume_event(ui);
     } else if (!covered && focus->id && is_pending_key(ui, "Esc")) {
         set_focus(ui, 0);
-        take_event(ui);
+        consume_event(ui);
     } else if (covered && !is_pending_key(ui, "Ctrl+Q")) {
-        take_event(ui);
+        consume_event(ui);
     }
 }
 

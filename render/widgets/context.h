@@ -116,7 +116,7 @@ bool is_reachable(ui_context *ui);
 /** The pass's event if it is of this kind and nothing has taken it, else NULL. */
 const input_event *pending_event(const ui_context *ui, input_kind kind);
 bool is_pending_key(const ui_context *ui, const char *key);
-void take_event(ui_context *ui);
+void consume_event(ui_context *ui);
 
 bool is_pointed_at(ui_context *ui, pixel_rect rect);
 void set_focus(ui_context *ui, widget_id id);
@@ -138,7 +138,7 @@ bool track_focus(ui_context *ui, widget_id id, pixel_rect rect);
 widget_state track_widget(ui_context *ui, widget_id id, pixel_rect rect);
 
 /** -1 or 1 if the event is one of these two keys, which it then takes; else 0. */
-int take_step(ui_context *ui, const char *back_key, const char *forward_key);
+int consume_step(ui_context *ui, const char *back_key, const char *forward_key);
 
 /* Drawing, in shapes.c. */
 

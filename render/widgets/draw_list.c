@@ -50,7 +50,7 @@ void draw_list_add(ui_draw_list *list, draw_item item, const char *text) {
     list->items[list->count++] = item;
 }
 
-uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t count) {
+uint64_t widget_hash(uint64_t hash, const void *bytes, size_t count) {
     for (size_t i = 0; i < count; i++) {
         hash = (hash ^ ((const unsigned char *)bytes)[i]) * UINT64_C(0x100000001b3);
     }
@@ -59,8 +59,8 @@ uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t count) {
 
 uint64_t draw_list_hash(const ui_draw_list *list) {
     _Static_assert(sizeof(draw_item) == 80, "padding would make equal items hash differently");
-    return hash_bytes(hash_bytes(1, list->items, list->count * sizeof *list->items), list->text,
-                      list->text_bytes);
+    return widget_hash(widget_hash(1, list->items, list->count * sizeof *list->items), list->text,
+                       list->text_bytes);
 }
 
 static void paint_item(const ui_draw_list *list, const draw_item *item, shape_canvas *canvas) {

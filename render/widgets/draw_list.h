@@ -48,4 +48,4 @@ uint64_t draw_list_hash(const ui_draw_list *list);
 void draw_list_paint(const ui_draw_list *list, shape_canvas *canvas);
 
 /** FNV-1a, continued from `hash`. */
-uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t count);
+uint64_t widget_hash(uint64_t hash, const void *bytes, size_t count);

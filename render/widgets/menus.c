@@ -170,7 +170,7 @@ static const ui_menu_item *handle_key(ui_context *ui, const menu_level *levels) 
         return NULL;
     }
     menu->reveal = true;
-    take_event(ui);
+    consume_event(ui);
     return chosen;
 }
 
@@ -189,7 +189,7 @@ static const ui_menu_item *handle_pointer(ui_context *ui, const menu_level *leve
     while (depth > 0 && !rect_contains(levels[depth - 1].card, ui->pointer.x, ui->pointer.y)) {
         depth--;
     }
-    take_event(ui);
+    consume_event(ui);
     if (depth-- == 0) {
         menu->owner = event->kind == INPUT_PRESS ? 0 : menu->owner;
         return NULL;
@@ -307,7 +307,7 @@ int ui_menu_bar_width(ui_context *ui, const ui_menu_item *menus, size_t count) {
 static void open_title_by_key(ui_context *ui, widget_id id, const ui_menu_item *menus,
                               size_t title) {
     open_menu(ui, id, title, next_item(menus[title].items, menus[title].count, UI_NO_ROW, 1, NULL));
-    take_event(ui);
+    consume_event(ui);
 }
 
 const ui_menu_item *ui_menu_bar(ui_context *ui, pixel_rect rect, const ui_menu_item *menus,
@@ -322,7 +322,7 @@ const ui_menu_item *ui_menu_bar(ui_context *ui, pixel_rect rect, const ui_menu_i
         if (state.pressed || (was_open && ui->menu.title != i && ui->pointer_event &&
                               rect_contains(title, ui->pointer.x, ui->pointer.y))) {
             open_menu(ui, id, i, UI_NO_ROW);
-            take_event(ui);
+            consume_event(ui);
         } else if (((was_open || is_reachable(ui)) && is_pending_key(ui, chord)) ||
                    ui_take_key(ui, "F10")) {
             open_title_by_key(ui, id, menus, i);

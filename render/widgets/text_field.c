@@ -162,7 +162,7 @@ static void handle_key(ui_context *ui, ui_edit *edit) {
         if (!ui->dialog.top) {
             ui->field.id = 0;
             set_focus(ui, 0);
-            take_event(ui);
+            consume_event(ui);
         }
         return;
     }
@@ -172,9 +172,9 @@ static void handle_key(ui_context *ui, ui_edit *edit) {
         editor_replace(editor, event->typed);
     }
     if (event->typed || move_caret(ui, event) || erase(ui, event) || run_chord(ui)) {
-        take_event(ui);
+        consume_event(ui);
     } else if (!ui->dialog.top && (is_named(event, "Up") || is_named(event, "Down"))) {
-        take_event(ui);
+        consume_event(ui);
     }
     edit->changed = strcmp(before, editor->text) != 0;
 }
@@ -194,7 +194,7 @@ static void handle_pointer(ui_context *ui, widget_state state, pixel_rect inside
     } else if (state.pressed && !event->shift) {
         editor->anchor = editor->caret;
     }
-    take_event(ui);
+    consume_event(ui);
 }
 
 static void add_selection(ui_context *ui, const shaped_line *line, pixel_rect row) {
