@@ -9,7 +9,7 @@ if(TONEFALL_SANITIZE STREQUAL thread)
 endif()
 
 # The tests that start the program's own threads, which are those that run under ThreadSanitizer.
-set(threaded "report|take|ring|record|capture|sound|analysis|batch|viewer|video|transform|paint|playback")
+set(threaded "report|take|ring|record|capture|sound|analysis|batch|viewer|video|transform|transcribe|paint|playback")
 
 # tonefall_test(KIND SOURCE COMMAND...) adds the test KIND.NAME for the file NAME.c or NAME.py.
 function(tonefall_test kind source)

@@ -1,6 +1,7 @@
 /** Built once per instruction set, with ROUTINES naming the table at the end. */
 #include "compute/cpu/routines.h"
 
+#include "compute/cpu/dense.h"
 #include "compute/cpu/vector.h"
 #include "compute/engine/backend.h"
 #include "compute/memory.h"
@@ -292,4 +293,4 @@ static void finish(const cqt_plan *plan, bool sharpened, float *column) {
     }
 }
 
-const cpu_routines ROUTINES = {VECTOR_NAME, clean, decimate, frames, sharpen, pool, finish};
+const cpu_routines ROUTINES = {VECTOR_NAME, clean, decimate, frames, sharpen, pool, finish, dense};

@@ -10,6 +10,19 @@ typedef struct {
     bool complex_values;
 } frame_sink;
 
+/** A neural network's layer works on rows of DENSE_COLUMNS floats, DENSE_STRIDE apart. The floats
+ *  between rows stay zero. Weights are stored for DENSE_GROUP outputs together, input by input. */
+enum { DENSE_COLUMNS = 88, DENSE_STRIDE = 144, DENSE_GROUP = 4 };
+
+/** Each row of `out` is a weighted sum of `rows`, plus its row of `added` or else its bias. */
+typedef struct {
+    const float *const *rows;
+    size_t inputs, outputs;
+    const float *weights, *added, *biases;
+    bool rectify; /**< Makes negative results zero. */
+    float *out;
+} dense_layer;
+
 typedef struct {
     const char *name;
     void (*clean)(const float *samples, size_t count, float *out);
@@ -27,6 +40,7 @@ typedef struct {
                  const float *next, float *pool);
     /** Turns a column's pool into dB and, if sharpened, lines. */
     void (*finish)(const cqt_plan *plan, bool sharpen, float *pool);
+    void (*dense)(const dense_layer *layer);
 } cpu_routines;
 
 /** The sets that this processor runs, fastest first, ended by NULL. */

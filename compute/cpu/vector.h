@@ -46,6 +46,12 @@ static inline void store(float *to, vector value) {
     memcpy(to, &value, sizeof value);
 }
 
+/** Negative values become zero. */
+static inline vector positive(vector value) {
+    typedef int mask __attribute__((vector_size(sizeof(vector))));
+    return (vector)((mask)value & (value > 0));
+}
+
 static inline vector reverse(vector value) {
     return __builtin_shufflevector(value, value, BACKWARDS);
 }
