@@ -4,6 +4,8 @@
 
 #include "app/formats/midi_grid.h"
 
+#include <tonefall/harmony.h>
+
 #include <endian.h>
 #include <math.h>
 #include <stdio.h>
@@ -145,10 +147,8 @@ static void add_metre(message_list *list, cqt_beats beats, unsigned per_bar) {
 }
 
 static void add_key(message_list *list, cqt_key key) {
-    const bool minor = (key.degrees >> 3 & 3) == 1; /* A minor third and no major one. */
-    const int sharps = cqt_pitch_class(7 * (key.tonic + (minor ? 3 : 0)));
-    const int signature = sharps > (key.flats ? 4 : 7) ? sharps - CQT_PITCH_CLASSES : sharps;
-    add(list, (message){0, 5, {META, 0x59, 2, (uint8_t)signature, minor}});
+    add(list,
+        (message){0, 5, {META, 0x59, 2, (uint8_t)cqt_key_sharps(key), cqt_key_is_minor(key)}});
 }
 
 /** `notes` are timed in beats. Going backwards shows where the next note of each pitch starts. */
