@@ -3,6 +3,7 @@
 #define TONEFALL_RHYTHM_H
 
 #include <tonefall.h>
+#include <tonefall/transcribe.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -20,6 +21,14 @@ typedef struct {
     const cqt_beat *beats;
     size_t count;
 } cqt_beats;
+
+/** Finds beats from 36 to 230 a minute, at a tempo that may change, in bars of 2, 3, 4 or 6.
+ *  Silence, noise and held sound have none. `notes` are those of the audio, in any order; without
+ *  them, beats are less sure and bars much less. The audio is read once, from start to end, and a
+ *  read that fails stops the work. It takes about 20 kB for each second. */
+cqt_beats *cqt_find_beats(const cqt_source *source, double sample_rate, const cqt_heard_note *notes,
+                          size_t note_count, cqt_error *error);
+void cqt_beats_destroy(cqt_beats *beats);
 
 /** A time as a count of beats from the first, with a fraction, and the reverse. The first and the
  *  last tempo go on beyond the ends. With fewer than two beats, the tempo is 120 a minute. */
