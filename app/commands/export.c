@@ -107,6 +107,15 @@ static int64_t expected_end(const export_run *run) {
     return FFMIN(whole, (run->wanted.last + 1) * run->opts.settings.hop_samples);
 }
 
+static short_string string_of_bytes(double bytes) {
+    static const char *const units[] = {"bytes", "kB", "MB", "GB", "TB"};
+    size_t unit = 0;
+    for (; bytes >= 999.5 && unit + 1 < FF_ARRAY_ELEMS(units); unit++) {
+        bytes /= 1000;
+    }
+    return string_of("%.3g %s", bytes, units[unit]);
+}
+
 /** Only a warning, as the length that a file states may be wrong. */
 static void warn_of_size(const export_run *run, const matrix_shape *shape) {
     const double frames =
@@ -115,9 +124,10 @@ static void warn_of_size(const export_run *run, const matrix_shape *shape) {
         frames * (double)shape->bins * sizeof(float) * (shape->complex_values ? 2 : 1);
     const double room = output_room_bytes(run->job->out);
     if (bytes > room) {
-        report_warning("%s needs %.1f GB or more, but its disk has %.1f GB free; raise --hop, or "
+        report_warning("%s needs %s or more, but its disk has %s free; make room, raise --hop, or "
                        "use fewer bins",
-                       output_path(run->job->out), bytes * 1e-9, room * 1e-9);
+                       output_path(run->job->out), string_of_bytes(bytes).text,
+                       string_of_bytes(room).text);
     }
 }
 
@@ -181,6 +191,7 @@ static bool begin_output(export_run *run, cqt_error *error) {
                    opts->settings.hop_samples, run->sample_rate, cqt_device_name(tools->device));
     const matrix_shape shape = {.csv = opts->format == FORMAT_CSV,
                                 .complex_values = opts->complex_values,
+                                .no_axes = !opts->axes,
                                 .bins = opts->settings.chroma ? CQT_PITCH_CLASSES : params->bins,
                                 .hz = tools->hz,
                                 .names = opts->settings.chroma ? tools->classes : NULL,

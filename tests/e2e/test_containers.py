@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from program import SHARED_AUDIO, needs_shared_audio, refusal, sine, write_wav
+from program import SHARED_AUDIO, needs_shared_audio, refusal, run, sine, write_wav
 from test_files import DATA_SIZE_AT, RATE, assert_tone, encode, ffmpeg, hear
 
 VIDEO = ["-f", "lavfi", "-i", "color=s=32x32:d=9"]
@@ -77,6 +77,36 @@ def test_timestamps_cannot_make_hours_of_silence(shift, most_seconds, warnings):
     heard = hear("a.mkv")
     assert 6 <= heard.samples / RATE <= most_seconds and len(heard.warnings) == len(warnings)
     assert all(word in line for word, line in zip(warnings, heard.warnings))
+
+
+@pytest.mark.parametrize("name", ["a.mkv", "a.mp4", "a.ts", "a.mpg"])
+def test_a_track_can_be_chosen(name):
+    ffmpeg("-i", write_wav("e.wav", sine(659, 1)), "-i", write_wav("a.wav", sine(440, 1)),
+           "-map", 0, "-map", 1, name)
+    first, second = hear(name), hear(name, "--track", 2)
+    assert len(first.warnings) == 1 and "2 audio tracks" in first.warnings[0]
+    assert np.median(first.level) < 0.01 and not second.warnings
+    assert_tone(second.level)
+    assert "has 2 audio tracks" in refusal("export", name, "--track", 3, "-o", "out.npy")
+
+
+@pytest.mark.parametrize("rate, seconds", [(8000, 1), (44100, 1), (96000, 1), (1024000, 0.25),
+                                           (48000, 1 / 8000)])
+def test_a_chosen_rate_keeps_length_and_level(rate, seconds):
+    too_high = sine(15560, seconds, rate) * (rate > 32000)  # It would fold to 440 Hz.
+    heard = hear(write_wav("a.wav", sine(440, seconds, rate) + too_high, rate), "--rate", 16000)
+    assert (heard.rate, heard.samples, heard.warnings) == (16000, round(16000 * seconds), [])
+    if seconds == 1:
+        assert np.median(heard.level) == pytest.approx(0.5, abs=0.001)
+
+
+def test_no_axes_leaves_the_values_alone():
+    write_wav("a.wav", sine(440, 0.2))
+    run("export", "a.wav", "-o", "axes.npy")
+    run("export", "a.wav", "--no-axes", "-o", "bare.npy")
+    bare = Path("bare.npy").read_bytes()
+    assert bare == Path("axes.npy").read_bytes()[:128 + np.load("axes.npy").nbytes]
+    assert bare == run("export", "a.wav", "--no-axes", "-o", "-", text=False).stdout
 
 
 @needs_shared_audio

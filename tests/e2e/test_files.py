@@ -16,6 +16,7 @@ from program import SHARED_AUDIO, needs_shared_audio, refusal, run, sine, write_
 RATE = 44100
 FORMATS = SHARED_AUDIO / "formats"
 DATA_SIZE_AT = 40
+AAC_PADDING = 1024  # Newer versions of FFmpeg drop up to this much at the end of an MP4.
 
 
 class Heard(NamedTuple):
@@ -48,6 +49,11 @@ def assert_tone(level):
     assert np.median(level) == pytest.approx(0.5, rel=0.07)
 
 
+def assert_length(heard, expected, name):
+    slack = AAC_PADDING if name.endswith((".m4a", ".mp4")) else 0
+    assert expected - slack <= heard.samples <= expected, name
+
+
 @needs_shared_audio
 def test_shared_formats_have_their_expected_lengths():
     with open(FORMATS / "expected.tsv") as table:
@@ -57,7 +63,7 @@ def test_shared_formats_have_their_expected_lengths():
     for row in rows:
         heard = hear(FORMATS / row["file"])
         assert heard.rate == int(row["sample_rate"]) and not heard.warnings, row
-        assert heard.samples == round(float(row["seconds"]) * heard.rate), row
+        assert_length(heard, round(float(row["seconds"]) * heard.rate), row["file"])
 
 
 PICTURE = ["-f", "lavfi", "-i", "color=s=32x32:d=1.5", "-map", 1, "-map", 0]
@@ -75,7 +81,8 @@ def test_a_file_and_a_pipe_give_what_ffmpeg_decodes(name, options):
     expected = len(ffmpeg("-i", name, "-ac", 1, "-f", "u8", "-"))
     for piped in False, True:
         heard = hear(name, piped=piped)
-        assert heard.samples == expected and not heard.warnings
+        assert_length(heard, expected, name)
+        assert not heard.warnings
         assert_tone(heard.level)
 
 
