@@ -13,6 +13,7 @@ file(GLOB kernels CONFIGURE_DEPENDS kernels/*.cl)
 add_library(tonefall_objects OBJECT ${sources})
 tonefall_embed(tonefall_objects kernel_files ${kernel_headers} ${kernels})
 tonefall_embed(tonefall_objects note_weights ${CMAKE_CURRENT_SOURCE_DIR}/transcribe/notes.weights)
+tonefall_embed(tonefall_objects beat_weights ${CMAKE_CURRENT_SOURCE_DIR}/rhythm/beats.weights)
 set(objects $<TARGET_OBJECTS:tonefall_objects>)
 
 # The inner loops, once for each instruction set; cpu/worker.c chooses among them at run time.
