@@ -19,12 +19,14 @@
 #define JUMP_COST 1.5
 #define PAUSE_COST 0.8
 #define LENGTH_COST 0.4
+#define TEMPO_COST 0.5 /* For starting at half or twice the guessed tempo. */
 #define TIED_COST 0.3
 #define LATER_COST 1e-6 /* Of two equal verses, the first is meant. */
 
 #define HALF_WRONG_CENTS 80.0
 #define FULL_NOTE_SECONDS 0.2 /* An extra note that is shorter costs less. */
 #define TEMPO_GAIN 0.25
+#define MOST_TRIED_WAYS 4e6
 
 /** The best way to a place in the table, with its latest pair. */
 typedef struct {
@@ -214,6 +216,28 @@ static double guess_tempo(const cqt_comparison *given) {
     return counts[0] > 0 && counts[1] > 0 ? exp(sums[0] / counts[0] - sums[1] / counts[1]) : 1;
 }
 
+/** Ties and missed notes can put that guess out by half, so a short piece tries others too. In a
+ *  long one the tempo has time to adapt. */
+static double choose_tempo(aligner *work, stretch whole, double guess) {
+    static const double octaves[] = {0, -0.5, 0.5, -1, 1};
+    double best = guess, least_cost = INFINITY;
+    for (size_t i = 0; i < sizeof octaves / sizeof *octaves &&
+                       (double)whole.end * (double)whole.to_index < MOST_TRIED_WAYS;
+         i++) {
+        whole.start.tempo = guess * exp2(octaves[i]);
+        start_row(work, &whole);
+        for (size_t target = 0; target < whole.end; target++) {
+            advance(work, target, 0, whole.to_index / LAYERS);
+        }
+        const double cost =
+            least(work->row[whole.to_index].cost, work->row[whole.to_index ^ 1].cost) +
+            TEMPO_COST * fabs(octaves[i]);
+        best = cost < least_cost ? whole.start.tempo : best;
+        least_cost = least(cost, least_cost);
+    }
+    return best;
+}
+
 static double cents_in_octave(double hz) {
     return cqt_folded_cents(hz, CQT_STANDARD_A4_HZ);
 }
@@ -231,10 +255,10 @@ bool align_notes(const cqt_comparison *comparison, size_t *matches, cqt_error *e
             cents[i] =
                 cents_in_octave(i < targets ? work.targets[i].hz : work.sung[i - targets].hz);
         }
-        way start = no_way;
-        start.cost = 0;
-        start.tempo = guess_tempo(comparison);
-        solve(&work, &(stretch){0, targets, UNPAIRED, width - 1, true, start});
+        stretch whole = {0, targets, UNPAIRED, width - 1, true, no_way};
+        whole.start.cost = 0;
+        whole.start.tempo = choose_tempo(&work, whole, guess_tempo(comparison));
+        solve(&work, &whole);
     }
     const bool done = rows && cents;
     free(rows);

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <tonefall/measure.h>
 
-enum { GROWTH_ROUNDS = 8, OUTLIER_CENTS = 550 };
+enum { GROWTH_ROUNDS = 6, OUTLIER_CENTS = 550 };
 
 /* The most that a scoop and a release can take of a note. */
 #define SCOOP_SHARE 0.35
@@ -16,6 +16,9 @@ enum { GROWTH_ROUNDS = 8, OUTLIER_CENTS = 550 };
 
 #define HELD_DEVIATIONS 2.5
 #define HELD_CENTS 1.5
+#define VIBRATO_LEEWAY 0.08 /* Of its extent. */
+#define DEPARTURE_SECONDS 0.08
+#define RETURN_SECONDS 0.025
 #define STRAIGHT_SECONDS 0.06
 
 /* Real vibrato keeps its rate and phase for about this long, so longer notes are fitted in parts.
@@ -55,28 +58,40 @@ static bool follows(cents_curve curve, const note_fit *fit, size_t step) {
     return fabs(fit_residual(curve, fit, step)) <= limit;
 }
 
+/** How many steps beyond `edge`, of the `room` that lie in this direction, follow the model. Brief
+ *  departures are passed over, and more is allowed in vibrato, whose rate is not yet exact. */
+static size_t steps_that_follow(cents_curve curve, note_fit fit, size_t edge, int direction,
+                                size_t room, bool strictly) {
+    const double leeway = VIBRATO_LEEWAY * hypot(fit.cosine_cents, fit.sine_cents);
+    fit.variance += strictly ? 0 : leeway * leeway;
+    size_t reach = 0, run = 0;
+    for (size_t i = 1; i <= room && i - run <= reach + steps_in(curve, DEPARTURE_SECONDS); i++) {
+        run = follows(curve, &fit, direction > 0 ? edge + i : edge - i) ? run + 1 : 0;
+        reach = run == i || run > steps_in(curve, RETURN_SECONDS) ? i : reach;
+    }
+    return reach;
+}
+
 static step_range find_held(cents_curve curve, size_t count) {
     const double seconds = (double)count * curve.step_seconds;
-    step_range held = {steps_in(curve, fmin(SCOOP_SECONDS, SCOOP_SHARE * seconds)),
-                       count - steps_in(curve, fmin(RELEASE_SECONDS, RELEASE_SHARE * seconds))};
-    if (isnan(fit_line(curve, held).centre_cents)) {
+    const step_range core = {steps_in(curve, fmin(SCOOP_SECONDS, SCOOP_SHARE * seconds)),
+                             count -
+                                 steps_in(curve, fmin(RELEASE_SECONDS, RELEASE_SHARE * seconds))};
+    if (isnan(fit_line(curve, core).centre_cents)) {
         return (step_range){0, count};
     }
+    step_range held = core;
     for (int round = 0; round < GROWTH_ROUNDS; round++) {
-        const step_range before = held, opening = first_window(curve, held);
-        const note_fit head = fit_vibrato(curve, opening, 0.85, 0.8);
-        const note_fit tail = opening.end == held.end
-                                  ? head
-                                  : fit_vibrato(curve, last_window(curve, held), 0.85, 0.8);
-        while (held.first > 0 && follows(curve, &head, held.first - 1)) {
-            held.first--;
-        }
-        while (held.end < count && follows(curve, &tail, held.end)) {
-            held.end++;
-        }
-        if (held.first == before.first && held.end == before.end) {
-            break;
-        }
+        const bool strictly = round >= GROWTH_ROUNDS / 2;
+        const step_range opening = first_window(curve, held);
+        const note_fit head = fit_vibrato(curve, opening, 0.85, VIBRATO_SHARE);
+        const note_fit tail = opening.end == held.end ? head
+                                                      : fit_vibrato(curve, last_window(curve, held),
+                                                                    0.85, VIBRATO_SHARE);
+        held.first =
+            core.first - steps_that_follow(curve, head, core.first, -1, core.first, strictly);
+        held.end =
+            core.end + steps_that_follow(curve, tail, core.end - 1, 1, count - core.end, strictly);
     }
     return held;
 }
