@@ -1,7 +1,8 @@
 #include "app/formats/midi_reader.h"
 
+#include "app/formats/input.h"
+#include "app/formats/lenient_text.h"
 #include "app/formats/midi_filter.h"
-#include "app/formats/text_file.h"
 #include "app/platform/output.h"
 
 #include <math.h>
@@ -313,8 +314,8 @@ song *song_parse(const uint8_t *bytes, size_t size, cqt_error *error) {
 
 song *song_read(const char *path, cqt_error *error) {
     size_t size;
-    uint8_t *bytes = small_file_read(path, SONG_MAX_BYTES, &size, error);
-    song *music = bytes ? song_parse(bytes, size, error) : NULL;
+    char *bytes = input_read_all(path, SONG_MAX_MEGABYTES, &size, error);
+    song *music = bytes ? song_parse((const uint8_t *)bytes, size, error) : NULL;
     free(bytes);
     return music;
 }

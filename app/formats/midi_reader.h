@@ -3,7 +3,7 @@
 
 #include <tonefall.h>
 
-enum { SONG_MAX_BYTES = 4 << 20, SONG_MAX_HOURS = 24, SONG_TEXT_BYTES = 128 };
+enum { SONG_MAX_MEGABYTES = 4, SONG_MAX_HOURS = 24, SONG_TEXT_BYTES = 128 };
 
 typedef struct {
     double start_seconds, end_seconds;

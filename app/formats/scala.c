@@ -1,6 +1,7 @@
 #include "app/formats/scala.h"
 
-#include "app/formats/text_file.h"
+#include "app/formats/input.h"
+#include "app/formats/lenient_text.h"
 #include "app/platform/text.h"
 
 #include <glib.h>
@@ -161,8 +162,8 @@ cqt_temperament *temperament_open(const char *name_or_path, int tonic, cqt_error
     }
     cqt_error cause;
     size_t size;
-    uint8_t *bytes = small_file_read(name_or_path, SCALA_MAX_BYTES, &size, &cause);
-    char *text = bytes ? text_decode((char *)bytes, size) : NULL;
+    char *bytes = input_read_all(name_or_path, SCALA_MAX_MEGABYTES, &size, &cause);
+    char *text = bytes ? text_decode(bytes, size) : NULL;
     free(bytes);
     cqt_temperament *scale = text ? scala_parse(text, tonic, &cause) : NULL;
     g_free(text);

@@ -3,7 +3,7 @@
 
 #include <tonefall/temperament.h>
 
-enum { SCALA_MAX_BYTES = 16 << 20 };
+enum { SCALA_MAX_MEGABYTES = 16 };
 
 /** What --temperament and --tonic ask for: one of cqt_temperament_names in any letter case, or
  *  else the path of a Scala file. Empty is equal temperament. Errors name the file. */

@@ -1,5 +1,5 @@
+#include "app/formats/lenient_text.h"
 #include "app/formats/scala.h"
-#include "app/formats/text_file.h"
 #include "tests/unit/fuzz.h"
 #include "tests/unit/support.h"
 
