@@ -7,15 +7,14 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-float *read_recording(const char *name, size_t count, unsigned *sample_rate) {
+float *read_recording(const char *name, size_t count, unsigned sample_rate) {
     char path[4096];
     snprintf(path, sizeof path, "%s/../shared/audio/%s", TONEFALL_SOURCE_DIR, name);
     if (access(path, R_OK) != 0) {
         skip();
     }
-    decoder *dec = decoder_open(path, &(decoder_options){0}, NULL);
+    decoder *dec = decoder_open(path, &(decoder_options){.sample_rate = sample_rate}, NULL);
     assert_non_null(dec);
-    *sample_rate = decoder_format(dec).sample_rate;
     float *samples = calloc(count, sizeof *samples);
     decoded_audio piece;
     for (size_t done = 0; done < count && decoder_read(dec, &piece, NULL) && piece.count > 0;) {

@@ -3,6 +3,6 @@
 
 #include <stddef.h>
 
-/** The first `count` samples of a recording, mixed to mono, and then zeros. Free it. The test is
- *  skipped if the recording is absent. */
-float *read_recording(const char *name, size_t count, unsigned *sample_rate);
+/** The first `count` samples of a recording, mixed to mono at this rate, and then zeros. Free it.
+ * The test is skipped if the recording is absent. */
+float *read_recording(const char *name, size_t count, unsigned sample_rate);

@@ -113,8 +113,8 @@ static void real_music_comes_back(void **state) {
                                         "recordings/brahms-hungarian-dance-5-strings.ogg"};
     enum { COUNT = 1 << 17 };
     for (unsigned i = 0; i < 2; i++) {
-        unsigned rate;
-        float *music = read_recording(names[i], COUNT, &rate);
+        const unsigned rate = 44100;
+        float *music = read_recording(names[i], COUNT, rate);
         const cqt_params params = {rate, .bins_per_octave = i ? 48 : 12};
         assert_true(round_trip_db(*state, params, music, COUNT) > 70);
     }

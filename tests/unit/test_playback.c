@@ -1,6 +1,7 @@
 /* What playback sends to the device, and where it says the playhead is; and the demo signal. */
 #include "app/sound/capture/demo.h"
-#include "app/sound/playback/playback_reader.h"
+#include "app/sound/playback/music_writer.h"
+#include "app/sound/playback/tone_writer.h"
 #include "app/sound/playback/transport.h"
 #include "tests/unit/support.h"
 
@@ -36,6 +37,11 @@ static take *sines(audio_format format, const double *hz, bool framed) {
     return audio;
 }
 
+static play_course course_of(take *audio, play_range range, double from, double speed) {
+    return (play_course){
+        .pass = 1, .audio = audio, .range = range, .from_seconds = from, .how.speed = speed};
+}
+
 /** At least the first `seconds` that a course plays, at RATE. Free it. */
 static float *listen(play_course course, double seconds) {
     const size_t blocks = (size_t)(seconds * RATE) / BLOCK_SAMPLES + 1;
@@ -64,7 +70,7 @@ static double amplitude(const float *stereo, int channel, double hz, double from
 static void the_take_is_played_sample_for_sample(void **state) {
     (void)state;
     take *audio = sines((audio_format){RATE, 2}, (double[]){440, 1000}, false);
-    float *heard = listen((play_course){1, audio, WHOLE, 0, 1}, 1.1), kept[RATE];
+    float *heard = listen(course_of(audio, WHOLE, 0, 1), 1.1), kept[RATE];
     assert_true(take_read(audio, 0, RATE / 2, kept, NULL));
     assert_memory_equal(heard, kept, sizeof kept);
     assert_near(amplitude(heard, LEFT, 440, 1, 1.1), 0, 0);
@@ -77,7 +83,7 @@ static void any_rate_plays_at_its_pitch_and_mono_on_both_sides(void **state) {
     static const unsigned rates[] = {100, 8000, 44100, 768000};
     for (size_t i = 0; i < sizeof rates / sizeof *rates; i++) {
         take *audio = sines((audio_format){rates[i], 1}, (double[]){20}, true);
-        float *heard = listen((play_course){1, audio, WHOLE, 0, 1}, 2);
+        float *heard = listen(course_of(audio, WHOLE, 0, 1), 2);
         assert_near(amplitude(heard, LEFT, 20, 1.2, 1.8), 0.5, 0.01);
         assert_near(amplitude(heard, RIGHT, 20, 1.2, 1.8), 0.5, 0.01);
         free(heard);
@@ -94,7 +100,7 @@ static void every_channel_of_many_is_heard(void **state) {
     static const unsigned counts[] = {3, 4, 5, 6, 7, 8, 9, 24, AUDIO_MAX_CHANNELS};
     for (size_t i = 0; i < sizeof counts / sizeof *counts; i++) {
         take *audio = sines((audio_format){16000, counts[i]}, hz, false);
-        float *heard = listen((play_course){1, audio, WHOLE, 0, 1}, 0.2);
+        float *heard = listen(course_of(audio, WHOLE, 0, 1), 0.2);
         for (size_t c = 0; c < counts[i]; c++) {
             assert_true(amplitude(heard, LEFT, hz[c], 0.1, 0.2) +
                             amplitude(heard, RIGHT, hz[c], 0.1, 0.2) >
@@ -111,7 +117,7 @@ static void a_loop_keeps_its_length_and_does_not_click(void **state) {
     enum { LOOP_SAMPLES = 4860 }; /* 20.25 periods, so its ends do not meet. */
     take *audio = sines((audio_format){RATE, 1}, (double[]){200}, false);
     const play_range loop = {0.5, 0.5 + (double)LOOP_SAMPLES / RATE, true};
-    float *heard = listen((play_course){1, audio, loop, 0.5, 1}, 1);
+    float *heard = listen(course_of(audio, loop, 0.5, 1), 1);
     for (size_t i = RATE / 2; i < RATE; i++) {
         assert_near(heard[2 * i], heard[2 * (i - LOOP_SAMPLES)], 0);
         assert_near(heard[2 * i], heard[2 * (i - 1)], 0.02);
@@ -121,31 +127,175 @@ static void a_loop_keeps_its_length_and_does_not_click(void **state) {
     take_destroy(audio);
 }
 
-static void slow_playback_keeps_pitch_level_and_time(void **state) {
+/** The time at the middle of the left channel's energy. */
+static double centre_seconds(const float *stereo, double from, double to) {
+    double energy = 0, moment = 0;
+    for (size_t i = (size_t)(from * RATE); i < (size_t)(to * RATE); i++) {
+        energy += stereo[2 * i] * stereo[2 * i];
+        moment += stereo[2 * i] * stereo[2 * i] * (double)i / RATE;
+    }
+    return moment / energy;
+}
+
+static void any_speed_and_shift_keep_level_and_the_playhead_on_the_sound(void **state) {
     (void)state;
     take *audio = sines((audio_format){44100, 2}, (double[]){440, 660}, true);
-    static const double speeds[] = {0.75, 0.5};
-    for (size_t s = 0; s < 2; s++) {
-        const double speed = speeds[s], middle = 0.7 / speed, end = 1.4 / speed;
-        float *heard = listen((play_course){1, audio, WHOLE, 0.8, speed}, end);
-        assert_near(amplitude(heard, LEFT, 440, middle - 0.4, middle + 0.4), 0.5, 0.03);
-        assert_near(amplitude(heard, RIGHT, 660, middle - 0.4, middle + 0.4), 0.5, 0.03);
-        double energy = 0, moment = 0;
-        for (size_t i = 0; i < (size_t)(end * RATE); i++) {
-            energy += heard[2 * i] * heard[2 * i];
-            moment += heard[2 * i] * heard[2 * i] * (double)i / RATE;
-        }
-        assert_near(moment / energy * speed, 0.7, 0.015);
+    static const hearing cases[] = {
+        {.speed = 0.75},
+        {.speed = 0.2},
+        {.speed = 2},
+        {.speed = 1, .shift_semitones = 24},
+        {.speed = 0.6, .shift_semitones = -24},
+        {.speed = 0.5, .tape = true},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        const double speed = cases[i].speed, middle = 0.7 / speed, end = 1.4 / speed;
+        const double ratio = hearing_pitch_ratio(&cases[i]);
+        play_course course = course_of(audio, WHOLE, 0.8, speed);
+        course.how = cases[i];
+        float *heard = listen(course, end);
+        const double from = middle - 0.2, to = middle + 0.2;
+        assert_near(amplitude(heard, LEFT, 440 * ratio, from, to), 0.5, 0.02);
+        assert_near(amplitude(heard, RIGHT, 660 * ratio, from, to), 0.5, 0.02);
+        assert_near(centre_seconds(heard, 0, end) * speed, 0.7, 0.008);
         free(heard);
     }
     take_destroy(audio);
 }
 
+static void notes_and_clicks_follow_speed_shift_loop_and_count_in(void **state) {
+    (void)state;
+    take *audio = sines((audio_format){8000, 1}, (double[]){1000}, true);
+    play_course course = course_of(audio, (play_range){1, 1.5, true}, 1, 0.5);
+    course.how.shift_semitones = 12;
+    course.take_muted = true;
+    course.count_in = (play_count_in){2, 0.128};
+    const timed_event notes[] = {{1.1, 1.2, 220, 220, 0, 0, NULL}, {1.6, 2, 300, 300, 0, 0, NULL}};
+    course.parts[PART_NOTES] = (player_part){event_list_of(notes, 2, NULL), SYNTH_ORGAN, 1};
+    const timed_event beat = {.start_seconds = 1.4, .end_seconds = 1.4};
+    course.parts[PART_METRONOME] = (player_part){event_list_of(&beat, 1, NULL), SYNTH_CLICK, 1};
+    float *heard = listen(course, 2.6);
+    assert_near(centre_seconds(heard, 0, 0.2), 0.006, 0.003);
+    assert_near(centre_seconds(heard, 0.2, 0.6), 0.262, 0.003);
+    for (int round = 0; round < 2; round++) {
+        const double start = 0.512 + round;
+        assert_near(amplitude(heard, LEFT, 440, start + 0.24, start + 0.38), 0.16, 0.005);
+        assert_near(centre_seconds(heard, start, start + 0.7), start + 0.32, 0.01);
+        assert_near(centre_seconds(heard, start + 0.7, start + 1), start + 0.806, 0.003);
+        assert_near(amplitude(heard, LEFT, 2000, start, start + 0.2), 0, 1e-6);
+    }
+    free(heard);
+    course_release(&course);
+}
+
+/** Plays `blocks` through the device's callback, with the writers served before each. */
+static void play_blocks(output_queue *queue, music_writer *music, tone_writer *tone,
+                        const tone_set *tones, const play_course *course, size_t blocks,
+                        float *stereo) {
+    for (size_t b = 0; b < blocks; b++) {
+        for (bool more = music; more;) {
+            assert_true(music_writer_serve(music, course, RATE, &more, NULL));
+        }
+        assert_true(!tone || tone_writer_serve(tone, tones, course, 1, RATE, NULL));
+        output_queue_send(queue, (callback_facts){.format = {RATE, 2}}, stereo + b * BLOCK_FLOATS);
+    }
+}
+
+/** Fails on a step larger than the test's sines take. */
+static void assert_no_click(const float *stereo, size_t blocks) {
+    for (size_t i = 2; i < blocks * BLOCK_FLOATS; i++) {
+        assert_near(stereo[i], stereo[i - 2], 0.02);
+    }
+}
+
+enum { STAGE_BLOCKS = 25, STAGE_FLOATS = STAGE_BLOCKS * BLOCK_FLOATS };
+static const double STAGE_SECONDS = (double)STAGE_BLOCKS * BLOCK_SAMPLES / RATE;
+
+static void a_change_replaces_queued_sound_at_once_with_no_click_or_gap(void **state) {
+    (void)state;
+    output_queue queue = {0};
+    assert_true(output_queue_init(&queue));
+    music_writer music = {.writer.track = &queue.music};
+    take *audio = sines((audio_format){RATE, 2}, (double[]){100, 200}, false);
+    play_course course = course_of(audio, WHOLE, 0, 1);
+    float *heard = malloc(sizeof(float[3 * STAGE_FLOATS]));
+    play_blocks(&queue, &music, NULL, NULL, &course, STAGE_BLOCKS, heard);
+    course.how.lists[HEARING_REMOVE] =
+        event_list_of(&(timed_event){0, 9, 150, 900, 0, 0, NULL}, 1, NULL);
+    course.revision++;
+    play_blocks(&queue, &music, NULL, NULL, &course, STAGE_BLOCKS, heard + STAGE_FLOATS);
+    course.how.speed = 0.3;
+    course.revision++;
+    play_blocks(&queue, &music, NULL, NULL, &course, STAGE_BLOCKS, heard + 2 * STAGE_FLOATS);
+
+    assert_no_click(heard, 3 * STAGE_BLOCKS);
+    assert_near(amplitude(heard, RIGHT, 200, STAGE_SECONDS - 0.04, STAGE_SECONDS), 0.5, 0.01);
+    assert_near(amplitude(heard, RIGHT, 200, STAGE_SECONDS + 0.011, STAGE_SECONDS + 0.05), 0, 1e-3);
+    for (size_t i = STAGE_FLOATS - BLOCK_FLOATS; i < 2 * STAGE_FLOATS; i += 2) {
+        assert_near(heard[i], 0.5 * sin(M_PI * 100 * (double)i / RATE), 1e-3);
+    }
+    assert_near(amplitude(heard, LEFT, 100, 2 * STAGE_SECONDS + 0.011, 2 * STAGE_SECONDS + 0.05),
+                0.5, 0.1);
+    free(heard);
+    music_writer_clear(&music);
+    course_release(&course);
+    output_queue_destroy(&queue);
+}
+
+static void a_drone_and_a_sustained_moment_hold_until_they_are_ended(void **state) {
+    (void)state;
+    output_queue queue = {0};
+    assert_true(output_queue_init(&queue));
+    tone_writer tone = {.writer.track = &queue.tone};
+    play_course course =
+        course_of(sines((audio_format){44100, 2}, (double[]){61.7, 93}, true), WHOLE, 0, 1);
+    course.how.shift_semitones = 12;
+    tone_set tones = {.revision = 1, .sustaining = true, .sustained_seconds = 1.5};
+    float *heard = malloc(sizeof(float[10 * STAGE_FLOATS]));
+    play_blocks(&queue, NULL, &tone, &tones, &course, 8 * STAGE_BLOCKS, heard);
+    tones = (tone_set){.revision = 2, .drone_hz = {50}, .drone_count = 1};
+    play_blocks(&queue, NULL, &tone, &tones, &course, STAGE_BLOCKS, heard + 8 * STAGE_FLOATS);
+    tones = (tone_set){.revision = 3};
+    play_blocks(&queue, NULL, &tone, &tones, &course, STAGE_BLOCKS, heard + 9 * STAGE_FLOATS);
+
+    assert_no_click(heard, 10 * STAGE_BLOCKS);
+    assert_near(amplitude(heard, LEFT, 123.4, 0, 2), 0.5, 0.02);
+    assert_near(amplitude(heard, RIGHT, 186, 0, 2), 0.5, 0.02);
+    assert_near(amplitude(heard, RIGHT, 123.4, 0, 2), 0, 0.001);
+    assert_near(amplitude(heard, LEFT, 100, 8.1 * STAGE_SECONDS, 9 * STAGE_SECONDS), 0.14, 0.005);
+    assert_near(amplitude(heard, LEFT, 100, 9.1 * STAGE_SECONDS, 10 * STAGE_SECONDS), 0, 0);
+    free(heard);
+    tone_writer_clear(&tone);
+    course_release(&course);
+    output_queue_destroy(&queue);
+}
+
+static void the_metronome_keeps_its_beat_through_other_changes(void **state) {
+    (void)state;
+    output_queue queue = {0};
+    assert_true(output_queue_init(&queue));
+    tone_writer tone = {.writer.track = &queue.tone};
+    const play_course course = course_of(NULL, WHOLE, 0, 1);
+    float *heard = malloc(sizeof(float[4 * STAGE_FLOATS]));
+    for (size_t stage = 0; stage < 4; stage++) {
+        const tone_set tones = {.revision = stage + 1, .beats_per_minute = 200, .beats_per_bar = 3};
+        play_blocks(&queue, NULL, &tone, &tones, &course, STAGE_BLOCKS,
+                    heard + stage * STAGE_FLOATS);
+    }
+    for (int beat = 0; beat < 4; beat++) {
+        const double start = 0.05 + 0.3 * beat;
+        assert_near(centre_seconds(heard, start - 0.04, start + 0.1), start + 0.006, 0.001);
+        assert_int_equal(amplitude(heard, LEFT, 1760, start, start + 0.02) > 0.1, beat % 3 == 0);
+    }
+    free(heard);
+    output_queue_destroy(&queue);
+}
+
 static void playback_waits_for_a_growing_take(void **state) {
     (void)state;
     take *audio = take_create((audio_format){RATE, 1}, 0, NULL);
-    playback_reader *run =
-        playback_reader_create(&(play_course){1, audio, WHOLE, 0, 1}, RATE, NULL);
+    const play_course course = course_of(audio, WHOLE, 0, 1);
+    playback_reader *run = playback_reader_create(&course, RATE, NULL);
     output_block block;
     size_t played = 0;
     for (size_t seconds = 1; seconds <= 2; seconds++) {
@@ -162,7 +312,7 @@ static void playback_waits_for_a_growing_take(void **state) {
 
 static transport *start_playing(transport_pace pace, double now) {
     transport *deck = calloc(1, sizeof *deck);
-    *deck = (transport){.course.speed = 1, .pace = pace};
+    *deck = (transport){.course.how.speed = 1, .set_speed = 1, .pace = pace};
     transport_set_take(deck, sines((audio_format){8000, 1}, (double[]){440}, true), now);
     transport_set_playing(deck, true, now);
     return deck;
@@ -177,7 +327,7 @@ static void with_no_device_the_playhead_follows_the_clock(void **state) {
     (void)state;
     transport *deck = start_playing(PACE_CLOCK, 100);
     assert_near(transport_playhead(deck, 100.5), 0.5, 1e-9);
-    transport_set_speed(deck, 0.5, 101);
+    transport_set_hearing(deck, &(hearing){.speed = 0.5}, 101);
     assert_near(transport_playhead(deck, 102), 1.5, 1e-9);
     transport_set_playing(deck, false, 102);
     assert_near(transport_playhead(deck, 110), 1.5, 1e-9);
@@ -194,6 +344,29 @@ static void with_no_device_the_playhead_follows_the_clock(void **state) {
     assert_near(transport_playhead(deck, 121), 3, 0);
     transport_set_playing(deck, true, 130);
     assert_near(transport_playhead(deck, 131), 0.5, 1e-9);
+    destroy_deck(deck);
+}
+
+static void a_loop_waits_for_its_count_in_and_speeds_up_each_round(void **state) {
+    (void)state;
+    transport *deck = start_playing(PACE_CLOCK, 100);
+    transport_set_hearing(deck, &(hearing){.speed = 0.5}, 100);
+    transport_set_speed_step(deck, 0.3, 100);
+    transport_set_range(deck, (play_range){1, 2, true}, 100);
+    transport_count_in(deck, (play_count_in){2, 0.25}, 100);
+    double speeds[8];
+    for (int tick = 0; tick < 800; tick++) {
+        const double now = 100 + tick / 100.0;
+        transport_advance(deck, now);
+        speeds[tick / 100] = deck->course.how.speed;
+        assert_true(tick > 250 ||
+                    fabs(transport_playhead(deck, now) - 1 - fmax(0, now - 101) / 2) < 1e-9);
+    }
+    assert_near(speeds[2], 0.5, 0);
+    assert_near(speeds[3], 0.8, 1e-9);
+    assert_near(speeds[7], 1, 0);
+    transport_set_speed_step(deck, 0, 108);
+    assert_near(deck->course.how.speed, 0.5, 0);
     destroy_deck(deck);
 }
 
@@ -243,7 +416,12 @@ int main(void) {
         cmocka_unit_test(any_rate_plays_at_its_pitch_and_mono_on_both_sides),
         cmocka_unit_test(every_channel_of_many_is_heard),
         cmocka_unit_test(a_loop_keeps_its_length_and_does_not_click),
-        cmocka_unit_test(slow_playback_keeps_pitch_level_and_time),
+        cmocka_unit_test(any_speed_and_shift_keep_level_and_the_playhead_on_the_sound),
+        cmocka_unit_test(notes_and_clicks_follow_speed_shift_loop_and_count_in),
+        cmocka_unit_test(a_change_replaces_queued_sound_at_once_with_no_click_or_gap),
+        cmocka_unit_test(a_drone_and_a_sustained_moment_hold_until_they_are_ended),
+        cmocka_unit_test(a_loop_waits_for_its_count_in_and_speeds_up_each_round),
+        cmocka_unit_test(the_metronome_keeps_its_beat_through_other_changes),
         cmocka_unit_test(playback_waits_for_a_growing_take),
         cmocka_unit_test(with_no_device_the_playhead_follows_the_clock),
         cmocka_unit_test(with_a_device_the_playhead_is_what_is_heard),

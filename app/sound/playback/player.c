@@ -2,8 +2,8 @@
 
 #include "app/platform/clock.h"
 #include "app/sound/device/ports.h"
-#include "app/sound/playback/playback_reader.h"
-#include "app/sound/playback/synth.h"
+#include "app/sound/playback/music_writer.h"
+#include "app/sound/playback/tone_writer.h"
 #include "app/sound/playback/transport.h"
 
 #include <math.h>
@@ -14,108 +14,51 @@
 static const double LINGER_SECONDS = 2;
 static const double IDLE_SECONDS = 3600;
 
-static const synth_timbre KEY_TIMBRE = {
-    .partials = {1, 0.35, 0.15, 0.08, 0.04},
-    .attack_seconds = 0.005,
-    .decay_seconds = 0.9,
-    .dulling_seconds = 1.2,
-    .release_seconds = 0.4,
-};
-static const synth_note KEY_NOTE = {.timbre = &KEY_TIMBRE, .seconds = 0.9, .gain = 0.25};
-
-typedef struct {
-    uint64_t pass;
-    double hz, struck_seconds;
-} strike;
-
 struct player {
-    device_link *line;
-    output_queue *wire;
+    device_link *link;
+    output_queue *queue;
     pthread_t thread;
     atomic_bool quitting;
 
-    pthread_mutex_t reading; /* Held while the thread may read the take. Taken before `lock`. */
     pthread_mutex_t lock;
     transport deck;
-    strike key;
+    play_course held; /* The transport's course when it was last unlocked, retained. */
+    tone_set tones;
 
     /* The thread's own. */
     double busy_until_seconds;
     uint64_t attempt; /* Of the stream that paces the transport. */
-    playback_reader *music;
-    uint64_t music_pass, tone_pass;
-    size_t music_blocks, tone_blocks; /* Queued in those passes. */
+    music_writer music;
+    tone_writer tone;
 };
 
 /** Locks the transport and tells it what the device has played. Returns the time. */
 static double lock_deck(player *output) {
     pthread_mutex_lock(&output->lock);
-    for (const play_mark *mark; (mark = ring_peek(output->wire->marks));) {
+    for (const play_mark *mark; (mark = ring_peek(output->queue->marks));) {
         /* A server that thaws can still play a block or two of a pass that was given up. */
         if (output->deck.pace == PACE_DEVICE) {
             history_add(&output->deck.history, *mark);
         }
-        ring_release(output->wire->marks);
+        ring_release(output->queue->marks);
     }
     return clock_seconds();
 }
 
-/** Unlocks it, and if it has begun a pass, cuts the old one short at once. */
+/** Unlocks it. If it has begun a pass, the old one is cut short at once. */
 static void unlock_deck(player *output) {
-    const uint64_t pass = output->deck.course.pass;
-    if (atomic_exchange(&output->wire->music.pass, pass) != pass) {
-        wakeup_signal(&output->line->news);
+    const play_course *course = &output->deck.course, old = output->held;
+    const bool changed = course->pass != old.pass || course->revision != old.revision;
+    if (changed) {
+        course_retain(course);
+        output->held = *course;
+        atomic_store(&output->queue->music.pass, course->pass);
+        wakeup_signal(&output->link->news);
     }
     pthread_mutex_unlock(&output->lock);
-}
-
-/** A block to fill, unless the track is far enough ahead with `queued` blocks of this pass. */
-static output_block *claim_block(output_track *track, size_t queued) {
-    const bool ahead =
-        queued >= TRACK_LEAD_BLOCKS && ring_count(track->blocks) >= TRACK_LEAD_BLOCKS;
-    return ahead ? NULL : ring_claim(track->blocks);
-}
-
-static void queue_tone(player *output, strike key, unsigned sample_rate) {
-    if (key.pass != output->tone_pass) {
-        output->tone_pass = key.pass;
-        output->tone_blocks = 0;
+    if (changed) {
+        course_release(&old);
     }
-    synth_note note = KEY_NOTE;
-    note.hz = key.hz;
-    const double samples = synth_end_seconds(&note) * sample_rate;
-    output_block *block;
-    while ((double)(output->tone_blocks * BLOCK_SAMPLES) < samples &&
-           (block = claim_block(&output->wire->tone, output->tone_blocks))) {
-        *block = (output_block){.mark.pass = key.pass};
-        synth_add(&note, sample_rate, (int64_t)output->tone_blocks++ * BLOCK_SAMPLES, BLOCK_SAMPLES,
-                  block->stereo);
-        ring_publish(output->wire->tone.blocks);
-    }
-}
-
-static bool queue_music(player *output, const play_course *course, unsigned sample_rate,
-                        cqt_error *error) {
-    if (!output->music || course->pass != output->music_pass) {
-        playback_reader_destroy(output->music);
-        output->music_pass = course->pass;
-        output->music_blocks = 0;
-        if (!(output->music = playback_reader_create(course, sample_rate, error))) {
-            return false;
-        }
-    }
-    output_track *track = &output->wire->music;
-    output_block *block;
-    while (atomic_load(&track->pass) == course->pass &&
-           (block = claim_block(track, output->music_blocks))) {
-        const playback_reader_result result = playback_reader_fill(output->music, block, error);
-        if (result != READER_FILLED) {
-            return result == READER_STARVED;
-        }
-        ring_publish(track->blocks);
-        output->music_blocks++;
-    }
-    return true;
 }
 
 static transport_pace pace_for(const sound_status *device) {
@@ -130,14 +73,14 @@ static void hold_device(player *output, sound_state state, bool needed, double n
         output->busy_until_seconds = now + LINGER_SECONDS;
     }
     if (state == SOUND_CLOSED && needed) {
-        device_link_open(output->line, 0);
+        device_link_open(output->link, 0);
     } else if (state != SOUND_CLOSED && state != SOUND_FAILED && now > output->busy_until_seconds) {
-        device_link_close(output->line);
+        device_link_close(output->link);
     }
 }
 
-/** One round of the thread. */
-static void serve(player *output, const device_link_view *view) {
+/** One round of the thread. Returns whether there is more to do at once. */
+static bool serve(player *output, const device_link_view *view) {
     transport *deck = &output->deck;
     const double now = lock_deck(output);
     const transport_pace pace = pace_for(&view->status);
@@ -148,53 +91,61 @@ static void serve(player *output, const device_link_view *view) {
     transport_advance(deck, now);
     const bool playing = deck->playing;
     const play_course course = deck->course;
-    const strike key = output->key;
+    const tone_set tones = output->tones;
+    course_retain(&course);
     unlock_deck(output);
 
-    const bool ringing = key.hz > 0 && now < key.struck_seconds + synth_end_seconds(&KEY_NOTE);
+    const bool ringing = tone_set_sounds(&tones, now), audible = pace == PACE_DEVICE;
     hold_device(output, view->status.state, playing || ringing, now);
     cqt_error error;
-    if (pace == PACE_DEVICE && ringing) {
-        queue_tone(output, key, view->sample_rate);
+    bool more = false;
+    if (!playing || !audible) {
+        music_writer_clear(&output->music);
     }
-    if (pace == PACE_DEVICE && playing &&
-        !queue_music(output, &course, view->sample_rate, &error)) {
-        device_link_fail(output->line, &error);
+    if ((audible && ringing &&
+         !tone_writer_serve(&output->tone, &tones, &course, view->attempt, view->sample_rate,
+                            &error)) ||
+        (audible && playing &&
+         !music_writer_serve(&output->music, &course, view->sample_rate, &more, &error))) {
+        device_link_fail(output->link, &error);
     }
+    course_release(&course);
+    return more;
 }
 
 static void *run(void *context) {
     player *output = context;
     while (!atomic_load(&output->quitting)) {
-        device_link_watch(output->line);
-        const device_link_view view = device_link_look(output->line);
-        pthread_mutex_lock(&output->reading);
-        serve(output, &view);
-        pthread_mutex_unlock(&output->reading);
-        const bool idle = view.status.state == SOUND_CLOSED;
-        wakeup_wait(&output->line->news, idle ? IDLE_SECONDS : DEVICE_LINK_WATCH_SECONDS);
+        device_link_watch(output->link);
+        const device_link_view view = device_link_look(output->link);
+        if (!serve(output, &view)) {
+            const bool idle = view.status.state == SOUND_CLOSED;
+            wakeup_wait(&output->link->news, idle ? IDLE_SECONDS : DEVICE_LINK_WATCH_SECONDS);
+        }
     }
     return NULL;
 }
 
 static void free_player(player *output) {
-    device_link_close(output->line);
-    playback_reader_destroy(output->music);
+    device_link_close(output->link);
+    music_writer_clear(&output->music);
+    tone_writer_clear(&output->tone);
+    course_release(&output->held);
     pthread_mutex_destroy(&output->lock);
-    pthread_mutex_destroy(&output->reading);
     free(output);
 }
 
 player *player_create(sound_system *sound, const char *device, cqt_error *error) {
     player *output = calloc(1, sizeof *output);
     if (output) {
-        output->line = sound_system_link(sound, SOUND_OUTPUT);
-        output->wire = &sound_system_ports(sound)->output;
-        output->deck.course.speed = 1;
-        output->deck.course.pass = atomic_load(&output->wire->music.pass);
-        pthread_mutex_init(&output->reading, NULL);
+        output->link = sound_system_link(sound, SOUND_OUTPUT);
+        output->queue = &sound_system_ports(sound)->output;
+        output->music.writer.track = &output->queue->music;
+        output->tone.writer.track = &output->queue->tone;
+        output->deck.course.how.speed = output->deck.set_speed = 1;
+        output->deck.course.pass = atomic_load(&output->queue->music.pass);
         pthread_mutex_init(&output->lock, NULL);
-        device_link_choose(output->line, device, (channel_choice){0});
+        device_link_choose(output->link, device, (channel_choice){0});
         /* A name is tried at once, so that a wrong one is known before there is sound to miss. */
         hold_device(output, SOUND_CLOSED, device != NULL, clock_seconds());
         if (pthread_create(&output->thread, NULL, run, output) == 0) {
@@ -212,7 +163,7 @@ void player_destroy(player *output) {
     }
     player_pause(output);
     atomic_store(&output->quitting, true);
-    wakeup_signal(&output->line->news);
+    wakeup_signal(&output->link->news);
     pthread_join(output->thread, NULL);
     free_player(output);
 }
@@ -220,24 +171,28 @@ void player_destroy(player *output) {
 void player_set_take(player *output, take *audio) {
     transport_set_take(&output->deck, audio, lock_deck(output));
     unlock_deck(output);
-    /* A round that began before this may still be reading, but stops at its next block. */
-    pthread_mutex_lock(&output->reading);
-    pthread_mutex_unlock(&output->reading);
 }
 
 void player_replace_take(player *output, take *audio) {
     transport_replace_take(&output->deck, audio, lock_deck(output));
     unlock_deck(output);
-    pthread_mutex_lock(&output->reading);
-    pthread_mutex_unlock(&output->reading);
 }
 
 void player_use_output(player *output, const char *device) {
-    device_link_switch(output->line, device);
+    device_link_switch(output->link, device);
 }
 
 void player_play(player *output) {
     transport_set_playing(&output->deck, true, lock_deck(output));
+    unlock_deck(output);
+}
+
+void player_play_after(player *output, play_count_in count_in) {
+    const double now = lock_deck(output);
+    if (!output->deck.playing) {
+        transport_set_playing(&output->deck, true, now);
+        transport_count_in(&output->deck, count_in, now);
+    }
     unlock_deck(output);
 }
 
@@ -251,8 +206,41 @@ void player_seek(player *output, double seconds) {
     unlock_deck(output);
 }
 
+void player_set_hearing(player *output, const hearing *how) {
+    transport_set_hearing(&output->deck, how, lock_deck(output));
+    unlock_deck(output);
+}
+
 void player_set_speed(player *output, double speed) {
-    transport_set_speed(&output->deck, speed, lock_deck(output));
+    const double now = lock_deck(output);
+    hearing how = output->deck.course.how;
+    how.speed = speed;
+    transport_set_hearing(&output->deck, &how, now);
+    unlock_deck(output);
+}
+
+void player_set_speed_step(player *output, double step) {
+    transport_set_speed_step(&output->deck, step, lock_deck(output));
+    unlock_deck(output);
+}
+
+void player_set_part(player *output, player_part_id id, player_part part) {
+    const double now = lock_deck(output);
+    player_part *old = &output->deck.course.parts[id];
+    if (part.notes != old->notes ||
+        (part.notes && (part.sound != old->sound || part.gain != old->gain))) {
+        *old = part;
+        transport_revise(&output->deck, now);
+    }
+    unlock_deck(output);
+}
+
+void player_mute_take(player *output, bool muted) {
+    const double now = lock_deck(output);
+    if (muted != output->deck.course.take_muted) {
+        output->deck.course.take_muted = muted;
+        transport_revise(&output->deck, now);
+    }
     unlock_deck(output);
 }
 
@@ -261,18 +249,65 @@ void player_set_range(player *output, play_range range) {
     unlock_deck(output);
 }
 
+static void revise_tones(player *output, double now) {
+    output->tones.revision++;
+    output->tones.changed_seconds = now;
+    wakeup_signal(&output->link->news);
+}
+
 void player_strike(player *output, double hz) {
-    pthread_mutex_lock(&output->lock);
-    output->key = (strike){atomic_fetch_add(&output->wire->tone.pass, 1) + 1, hz, clock_seconds()};
-    pthread_mutex_unlock(&output->lock);
-    wakeup_signal(&output->line->news);
+    revise_tones(output, lock_deck(output));
+    output->tones.key_hz = hz;
+    output->tones.strikes++;
+    unlock_deck(output);
+}
+
+void player_set_drone(player *output, const double *hz, size_t count) {
+    const double now = lock_deck(output);
+    tone_set *tones = &output->tones;
+    count = count < PLAYER_MAX_DRONE_TONES ? count : PLAYER_MAX_DRONE_TONES;
+    bool changed = count != tones->drone_count;
+    for (size_t i = 0; i < count; i++) {
+        changed |= tones->drone_hz[i] != hz[i];
+        tones->drone_hz[i] = hz[i];
+    }
+    tones->drone_count = count;
+    if (changed) {
+        revise_tones(output, now);
+    }
+    unlock_deck(output);
+}
+
+void player_set_metronome(player *output, double beats_per_minute, unsigned beats_per_bar) {
+    const double now = lock_deck(output);
+    tone_set *tones = &output->tones;
+    if (beats_per_minute != tones->beats_per_minute || beats_per_bar != tones->beats_per_bar) {
+        if (beats_per_minute > 0 || tones->beats_per_minute > 0) {
+            revise_tones(output, now);
+        }
+        tones->beats_per_minute = beats_per_minute;
+        tones->beats_per_bar = beats_per_bar;
+    }
+    unlock_deck(output);
+}
+
+void player_sustain(player *output, double seconds) {
+    const double now = lock_deck(output);
+    tone_set *tones = &output->tones;
+    if (isnan(seconds) ? tones->sustaining
+                       : seconds != tones->sustained_seconds || !tones->sustaining) {
+        tones->sustaining = !isnan(seconds);
+        tones->sustained_seconds = seconds;
+        revise_tones(output, now);
+    }
+    unlock_deck(output);
 }
 
 player_status player_read_status(player *output) {
-    player_status status = {.device = device_link_look(output->line).status};
+    player_status status = {.device = device_link_look(output->link).status};
     status.playhead_seconds = transport_playhead(&output->deck, lock_deck(output));
     status.playing = output->deck.playing;
-    status.speed = output->deck.course.speed;
+    status.speed = output->deck.course.how.speed;
     unlock_deck(output);
     return status;
 }

@@ -5,6 +5,30 @@
 /* Far beyond any take, and safe to do arithmetic on. */
 static const double ENDLESS_SAMPLES = 1e18;
 
+void course_retain(const play_course *course) {
+    if (course->audio) {
+        take_retain(course->audio);
+    }
+    hearing_retain(&course->how);
+    for (size_t i = 0; i < PLAYER_PARTS; i++) {
+        if (course->parts[i].notes) {
+            event_list_retain(course->parts[i].notes);
+        }
+    }
+}
+
+void course_release(const play_course *course) {
+    take_destroy(course->audio);
+    hearing_release(&course->how);
+    for (size_t i = 0; i < PLAYER_PARTS; i++) {
+        event_list_destroy(course->parts[i].notes);
+    }
+}
+
+double course_count_in_seconds(const play_course *course) {
+    return course->count_in.beats * course->count_in.beat_seconds / course->how.speed;
+}
+
 sample_range course_samples(const play_course *course) {
     const double rate = take_format(course->audio).sample_rate;
     const take_extent extent = take_measure(course->audio);

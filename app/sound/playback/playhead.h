@@ -4,13 +4,25 @@
 #include "app/sound/device/callback_queue.h"
 #include "app/sound/playback/player.h"
 
-/** What one pass plays. */
+/** What is played. A pass is one run of it with no jump; a revision changes it on the way. */
 typedef struct {
-    uint64_t pass;
-    take *audio; /**< The functions below need one. */
+    uint64_t pass, revision;
+    take *audio; /**< The functions on positions need one. */
     play_range range;
-    double from_seconds, speed;
+    double from_seconds;
+    hearing how;
+    player_part parts[PLAYER_PARTS];
+    bool take_muted;
+    play_count_in count_in;
+    bool continues; /**< It takes over from sound that is playing, so it does not fade in. */
 } play_course;
+
+/** Adds a holder to the take and to each list, or takes one away. */
+void course_retain(const play_course *course);
+void course_release(const play_course *course);
+
+/** How long the count-in is heard for. */
+double course_count_in_seconds(const play_course *course);
 
 /** The range, cut short where a finished take ends. It is never empty. */
 sample_range course_samples(const play_course *course);

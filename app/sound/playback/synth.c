@@ -8,6 +8,39 @@ enum { STEP_SAMPLES = 64 };
 
 static const double VIBRATO_HZ = 5.4, VIBRATO_ONSET_SECONDS = 0.45;
 
+static const synth_timbre TIMBRES[] = {
+    [SYNTH_PIANO] = {.partials = {1, 0.5, 0.28, 0.16, 0.09, 0.05, 0.03, 0.015},
+                     .attack_seconds = 0.005,
+                     .decay_seconds = 1.6,
+                     .dulling_seconds = 2,
+                     .release_seconds = 0.08},
+    [SYNTH_ORGAN] = {.partials = {1, 0.45, 0.3, 0.16, 0.09, 0.06, 0.02, 0.02},
+                     .attack_seconds = 0.025,
+                     .release_seconds = 0.06},
+    [SYNTH_CLICK] = {.partials = {1, 0.3, 0.2},
+                     .attack_seconds = 0.001,
+                     .decay_seconds = 0.012,
+                     .dulling_seconds = 0.01,
+                     .release_seconds = 0.02},
+    [SYNTH_KEY] = {.partials = {1, 0.35, 0.15, 0.08, 0.04},
+                   .attack_seconds = 0.005,
+                   .decay_seconds = 0.9,
+                   .dulling_seconds = 1.2,
+                   .release_seconds = 0.4},
+};
+
+const synth_timbre *synth_timbre_of(synth_sound sound) {
+    return &TIMBRES[sound];
+}
+
+synth_note synth_click(double start_seconds, bool accented, double gain) {
+    return (synth_note){.timbre = &TIMBRES[SYNTH_CLICK],
+                        .hz = accented ? 1760 : 1175,
+                        .start_seconds = start_seconds,
+                        .seconds = SYNTH_CLICK_SECONDS,
+                        .gain = gain * (accented ? 0.4 : 0.28)};
+}
+
 double synth_end_seconds(const synth_note *note) {
     return note->start_seconds + note->seconds + note->timbre->release_seconds;
 }
@@ -77,7 +110,7 @@ void synth_add(const synth_note *note, unsigned sample_rate, int64_t first, size
         (double)first >= synth_end_seconds(note) * sample_rate + STEP_SAMPLES) {
         return;
     }
-    int64_t sample = first - first % STEP_SAMPLES;
+    int64_t sample = first - (first % STEP_SAMPLES + STEP_SAMPLES) % STEP_SAMPLES;
     for (knot from = knot_at(note, sample_rate, sample); sample < end;) {
         const knot to = knot_at(note, sample_rate, sample + STEP_SAMPLES);
         double step[STEP_SAMPLES];

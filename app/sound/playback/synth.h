@@ -1,6 +1,7 @@
 /** A small additive synthesiser. A note is a function of time, so any piece of it can be had. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -23,6 +24,20 @@ typedef struct {
     double gain;
     double pan; /**< From -1, left, to 1. */
 } synth_note;
+
+typedef enum {
+    SYNTH_PIANO, /**< Dies away, and stops soon after its note ends. */
+    SYNTH_ORGAN, /**< Steady, with the low harmonics that a singer tunes to. */
+    SYNTH_CLICK, /**< A wood block. */
+    SYNTH_KEY,   /**< The piano with a long release, for a lone note. */
+} synth_sound;
+
+const synth_timbre *synth_timbre_of(synth_sound sound);
+
+#define SYNTH_CLICK_SECONDS 0.03
+
+/** A metronome's click. A `gain` of 1 stands out over a recording. */
+synth_note synth_click(double start_seconds, bool accented, double gain);
 
 double synth_end_seconds(const synth_note *note);
 

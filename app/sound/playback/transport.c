@@ -19,7 +19,8 @@ double transport_playhead(const transport *deck, double now) {
 
 double transport_heard_at(const transport *deck, double clock) {
     const play_mark *mark = history_find(&deck->history, clock);
-    if (!mark || clock > mark->sounded_seconds + mark->duration_seconds + JITTER_SECONDS) {
+    if (!mark || mark->speed == 0 ||
+        clock > mark->sounded_seconds + mark->duration_seconds + JITTER_SECONDS) {
         return NAN;
     }
     return mark->position_seconds + (clock - mark->sounded_seconds) * mark->speed;
@@ -41,28 +42,42 @@ static void mark_clock(transport *deck, double seconds, double now) {
     if (deck->playing && deck->pace == PACE_CLOCK) {
         history_add(&deck->history, (play_mark){.pass = deck->course.pass,
                                                 .position_seconds = seconds,
-                                                .speed = deck->course.speed,
-                                                .sounded_seconds = now,
+                                                .speed = deck->course.how.speed,
+                                                .sounded_seconds = fmax(now, deck->start_seconds),
                                                 .duration_seconds = INFINITY});
     }
 }
 
-/** Starts a pass, while the playhead runs on through what is left of the last. */
-static void carry_on(transport *deck, double seconds, double now) {
+static void jump(transport *deck, double seconds, double now) {
     deck->course.pass++;
-    deck->course.from_seconds = seconds;
+    deck->course.count_in = (play_count_in){0};
+    deck->course.from_seconds = deck->jump_seconds = deck->last_seconds = seconds;
+    deck->jump_pass = deck->course.pass;
+    deck->start_seconds = now;
     history_cut(&deck->history, now);
     mark_clock(deck, seconds, now);
 }
 
-static void jump(transport *deck, double seconds, double now) {
-    carry_on(deck, seconds, now);
-    deck->jump_pass = deck->course.pass;
-    deck->jump_seconds = seconds;
+void transport_count_in(transport *deck, play_count_in count_in, double now) {
+    const bool playing = deck->playing;
+    deck->playing = false; /* So that the clock's playhead does not start yet. */
+    jump(deck, deck->jump_seconds, now);
+    deck->playing = playing;
+    deck->course.count_in = count_in;
+    deck->start_seconds = now + course_count_in_seconds(&deck->course);
+    mark_clock(deck, deck->jump_seconds, now);
+}
+
+void transport_revise(transport *deck, double now) {
+    const double seconds = transport_playhead(deck, now);
+    deck->course.revision++;
+    history_cut(&deck->history, now);
+    mark_clock(deck, seconds, now);
 }
 
 void transport_set_take(transport *deck, take *audio, double now) {
     deck->playing = false;
+    deck->course.revision++;
     deck->course.audio = audio;
     deck->course.range = (play_range){0, INFINITY, false};
     jump(deck, 0, now);
@@ -73,9 +88,8 @@ void transport_replace_take(transport *deck, take *audio, double now) {
         transport_set_take(deck, audio, now);
         return;
     }
-    const double seconds = committed_seconds(deck, now);
     deck->course.audio = audio;
-    carry_on(deck, seconds, now);
+    transport_revise(deck, now);
 }
 
 void transport_set_playing(transport *deck, bool playing, double now) {
@@ -103,13 +117,30 @@ void transport_seek(transport *deck, double seconds, double now) {
     jump(deck, course_fold(&deck->course, fmax(seconds, oldest)), now);
 }
 
-void transport_set_speed(transport *deck, double speed, double now) {
-    if (speed == deck->course.speed) {
-        return;
+void transport_set_hearing(transport *deck, const hearing *how, double now) {
+    hearing next = *how;
+    if (how->speed == deck->set_speed && how->tape == deck->course.how.tape) {
+        next.speed = deck->course.how.speed;
     }
-    const double seconds = committed_seconds(deck, now);
-    deck->course.speed = speed;
-    carry_on(deck, seconds, now);
+    deck->set_speed = how->speed;
+    if (!hearing_equal(&next, &deck->course.how)) {
+        deck->course.how = next;
+        transport_revise(deck, now);
+    }
+}
+
+static void change_speed(transport *deck, double speed, double now) {
+    if (speed != deck->course.how.speed) {
+        deck->course.how.speed = speed;
+        transport_revise(deck, now);
+    }
+}
+
+void transport_set_speed_step(transport *deck, double step, double now) {
+    if (step != deck->speed_step) {
+        deck->speed_step = step;
+        change_speed(deck, deck->set_speed, now);
+    }
 }
 
 void transport_set_range(transport *deck, play_range range, double now) {
@@ -119,18 +150,26 @@ void transport_set_range(transport *deck, play_range range, double now) {
         return;
     }
     const double seconds = committed_seconds(deck, now);
+    history_cut(&deck->history, now);
     deck->course.range = range;
+    deck->last_seconds = seconds;
     if (seconds < range.start_seconds || seconds >= range.end_seconds) {
         transport_seek(deck, range.start_seconds, now);
     } else {
-        carry_on(deck, seconds, now);
+        deck->course.revision++;
+        mark_clock(deck, seconds, now);
     }
 }
 
 void transport_set_pace(transport *deck, transport_pace pace, double now) {
     const double seconds = transport_playhead(deck, now);
+    const bool counting_in = deck->course.count_in.beats > 0 && seconds == deck->jump_seconds;
     deck->pace = pace;
-    jump(deck, seconds, now);
+    if (counting_in) {
+        transport_count_in(deck, deck->course.count_in, now);
+    } else {
+        jump(deck, seconds, now);
+    }
 }
 
 bool transport_advance(transport *deck, double now) {
@@ -144,5 +183,13 @@ bool transport_advance(transport *deck, double now) {
         return true;
     }
     mark_clock(deck, seconds, now);
+    const play_course *course = &deck->course;
+    const sample_range range = course_samples(course);
+    const double length =
+        (double)(range.end - range.first) / take_format(course->audio).sample_rate;
+    if (course->range.loop && seconds < deck->last_seconds - length / 2 && course->how.speed < 1) {
+        change_speed(deck, fmin(1, course->how.speed + deck->speed_step), now);
+    }
+    deck->last_seconds = seconds;
     return false;
 }

@@ -9,7 +9,7 @@ typedef enum {
     PACE_CLOCK, /**< There is no device. */
 } transport_pace;
 
-/** Whatever changes the sound raises `course.pass`. */
+/** A jump raises `course.pass`, and any other change of the sound `course.revision`. */
 typedef struct {
     play_course course;
     bool playing;
@@ -17,16 +17,26 @@ typedef struct {
     /** The playhead ignores the marks of passes before this, and rests here until it has one. */
     uint64_t jump_pass;
     double jump_seconds;
+    double start_seconds; /**< On the clock: when a count-in with no device ends. */
+    double set_speed, speed_step;
+    double last_seconds; /**< The playhead at the last advance, to notice a loop coming round. */
     mark_history history;
 } transport;
 
-/* The first six do what their namesakes in player.h say. Times are clock_seconds. */
+/* The first seven do what their namesakes in player.h say. Times are clock_seconds. */
 void transport_set_take(transport *deck, take *audio, double now);
 void transport_replace_take(transport *deck, take *audio, double now);
 void transport_set_playing(transport *deck, bool playing, double now);
 void transport_seek(transport *deck, double seconds, double now);
-void transport_set_speed(transport *deck, double speed, double now);
+void transport_set_hearing(transport *deck, const hearing *how, double now);
+void transport_set_speed_step(transport *deck, double step, double now);
 void transport_set_range(transport *deck, play_range range, double now);
+
+/** Puts a count-in before a pass that has just begun. */
+void transport_count_in(transport *deck, play_count_in count_in, double now);
+
+/** Call it after changing the course in any other way. */
+void transport_revise(transport *deck, double now);
 
 /** Goes on from the playhead in a new pass. */
 void transport_set_pace(transport *deck, transport_pace pace, double now);

@@ -1,0 +1,25 @@
+/** Writes a range of a take to a file as it is heard, a step at a time. */
+#pragma once
+
+#include "app/platform/output.h"
+#include "app/project/take.h"
+#include "app/sound/playback/hearing.h"
+
+/** A take that is decoded only as the export starves needs to keep no more than this. */
+enum { HEARD_EXPORT_KEEP_SECONDS = 20 };
+
+typedef struct heard_export heard_export;
+
+/** The result has the take's rate, and the range's length divided by the speed. The range may
+ *  reach past the take's end. `out` must outlive the export, and is left uncommitted. */
+heard_export *heard_export_create(take *audio, const hearing *how, sample_range range, output *out,
+                                  bool flac, cqt_error *error);
+void heard_export_destroy(heard_export *job);
+
+typedef enum { EXPORT_GOING, EXPORT_STARVED, EXPORT_DONE, EXPORT_FAILED } export_state;
+
+/** Writes a moment of sound. When it is starved, the take has to grow or be finished. */
+export_state heard_export_step(heard_export *job, cqt_error *error);
+
+/** The sample of the take up to which it has written. */
+int64_t heard_export_position(const heard_export *job);
