@@ -4,6 +4,7 @@
 
 #include <libavutil/common.h>
 #include <libavutil/mem.h>
+#include <libavutil/rational.h>
 #include <rubberband/rubberband-c.h>
 #include <stdlib.h>
 
@@ -13,8 +14,8 @@ enum {
     /* Rubber Band's steps are fixed in samples, and suit these rates. */
     MIN_STRETCH_RATE = 44100,
     MAX_STRETCH_RATE = 192000,
-    /* The resampler takes whole rates. Multiplying both by this makes their ratio precise. */
-    RATE_SCALE = 512,
+    /* The resampler takes a ratio as two whole rates, and fails on much larger ones. */
+    MAX_RATIO_TERM = 1 << 19,
 };
 
 /* Audio is resampled to the stretcher's rate, stretched, and resampled to the final rate and
@@ -89,9 +90,10 @@ static bool stretch_samples(retimer *stage, audio_span given, cqt_error *error) 
 static bool set_converter(converter *convert, audio_format from, audio_format to,
                           double pitch_ratio, cqt_error *error) {
     if (pitch_ratio != 1) {
-        const double scale = RATE_SCALE / fmax(1, pitch_ratio);
-        from.sample_rate = (unsigned)lround(from.sample_rate * pitch_ratio * scale);
-        to.sample_rate = (unsigned)lround(to.sample_rate * scale);
+        const AVRational ratio =
+            av_d2q(from.sample_rate * pitch_ratio / to.sample_rate, MAX_RATIO_TERM);
+        from.sample_rate = (unsigned)ratio.num;
+        to.sample_rate = (unsigned)ratio.den;
     }
     return converter_set(convert, (sample_layout){from, AV_SAMPLE_FMT_FLT},
                          (sample_layout){to, AV_SAMPLE_FMT_FLT}, error);
