@@ -137,7 +137,11 @@ bool channel_read(channel_choice choice, const audio_reader *audio, int64_t firs
     if (audio->format.channels == 1 && channel_needs(choice) == 1) {
         return audio->read(audio->context, first, count, mono, error);
     }
-    if (is_sideband(choice) && audio->format.channels >= 2) {
+    if (channel_needs(choice) > audio->format.channels || audio->format.channels == 0) {
+        memset(mono, 0, count * sizeof *mono);
+        return true;
+    }
+    if (is_sideband(choice)) {
         return read_sideband(choice, audio, first, count, mono, error);
     }
     return read_plain(audio, first, count, 1, &choice, &mono, error);

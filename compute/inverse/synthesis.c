@@ -161,7 +161,7 @@ static void sum_lines(synthesis *work, size_t phase) {
     const double complex step = cexp(2 * M_PI * I * (double)phase / (double)block_samples(work));
     double complex turn = 1;
     for (size_t i = 0; i < series->size; i++) {
-        const double complex value = CMPLX(re[i], im[i]) * turn;
+        const double complex value = (re[i] + I * (double)im[i]) * turn;
         re[i] = (float)creal(value);
         im[i] = (float)cimag(value);
         turn *= step;

@@ -25,10 +25,10 @@ static void the_fft_follows_its_definition(void **state) {
         for (size_t k = 0; k < size; k += 3) {
             double complex sum = 0;
             for (size_t n = 0; n < size; n++) {
-                sum += CMPLX(noise[n], noise[size + n]) *
+                sum += (noise[n] + I * (double)noise[size + n]) *
                        cexp(-2 * M_PI * I * (double)(k * n) / (double)size);
             }
-            assert_near(cabs(sum - CMPLX(signal.re[k], signal.im[k])), 0, 1e-4);
+            assert_near(cabs(sum - (signal.re[k] + I * (double)signal.im[k])), 0, 1e-4);
         }
         fft_backward(&signal);
         assert_near(signal.im[5] / (float)size, noise[size + 5], 1e-5);

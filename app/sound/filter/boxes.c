@@ -203,7 +203,7 @@ box_filter *box_filter_create(audio_reader input, const hearing *how, cqt_error 
         .input = input,
         .how = how,
         .reach_samples = reach,
-        .output = {input.format.channels, size - 2 * reach, 1, compute_frame, filter},
+        .output = {input.format.channels, size - 2 * reach, 1, compute_frame, .filter = filter},
         .samples = malloc(size * input.format.channels * sizeof(float)),
         .gains = malloc((size / 2 + 1) * sizeof(float)),
         .times = malloc(edges * sizeof(edge)),

@@ -9,7 +9,7 @@ static size_t frame_floats(const frame_cache *cache) {
 }
 
 bool frame_cache_init(frame_cache *cache, cqt_error *error) {
-    for (size_t i = 0; i < 2 * cache->overlap; i++) {
+    for (size_t i = 0; i < sizeof cache->indices / sizeof *cache->indices; i++) {
         cache->indices[i] = INT64_MIN;
     }
     cache->cached = malloc(2 * cache->overlap * frame_floats(cache) * sizeof *cache->cached);

@@ -147,7 +147,7 @@ note_filter *note_filter_create(audio_reader input, const hearing *how, cqt_erro
     *filter = (note_filter){
         .input = input,
         .how = how,
-        .output = {input.format.channels, size / OVERLAP, OVERLAP, compute_frame, filter},
+        .output = {input.format.channels, size / OVERLAP, OVERLAP, compute_frame, .filter = filter},
         .window = floats,
         .power = floats + size,
         .spare = floats + 2 * size,

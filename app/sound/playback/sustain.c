@@ -46,8 +46,8 @@ static bool measure(audio_reader input, double seconds, fft *spectrum, cqt_error
 /** Of both channels together. */
 static double magnitude(const fft *spectrum, size_t line) {
     const size_t mirror = (spectrum->size - line) % spectrum->size;
-    return hypot(hypot(spectrum->re[line], spectrum->im[line]),
-                 hypot(spectrum->re[mirror], spectrum->im[mirror]));
+    return hypotf(hypotf(spectrum->re[line], spectrum->im[line]),
+                  hypotf(spectrum->re[mirror], spectrum->im[mirror]));
 }
 
 /** Makes each peak of `spectrum` one line of the period's, `scale` times as far up. */
@@ -64,8 +64,8 @@ static void place_peaks(const fft *spectrum, double scale, fft *period) {
             const double complex turn = gain * cexp(I * (double)line * (double)line);
             for (int side = 0; side < 2 && to > 0 && to < period->size / 2; side++) {
                 const size_t from = side ? spectrum->size - line : line;
-                const double complex value =
-                    CMPLX(spectrum->re[from], spectrum->im[from]) * (side ? conj(turn) : turn);
+                const double complex value = (spectrum->re[from] + I * (double)spectrum->im[from]) *
+                                             (side ? conj(turn) : turn);
                 period->re[side ? period->size - to : to] += (float)creal(value);
                 period->im[side ? period->size - to : to] += (float)cimag(value);
             }
