@@ -60,7 +60,14 @@ typedef struct {
     double gain; /**< 1 balances a recording. */
 } player_part;
 
-typedef enum { PART_NOTES, PART_TARGET, PART_METRONOME, PART_CHORDS, PLAYER_PARTS } player_part_id;
+typedef enum {
+    PART_NOTES,
+    PART_TARGET,
+    PART_ACCOMPANIMENT,
+    PART_METRONOME,
+    PART_CHORDS,
+    PLAYER_PARTS
+} player_part_id;
 
 void player_set_part(player *output, player_part_id id, player_part part);
 
