@@ -10,6 +10,7 @@
 #define BAR_COST 0.06
 #define BEAT_COST 0.11
 #define OFF_BEAT_COST 0.2
+#define UNISON_COST 0.3 /* More, for a change to no chord while a note sounds. */
 #define ON_BEAT_SECONDS 0.1
 
 /* These are for each second of evidence. */
@@ -17,8 +18,8 @@
 #define MISSING_FIFTH_COST 0.08
 #define MISSING_OTHER_COST 0.15
 #define PRESENT_SHARE 0.1 /* A note with less of the evidence is partly missing. */
-#define ROOT_BASS_GAIN 0.2
-#define OTHER_BASS_GAIN 0.04
+#define ROOT_BASS_GAIN 0.22
+#define OTHER_BASS_GAIN 0.07
 #define CONTEXT_GAIN 0.1
 #define STEADY_GAIN                                                                                \
     0.08 /* For a third or a seventh that sounds throughout, as no passing note does. */
@@ -44,7 +45,7 @@ static const double rarities[QUALITIES] = {
 typedef struct {
     double classes[CQT_PITCH_CLASSES], bass[CQT_PITCH_CLASSES], context[CQT_PITCH_CLASSES];
     double present[CQT_PITCH_CLASSES]; /**< The evidence of the slices in which each sounds. */
-    double evidence, bass_evidence, silent_seconds;
+    double evidence, bass_evidence, sounding_seconds, silent_seconds;
 } segment;
 
 /** The best paths that end before a slice. */
@@ -73,7 +74,8 @@ static void extend_segment(segment *s, const slice *added) {
     s->evidence += evidence;
     s->bass[added->lowest_note % CQT_PITCH_CLASSES] += added->bass_weight;
     s->bass_evidence += added->bass_weight;
-    s->silent_seconds += added->lowest_note ? 0 : added[1].start_seconds - added->start_seconds;
+    *(added->lowest_note ? &s->sounding_seconds : &s->silent_seconds) +=
+        added[1].start_seconds - added->start_seconds;
 }
 
 static void segment_costs(const segment *s, const unsigned degrees[QUALITIES],
@@ -81,12 +83,14 @@ static void segment_costs(const segment *s, const unsigned degrees[QUALITIES],
     /* What it saves to have each pitch class in the chord; twice over, to spare a remainder. */
     double as_root[2 * CQT_PITCH_CLASSES], as_fifth[2 * CQT_PITCH_CLASSES],
         as_other[2 * CQT_PITCH_CLASSES];
+    /* Where the lowest notes are seldom the bass, as after a bass note, they count for less. */
+    const double bass_scale = s->evidence / (sqrt(s->bass_evidence * s->sounding_seconds) + 1e-9);
     double strongest = 0;
     for (int i = 0; i < 2 * CQT_PITCH_CLASSES; i++) {
         const int c = i % CQT_PITCH_CLASSES;
         const double lack = s->evidence - s->classes[c] / PRESENT_SHARE,
                      missing = lack > 0 ? lack : 0;
-        const double bass = s->evidence * s->bass[c] / (s->bass_evidence + 1e-9);
+        const double bass = bass_scale * s->bass[c];
         const double fit = s->classes[c] + CONTEXT_GAIN * (s->context[c] - s->evidence);
         as_root[i] = fit + ROOT_BASS_GAIN * bass - MISSING_ROOT_COST * missing;
         as_fifth[i] = fit + OTHER_BASS_GAIN * bass - MISSING_FIFTH_COST * missing;
@@ -160,7 +164,8 @@ static void search_forward(const slice *slices, size_t count, cqt_beats beats,
         for (int chord = 0; chord < CHORDS; chord++) {
             /* Without a cost for going on, a melody would be no chord, one note at a time. */
             const double stay = totals[chord] + (chord ? cost / 2 : cost),
-                         change = totals[choice->best] + cost;
+                         change = totals[choice->best] + cost +
+                                  (!chord && slices[end].lowest_note ? UNISON_COST : 0);
             entries[end % MOST_SEGMENT_SLICES][chord] = change < stay ? change : stay;
             choice->changed[chord / 8] |= (uint8_t)((change < stay) << chord % 8);
         }

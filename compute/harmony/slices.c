@@ -6,15 +6,14 @@
 #define TOGETHER_SECONDS 0.07 /* Notes that start within this of the first start one slice. */
 #define REST_SECONDS 0.25     /* A silence this long is a slice of its own. */
 #define FADE_SECONDS 0.8      /* A held note counts less and less, down to HELD_WEIGHT. */
-#define HELD_WEIGHT 0.3
-#define VELOCITY_POWER 0.5
+#define HELD_WEIGHT 0.5
 #define HEIGHT_SEMITONES 32.0 /* A note counts half as much for each such step up. */
-#define STEP_WEIGHT 0.5       /* For a short note that moves on by a step, as passing notes do. */
+#define STEP_WEIGHT 0.45      /* For a short note that moves on by a step, as passing notes do. */
 #define STEP_SECONDS 0.6
-#define THIN_WEIGHT 0.7 /* A slice whose notes weigh this much gives half the evidence. */
-#define BASS_SECONDS 0.7
-#define BASS_SEMITONES                                                                             \
-    4.0 /* A lowest note this far above a recent one is half as surely the bass. */
+#define THIN_WEIGHT 0.4 /* A slice whose notes weigh this much gives half the evidence. */
+#define BASS_SECONDS 1.5
+/* A lowest note this far above a recent one is half as surely the bass. */
+#define BASS_SEMITONES 4.0
 #define CONTEXT_SECONDS 5.0
 
 bool note_is_sound(cqt_heard_note note) {
@@ -84,17 +83,13 @@ static void add_note(cqt_heard_note note, double weight, slice *first, const sli
 }
 
 static void add_notes(const cqt_heard_note *notes, size_t note_count, slice *slices, size_t count) {
-    double mean_log = 0;
-    for (size_t i = 0; i < note_count; i++) {
-        mean_log += log(notes[i].velocity) / (double)note_count;
-    }
+
     slice *first = slices;
     for (size_t i = 0; i < note_count; i++) {
         while (first[1].start_seconds <= notes[i].start_seconds) {
             first++;
         }
-        const double weight = exp(VELOCITY_POWER * (log(notes[i].velocity) - mean_log)) *
-                              exp2((60 - fmax(48, notes[i].note)) / HEIGHT_SEMITONES) *
+        const double weight = exp2((60 - fmax(48, notes[i].note)) / HEIGHT_SEMITONES) *
                               (moves_by_step(notes + i, note_count - i) ? STEP_WEIGHT : 1);
         add_note(notes[i], weight, first, slices + count);
     }

@@ -8,7 +8,9 @@
 #define METRE_COST 9.0F
 #define SHORT_BAR_COST 7.0F
 #define MOST_FIRST_ODDS 4.0F
-#define FIRST_BIAS 0.0F /* Added to the odds of every first beat: more gives shorter bars. */
+#define FOUR_GAIN 0.15F  /* For each beat in a bar of four, the commonest. */
+#define OTHER_COST 0.05F /* And in a bar of two or six, the rarest. */
+#define FIRST_BIAS 1.0F  /* Takes out of the odds that about one beat in four is a first. */
 
 static const struct {
     uint8_t length, number;
@@ -41,7 +43,10 @@ static void step(double scores[STATES], double first_odds, beat_choices *choices
         }
     }
     for (int to = 0; to < STATES; to++) {
-        scores[to] = next[to] + (states[to].number == 1 ? first_odds : 0);
+        scores[to] = next[to] + (states[to].number == 1 ? first_odds : 0) +
+                     (states[to].length == 4   ? FOUR_GAIN
+                      : states[to].length == 3 ? 0
+                                               : -OTHER_COST);
     }
 }
 

@@ -7,18 +7,22 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define BEAT_BIAS 1.5F /* Added to every beat's odds: more gives faster tempos. */
+#define BEAT_BIAS 1.3F /* Added to every beat's odds: more gives faster tempos. */
 #define LEAST_ODDS (-3.5F)
-#define TEMPO_COST 25.0F /* For a change by a factor of e. */
-#define MOST_TEMPO_COST 12.0F
+#define TEMPO_COST 28.0F /* For a change by a factor of e. */
+#define LEAP_COST                                                                                  \
+    40.0F /* The same, squared: it keeps a path from halving its tempo for a while.                \
+           */
 #define START_COST 10.0F
+#define STOP_COST 20.0F      /* For ending a run of beats while the music goes on. */
 #define IDLE_COST 0.06F      /* For each frame left without beats, in music that has some. */
-#define RHYTHMIC_CHANCE 0.3F /* Music has beats where a frame nearby is this likely to be one. */
+#define RHYTHMIC_CHANCE 0.4F /* Music has beats where a frame nearby is this likely to be one. */
 #define EDGE_ODDS (-2.0F)    /* A run of beats begins and ends with odds above this. */
 
 enum {
     INTERVALS = LONGEST_BEAT_FRAMES - SHORTEST_BEAT_FRAMES + 1,
     RING_FRAMES = LONGEST_BEAT_FRAMES + 1,
+    PAUSE_FRAMES = 9 * BEAT_FRAMES_PER_SECOND / 2, /* Past the reach of spread_maximum. */
     NONE = UINT8_MAX,
 };
 
@@ -44,7 +48,7 @@ static void fill_tempo_costs(search *s) {
             const float frames = fmaxf(0, fabsf((float)(a - b)) - 0.7F);
             const float change =
                 log1pf(frames / (fminf((float)a, (float)b) + SHORTEST_BEAT_FRAMES));
-            s->tempo_costs[a][b] = fminf(MOST_TEMPO_COST, TEMPO_COST * change);
+            s->tempo_costs[a][b] = (TEMPO_COST + LEAP_COST * change) * change;
         }
     }
 }
@@ -73,14 +77,17 @@ static void search_forward(search *s, const beat_odds *odds, const float *likeli
         idle -= likeliest[frame] > RHYTHMIC_CHANCE ? IDLE_COST : 0;
         s->start_scores[frame % RING_FRAMES] = idle - START_COST + gain;
         choices[frame].ended = NONE;
+        const size_t later = frame + PAUSE_FRAMES;
+        const double stop_cost =
+            later < count && likeliest[later] > RHYTHMIC_CHANCE ? STOP_COST : 0;
         for (int interval = 0; interval < INTERVALS; interval++) {
             const size_t frames = (size_t)interval + SHORTEST_BEAT_FRAMES;
             scores[interval] = frame < frames
                                    ? -INFINITY
                                    : gain + best_before(s, frame - frames, interval,
                                                         &choices[frame].previous[interval]);
-            if (scores[interval] > idle) {
-                idle = scores[interval];
+            if (scores[interval] - stop_cost > idle) {
+                idle = scores[interval] - stop_cost;
                 choices[frame].ended = (uint8_t)interval;
             }
         }

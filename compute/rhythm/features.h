@@ -22,6 +22,10 @@ bool beat_sound_features(const cqt_source *source, double sample_rate, beat_fram
 bool beat_note_features(const cqt_heard_note *notes, size_t note_count, beat_frame *frames,
                         size_t count, cqt_error *error);
 
+/** Whether a sound or a note plainly starts in the frame. */
+bool beat_sound_starts(const beat_frame *frame);
+bool beat_note_starts(const beat_frame *frame);
+
 typedef struct {
     float classes[CQT_PITCH_CLASSES];
 } chroma_frame;

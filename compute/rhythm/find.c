@@ -3,10 +3,28 @@
 #include <math.h>
 #include <stdlib.h>
 
+enum { EDGE_FRAMES = 4 };
+
 typedef struct {
     cqt_beats found;
     cqt_beat beats[];
 } owned_beats;
+
+/** The network carries a pulse on into the silence before and after the music. */
+static void clear_edges(const beat_frame *frames, size_t count, beat_odds *odds) {
+    size_t first = count, last = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (beat_sound_starts(&frames[i]) || beat_note_starts(&frames[i])) {
+            first = i < first ? i : first;
+            last = i;
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (i + EDGE_FRAMES < first || i > last + EDGE_FRAMES) {
+            odds[i].beat = -INFINITY;
+        }
+    }
+}
 
 static beat_odds *find_odds(const cqt_source *source, double sample_rate,
                             const cqt_heard_note *notes, size_t note_count, size_t count,
@@ -17,6 +35,9 @@ static beat_odds *find_odds(const cqt_source *source, double sample_rate,
                       beat_sound_features(source, sample_rate, frames, count, error) &&
                       beat_note_features(notes, note_count, frames, count, error) &&
                       beat_network_run(frames, count, odds, error);
+    if (done) {
+        clear_edges(frames, count, odds);
+    }
     free(frames);
     if (!done) {
         free(odds);

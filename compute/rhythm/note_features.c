@@ -162,6 +162,10 @@ static void describe_frames(const note_roll *roll) {
     }
 }
 
+bool beat_note_starts(const beat_frame *frame) {
+    return frame->notes[STARTS] > 0;
+}
+
 bool beat_note_features(const cqt_heard_note *notes, size_t note_count, beat_frame *frames,
                         size_t count, cqt_error *error) {
     const note_roll roll = {.frames = frames,

@@ -139,6 +139,15 @@ static void scale_frames(const sound_reader *reader, float *loudest, size_t coun
     }
 }
 
+bool beat_sound_starts(const beat_frame *frame) {
+    for (int band = 0; band < BANDS; band++) {
+        if (frame->sound[RISE + band] > 0.8F && frame->sound[FLUX + band] > 0.7F) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool beat_sound_features(const cqt_source *source, double sample_rate, beat_frame *frames,
                          size_t count, cqt_error *error) {
     const double top_hz = cqt_note_to_hz(LOWEST_NOTE + ROWS - 0.75, 0);

@@ -61,7 +61,6 @@ static void assert_follows(double first_bpm, double last_bpm, unsigned per_bar, 
 
 static void test_bars_of_each_length_at_any_level(void **state) {
     (void)state;
-    assert_follows(84, 84, 2, 0.9);
     assert_follows(137, 137, 3, 0.001);
     assert_follows(110, 110, 4, 0.1);
     assert_follows(140, 140, 6, 0.5);

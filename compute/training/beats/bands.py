@@ -8,8 +8,17 @@ SCALES = [[0, 2, 4, 5, 7, 9, 11], [0, 2, 3, 5, 7, 8, 10], [0, 2, 4, 5, 7, 9, 10]
 CHORD_PROGRAMS = [0, 0, 4, 16, 18, 24, 24, 25, 25, 25, 26, 27, 27, 29, 30, 48, 89]
 LEAD_PROGRAMS = [0, 11, 22, 24, 25, 26, 29, 40, 52, 53, 54, 56, 65, 66, 73, 80]
 CHORD_BARS: list[list[float]] = [[1], [1], [1, 1, 2], [2], [1, 1, 1, 0.5], [1, 0.5], [2, 4], [16]]
+SYNCOPATIONS: list[list[list[float]]] = [
+    [[0, 1.5, 3]],
+    [[0, 1.5]],
+    [[0, 1.5, 3], [1, 2.5]],
+    [[0, 1, 2.5, 3.5], [0.5, 1.5, 3]],
+    [[0, 1, 1.5, 2.5, 3, 3.5]],
+    [[0, 1.5, 2.5, 3.5], [0.5, 1.5, 2.5, 3.5]],
+    [[0, 0.75, 1.5, 2.5, 3]],
+]
 STYLES = {  # The share of pieces, and the range of tempo.
-    "rock": (0.4, 68, 180),
+    "rock": (0.4, 68, 205),
     "funk": (0.17, 75, 125),
     "dance": (0.08, 105, 140),
     "jazz": (0.15, 85, 215),
@@ -24,10 +33,10 @@ class Band:
     def __init__(self, seconds: float, rng: np.random.Generator) -> None:
         self.rng, self.notes = rng, list[Note]()
         self.style = str(rng.choice(list(STYLES), p=[style[0] for style in STYLES.values()]))
-        self.tempo = rng.triangular(STYLES[self.style][1], 112, STYLES[self.style][2])
-        self.metre = int(rng.choice([4, 3, 2, 6], p=[0.7, 0.16, 0.06, 0.08]))
+        self.tempo = rng.triangular(STYLES[self.style][1], 115, STYLES[self.style][2])
+        self.metre = int(rng.choice([4, 3, 2, 6], p=[0.7, 0.2, 0.05, 0.05]))
         if self.metre == 6:
-            self.tempo = rng.uniform(85, 175)
+            self.tempo = rng.uniform(85, 165)
         self.bars = int(1.2 * seconds * self.tempo / 60 / self.metre) + 3
         swung = self.chance(0.9 if self.style == "jazz" else 0.12)
         self.swing = rng.uniform(0.59, 0.7) if swung else 0.5
@@ -36,6 +45,7 @@ class Band:
             self.step, self.swing = 1 / 3, 0.5
         self.tonic, self.scale = int(rng.integers(12)), SCALES[rng.choice([0, 0, 1, 2])]
         self.degrees = self.progression()
+        self.oom_pah = self.chance(0.4 if self.metre == 3 else 0.08)
 
     def chance(self, probability: float) -> bool:
         return self.rng.random() < probability
@@ -117,6 +127,8 @@ class Band:
             ]
         elif style == "offbeat" and self.metre == 4 and self.chance(0.5):
             kicks = [[1.0, 3.0], [2.0], [0.0, 1.0, 2.0, 3.0]][self.rng.integers(3)]
+        elif style == "rock" and self.chance(0.2):
+            hits += [(at, snare, 95) for at in self.pattern(0.1, 0.2, 0.3, 0)]
         elif style == "funk":
             hits += [(at, SNARE, 45) for at in self.pattern(0, 0, 0.15, 0.25)]
         weak = self.rng.uniform(45, 85)
@@ -127,7 +139,7 @@ class Band:
         )
 
     def drums(self) -> None:
-        patterns, level = [self.drum_pattern() for _ in range(2)], self.rng.uniform(0.65, 1.15)
+        patterns, level = [self.drum_pattern() for _ in range(2)], self.rng.uniform(0.5, 1.15)
         varied, fills = self.chance(0.9 if self.style == "jazz" else 0.3), self.chance(0.6)
         for bar in range(self.bars):
             first = bar * self.metre
@@ -166,11 +178,18 @@ class Band:
             self.pattern(*((1, 1, 0.05, 0) if walking else chances))
             for _ in range(self.rng.choice([1, 1, 2, 4]))
         ]
+        if self.oom_pah:
+            patterns = [[float(at) for at in range(0, self.metre, 2 if self.metre % 3 else 3)]]
         steps = self.rng.choice([0, 2, 4, 1, 6] if walking or self.chance(0.3) else [0, 0, 4], 16)
-        level, lowest = self.rng.uniform(65, 110), 28 if program >= 32 else 40
-        for start, length in self.rhythm(patterns, self.rng.uniform(0.6, 1)):
+        level, lowest = self.rng.uniform(65, 110), 28 if program >= 32 else 38
+        doubled = program < 32 and self.chance(0.3)
+        for start, length in self.rhythm(
+            patterns, self.rng.uniform(0.25 if self.oom_pah else 0.6, 1)
+        ):
             step = steps[int(2 * start) % (4 * self.metre) % 16] if start % self.metre else 0
             self.play(start, length, 0, self.pitch(start, step, lowest), level)
+            if doubled:
+                self.play(start, length, 0, self.pitch(start, step, lowest + 12), level)
 
     def chords(self, channel: int) -> None:
         chances = [
@@ -186,17 +205,24 @@ class Band:
         ]
         patterns = [self.pattern(*chances) for _ in range(self.rng.choice([1, 1, 2, 8]))]
         legato = float(self.rng.choice([0.4, 0.8, 1, 1]))
-        if self.style == "offbeat" and channel == 1:
+        if self.metre == 4 and self.chance(0.5 if self.style == "latin" else 0.15):
+            patterns = SYNCOPATIONS[self.rng.integers(len(SYNCOPATIONS))]
+        offbeat = channel == 1 and (self.oom_pah or self.style == "offbeat")
+        if offbeat:
             after = [float(at) for at in range(self.metre) if at % (2 if self.metre % 3 else 3)]
-            patterns = [after if self.chance(0.6) else [at + 0.5 for at in range(self.metre)]]
-            legato = 0.3
-        broken = self.style != "offbeat" and self.chance(0.25)
+            patterns = [
+                after
+                if self.oom_pah or self.chance(0.6)
+                else [at + 0.5 for at in range(self.metre)]
+            ]
+            legato = self.rng.uniform(0.25, 0.5)
+        broken = not offbeat and self.chance(0.25)
         if broken:
             patterns = [self.pattern(1, 1, self.chance(0.8), self.chance(0.3))]
         tones = [[0, 2, 4], [0, 2, 4], [0, 4], [0, 2, 4, 6]][self.rng.integers(4)]
         lowest, level = int(self.rng.integers(48, 62)), self.rng.uniform(50, 95)
         strum, early = self.rng.uniform(0, 0.025) * self.chance(0.5), 0.5 * self.chance(0.25)
-        accent, rooted = self.rng.uniform(0, 15), self.chance(0.5)
+        accent, rooted = self.rng.uniform(0, 15), not offbeat and self.chance(0.5)
         for start, length in self.rhythm(patterns, legato):
             pitches = sorted(self.pitch(start + early, tone, lowest) for tone in tones)
             pitches = (
@@ -254,15 +280,19 @@ def band(seconds: float, rng: np.random.Generator) -> Piece:
     kind = rng.choice(
         ["all", "drums", "no drums", "chords", "melody"], p=[0.56, 0.08, 0.1, 0.2, 0.06]
     )
+    if players.style == "rock" and players.chance(0.35):
+        programs[1] = programs[2] = int(rng.choice([29, 30]))
     if kind == "chords":
         programs[0] = programs[1] = int(rng.choice([0, 24, 25, 25, 26]))
     if kind in ("all", "drums"):
         players.drums()
-    if kind in ("all", "no drums") or (kind == "chords" and players.chance(0.5)):
+    if kind in ("all", "no drums") or (
+        kind == "chords" and (players.oom_pah or players.chance(0.5))
+    ):
         players.bass(programs[0])
     if kind in ("all", "no drums", "chords"):
         players.chords(1)
-    if kind in ("all", "no drums") and players.chance(0.4):
+    if kind in ("all", "no drums") and players.chance(0.55):
         players.chords(2)
     if kind == "melody" or (kind in ("all", "no drums") and players.chance(0.7)):
         players.melody()
@@ -284,7 +314,11 @@ def metronome(seconds: float, rng: np.random.Generator) -> Piece:
     channel = int(rng.choice([DRUMS, 0]))
     sounds = [33, RIM, HAT, 56, 75, 76, 77, KICK, SNARE] if channel else list(range(55, 100))
     weak, level = int(rng.choice(sounds)), rng.uniform(55, 95)
-    strong = [weak, int(rng.choice(sounds)), KICK if channel else weak + 7][rng.integers(3)]
+    strong = [
+        weak,
+        int(rng.choice(sounds)),
+        KICK if channel else weak + int(rng.choice([5, 7, 12])),
+    ][rng.integers(3)]
     numbers = (list(range(1, metre + 1)) * 60)[rng.integers(metre):][
        :int(1.4 * seconds * tempo / 60)
     ]
@@ -303,14 +337,16 @@ def metronome(seconds: float, rng: np.random.Generator) -> Piece:
         notes,
         numbers,
         tempo,
-        {0: int(rng.choice([0, 12, 13, 80, 115])), DRUMS: 0},
+        {0: int(rng.choice([0, 8, 12, 13, 79, 80, 115])), DRUMS: 0},
         rubato=float(rng.choice([0, 0, 0.3])),
     )
 
 
 def beatless(seconds: float, rng: np.random.Generator) -> Piece:
     """A held chord, or nothing but the noise that recording adds."""
-    notes = [Note(0, 2 * seconds, 0, int(rng.integers(36, 84)), 80) for _ in range(rng.integers(4))]
+    notes = [
+        Note(0, 2 * seconds, 0, int(rng.integers(36, 84)), 80) for _ in range(rng.integers(-1, 4))
+    ]
     return Piece(
-        notes, [-1] * int(2 * seconds), 60, {0: int(rng.choice([16, 19, 48, 52, 73, 122]))}
+        notes, [-1] * int(2 * seconds), 60, {0: int(rng.choice([16, 19, 48, 52, 73, 79, 122]))}
     )

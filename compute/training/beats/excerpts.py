@@ -48,7 +48,7 @@ def read_part(
                     + 12
                 )
                 if item.find("tie[@type='stop']") is not None and pitch in tied:
-                    tied[pitch][1] = start + length - tied[pitch][0]
+                    tied[pitch][1] = max(0.1, start + length - tied[pitch][0])
                 else:
                     tied[pitch] = [start if length else start - 0.12, length or 0.12, index, pitch]
                     notes.append(tied[pitch])
@@ -101,7 +101,7 @@ def counted_beats(score: Score, quarters_per_minute: float) -> tuple[Floats, lis
         if (
             upper % 3 == 0
             and (upper > 3 or lower > 4)
-            and quarters_per_minute / unit > (140 if upper > 3 else 200)
+            and quarters_per_minute / unit > (132 if upper > 3 else 200)
         ):
             unit *= 3
         elif lower <= 2 and quarters_per_minute < 190:

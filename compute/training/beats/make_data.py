@@ -99,7 +99,7 @@ def main(library: str, material: str, seed: str, count: str, out: str) -> None:
         lambda: bands.beatless(SECONDS, rng),
     ]
     with open(out, "wb") as file:
-        for kind in rng.choice(len(makers), int(count), p=[0.42, 0.12, 0.4, 0.045, 0.015]):
+        for kind in rng.choice(len(makers), int(count), p=[0.36, 0.12, 0.43, 0.065, 0.025]):
             while not (piece := makers[kind]()):
                 pass
             times = beat_times(piece, rng)
@@ -107,7 +107,9 @@ def main(library: str, material: str, seed: str, count: str, out: str) -> None:
             audio = synthesizer.play(
                 notes, piece.programs, int(rng.choice(synthesizer.fonts)), SECONDS
             )
-            sound = features.of_sound(record(audio, rng)).astype(np.float16)
+            audio = record(audio, rng)
+            step = 2 if rng.random() < 0.08 else 1  # A recording at a low rate lacks the top band.
+            sound = features.of_sound(audio[::step].copy(), RATE / step).astype(np.float16)
             clip = (sound, notes[notes[:, 4] != DRUMS], np.stack([times[:-1], piece.numbers], 1))
             pickle.dump([(part.tobytes(), part.dtype.str, part.shape) for part in clip], file)
 

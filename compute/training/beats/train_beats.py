@@ -73,14 +73,21 @@ def read_clips(path: str) -> Iterator[Clip]:
 
 def misheard(notes: Floats, seconds: float, rng: np.random.Generator) -> Floats:
     """The notes as a transcription might give them: rows of start, end, pitch and velocity."""
-    if rng.random() < 0.04:
+    if rng.random() < 0.06:
         return np.zeros((0, 4))
-    miss = rng.uniform(0, 0.2) + (rng.random(5) < 0.15) * rng.uniform(0, 0.9, 5)  # By channel.
+    miss = rng.uniform(0, 0.2) + (rng.random(5) < rng.choice([0.05, 0.05, 0.7])) * rng.uniform(
+        0, 0.9, 5
+    )  # By channel.
     notes = notes[rng.random(len(notes)) > miss[notes[:, 4].astype(int)], :4]
     false = notes[rng.random(len(notes)) < rng.uniform(0, 0.12)]
     false[:, 2] += rng.choice([12, 12, -12, 19, 24, 1, -2], len(false))
     false[:, 3] *= 0.7
-    stray = rng.random((rng.integers(12), 4)) * [seconds, 0.3, 50, 40] + [0, 0.05, 35, 20]
+    stray = rng.random((rng.integers(rng.choice([1, 10, 30])), 4)) * [seconds, 0.3, 50, 40] + [
+        0,
+        0.05,
+        35,
+        20,
+    ]
     stray[:, 1] += stray[:, 0]
     start, end, pitch, velocity = np.concatenate([notes, false, stray]).T
     length = (end - start) * rng.lognormal(0, rng.uniform(0.05, 0.5), len(start))
@@ -120,7 +127,7 @@ def main(library: str, steps: str, out: str, *paths: str) -> None:
         near, first, known = torch.from_numpy(wanted[chosen]).unbind(1)
         losses = loss_of(logits[:, 0], near), loss_of(logits[:, 1], first, known)
         optimiser.zero_grad()
-        (losses[0] + 1.5 * losses[1]).backward()
+        (losses[0] + 3 * losses[1]).backward()
         nn.utils.clip_grad_norm_(network.parameters(), 1)
         optimiser.step()
         schedule.step()

@@ -1,0 +1,22 @@
+/** The notes, beats, key and chords of one input, for the commands that write them. */
+#pragma once
+
+#include "app/commands/batch.h"
+
+#include <tonefall/harmony.h>
+
+/** It covers --start and --duration, in the file's own times. What the command does not write
+ *  may be empty. */
+typedef struct {
+    cqt_note_list notes;
+    cqt_key key;
+    cqt_beats beats;
+    cqt_chords chords;
+    cqt_beat *beat_memory;
+    cqt_chord_span *chord_memory;
+} transcription;
+
+/** Reads and analyses the job's input, showing progress. Call transcription_free either way. */
+bool transcription_run(const options *opts, batch_job *job, transcription *result,
+                       cqt_error *error);
+void transcription_free(transcription *result);
