@@ -2,6 +2,7 @@
 #include "app/commands/batch.h"
 #include "app/commands/commands.h"
 #include "app/formats/midi.h"
+#include "app/formats/scala.h"
 #include "app/platform/clock.h"
 #include "app/platform/report.h"
 #include "app/project/loader.h"
@@ -24,6 +25,7 @@ typedef struct {
     unsigned sample_rate;
     frame_span frames;
     cqt_naming naming;
+    cqt_temperament *temperament;
     cqt_tracker *tracker;
     cqt_segmenter *segmenter; /**< These two for MIDI only. */
     midi_track *midi;
@@ -67,7 +69,7 @@ static void write_row(const pitch_run *run, int64_t frame, cqt_pitch pitch) {
         output_printf(out, NULL, "%.6f,,,,0.000\n", seconds);
         return;
     }
-    const cqt_note note = cqt_nearest_note(pitch.hz, run->naming.a4_hz);
+    const cqt_note note = cqt_temperament_note(run->temperament, pitch.hz, run->naming.a4_hz);
     const double cents = fabs(note.cents) < 0.005 ? 0 : note.cents; /* Never "-0.00". */
     output_printf(out, NULL, "%.6f,%.4f,%s,%.2f,%.3f\n", seconds, pitch.hz,
                   cqt_note_name(note.number, &run->naming, CQT_ASCII).text, cents,
@@ -133,6 +135,15 @@ static bool write_midi(pitch_run *run, cqt_error *error) {
     return midi_write(run->midi, run->job->out, error);
 }
 
+/** Only a range that the user named binds the tracker. */
+static cqt_tracker *create_tracker(const user_settings *settings, unsigned sample_rate,
+                                   cqt_error *error) {
+    const cqt_params range = settings_params(settings, sample_rate);
+    return cqt_tracker_create_in_range(
+        sample_rate, settings_given(settings, SETTING_FMIN) ? range.fmin_hz : 0,
+        settings_given(settings, SETTING_FMAX) ? range.fmax_hz : 0, error);
+}
+
 static bool open_input(pitch_run *run, cqt_error *error) {
     const options *opts = run->opts;
     loader_options wanted = {.decoding = run->job->decoding, .channel_only = true};
@@ -148,13 +159,18 @@ static bool open_input(pitch_run *run, cqt_error *error) {
     run->frames = batch_frames(opts, run->sample_rate);
     run->job->stats =
         (run_stats){.backend = CQT_BACKEND_CPU, .device = "CPU", .sample_rate = run->sample_rate};
-    run->tracker = cqt_tracker_create(run->sample_rate, error);
+    run->tracker = create_tracker(&opts->settings, run->sample_rate, error);
     return run->tracker != NULL;
 }
 
 static bool convert(batch_lane *lane, batch_job *job, cqt_error *error) {
     const options *opts = lane->opts;
     pitch_run run = {.opts = opts, .job = job, .naming = opts->settings.naming};
+    run.temperament = temperament_open(opts->settings.temperament, opts->settings.tonic, error);
+    if (!run.temperament) {
+        lane->broken = true;
+        return false;
+    }
     const bool done =
         open_input(&run, error) && (!opts->settings.a4_auto || find_tuning(&run, error)) &&
         (opts->format == FORMAT_MID ? write_midi(&run, error) : write_frames(&run, error));
@@ -162,6 +178,7 @@ static bool convert(batch_lane *lane, batch_job *job, cqt_error *error) {
     cqt_segmenter_destroy(run.segmenter);
     cqt_tracker_destroy(run.tracker);
     loader_destroy(run.load);
+    cqt_temperament_destroy(run.temperament);
     return done;
 }
 

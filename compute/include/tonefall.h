@@ -420,15 +420,23 @@ void cqt_chroma(const float *magnitudes, size_t bins, double fmin_hz, double bin
 typedef struct {
     float hz;         /**< 0 where nothing is pitched. */
     float confidence; /**< From 0 to 1: how nearly the sound repeats itself. */
-    float amplitude;  /**< That of a sine as strong as the sound. */
+    float amplitude;  /**< That of a sine as strong as the sound, less any rumble. */
 } cqt_pitch;
 
-/** Follows one voice or instrument from A0 to C8, or as high as the rate allows. A tracker
+/** The lowest is a semitone and a half under A0, for other tunings and stretched pianos. */
+enum { CQT_LOWEST_PITCH_HZ = 25, CQT_HIGHEST_PITCH_HZ = 10000 };
+
+/** Follows one voice or instrument from A0 to 10 kHz, or as high as the rate allows. A tracker
  *  remembers its latest work, so give it one signal only, which may grow, and use it from one
  *  thread at a time. It takes about 0.5 MB. */
 typedef struct cqt_tracker cqt_tracker;
 
 cqt_tracker *cqt_tracker_create(double sample_rate, cqt_error *error);
+
+/** A tracker that gives only pitches from `fmin_hz` to `fmax_hz`; either may be 0 for no limit. The
+ *  range settles a doubtful octave. A clear pitch outside it reads as no pitch. */
+cqt_tracker *cqt_tracker_create_in_range(double sample_rate, double fmin_hz, double fmax_hz,
+                                         cqt_error *error);
 void cqt_tracker_destroy(cqt_tracker *tracker);
 
 /** Writes the pitch at samples `first_sample` + i * `hop_samples`, for i below `count`. A settled
@@ -438,7 +446,8 @@ bool cqt_track(cqt_tracker *tracker, const cqt_source *source, int64_t first_sam
                size_t hop_samples, size_t count, cqt_pitch *out, cqt_error *error);
 
 /** How far past a position the audio can affect its pitch: positions further than this from the
- *  end of a growing source no longer change. The four seconds before it matter too. */
+ *  end of a growing source no longer change. The four seconds before it matter too, and up to
+ *  34 where a note is dying away. */
 size_t cqt_tracker_reach_samples(const cqt_tracker *tracker);
 
 /** What a tuner shows at `sample`, a playhead or the end of a growing source: quick to follow a

@@ -1,46 +1,40 @@
-/** Spectra propose pitches, and the waveform judges them. A proposal's *merit* compares it with
- *  its rivals, and settles the octave. Its *voicing* compares it with no pitch at all. Both are on
- *  the scale of log odds, with weights fitted to instruments, voices and noises, then rounded. */
+/** Spectra propose pitches, the waveform judges them, and rivals in a frame are compared. */
 #include "compute/pitch/frames.h"
 
 #include <math.h>
 
-#include "compute/kernels/common.h"
+#include "compute/pitch/evidence.h"
+#include "compute/pitch/ramp.h"
 
-enum {
-    MOST_PROPOSALS = PYRAMID_LEVELS * SERIES_MOST,
-    /* Loudness is judged against the loudest stride from three seconds before to one stride after.
-     */
-    STRIDE_FRAMES = 8,
-    PAST_STRIDES = 48,
-    EDGE_TICKS = 5 * FRAME_TICKS,
-};
+enum { MOST_PROPOSALS = PYRAMID_LEVELS * SERIES_MOST, EDGE_TICKS = 5 * FRAME_TICKS };
 
-#define LOUDNESS_KEPT_PER_STRIDE 0.93F /* A fall of 5 dB a second. */
-#define FAINT_DB 24
-#define HUM_SHARE 0.016F  /* 18 dB under the loudest, */
-#define HUM_POWER 1.6e-5F /* or 45 dB under a full-scale sine. */
 #define SILENCE_POWER 1e-14F
+#define LEAKED_SHARE 1e-5F   /* Of a louder sound, the filters let this much through as aliases. */
+#define MOST_ABOVE_BAND 0.9F /* Of the power. With more, the pitch is too high to be seen. */
+#define LEAST_OWN 0.02F
 #define SAME_NOTE_SEMITONES 0.5F
-#define DOUBTED_HZ 1500 /* Above it, the longer window misses even the second harmonic. */
+#define SAME_PITCH 0.03F
+#define RANGE_SLACK 0.01F /* Until a pitch is refined. */
+#define DECAYED_RATIO 100 /* In power. */
 
 #define HOPELESS_MERIT 2.5F /* This far behind the best, a proposal is not worth judging. */
+#define HOLLOW_MERIT 10
+#define OUT_OF_RANGE_MERIT 3
+#define UNDER_STRUCK_MERIT 8.0F
+#define OVER_STRUCK_MERIT 5.0F
 #define EVIDENCE_PER_MERIT 0.7F
-#define MOST_EVIDENCE 3.5F /* So that no few frames outweigh continuity. */
+#define MOST_EVIDENCE 2.5F /* So that no few frames outweigh continuity. */
 
+/** How a frame's candidates compare. */
 typedef struct {
-    series harmonics;
-    float doubt; /* How badly it fits a window four times as long: 0 to 2. */
-    float merit;
-} proposal;
+    float merits[FRAME_CANDIDATES], hollowness[FRAME_CANDIDATES];
+    float best; /* Of all merits, also of pitches outside the range. */
+} rivalry;
 
-void frames_prepare(frame_cache *cache, pyramid *audio) {
+void frames_prepare(frame_cache *cache, pyramid *audio, pitch_range range) {
     cache->audio = audio;
+    cache->range = range;
     partials_prepare(&cache->finder);
-}
-
-static float clamp(float value, float low, float high) {
-    return lesser(greater(value, low), high);
 }
 
 /** Near the source's start a window is moved inwards, and so reads further ahead. */
@@ -62,33 +56,6 @@ static const frame_spectrum *spectrum_near(frame_cache *cache, unsigned level, i
     return slot;
 }
 
-/** A short window can take a formant, or a thump, for a partial; a long one knows better, as far
- *  as its narrower band holds the sound. */
-static float doubt(const partial_list *own, const partial_list *longer, float hz) {
-    return (1 - series_fit(longer, hz)) *
-           lesser(longer->total / own->total, lesser(DOUBTED_HZ / hz, 1));
-}
-
-/** Octaves above 2 kHz. A piano's notes there are brief, and buried in the knock of the hammer;
- *  they can be helped, because no voice or echo competes. */
-static float treble(float hz) {
-    return hz > 2000 ? log2f(hz / 2000) : 0;
-}
-
-/** `own` keeps out the octaves below, which explain every partial too. */
-static float spectral_merit(const proposal *pitch) {
-    const series *found = &pitch->harmonics;
-    return 8 * (found->salience + found->paired + lesser(8 * found->own, 1)) - 5 * pitch->doubt +
-           0.7F * log2f(found->hz) + treble(found->hz);
-}
-
-/** At most 0: for a waveform that repeats exactly, in a band that holds all of the sound. */
-static float waveform_merit(period_match match, float frame_power) {
-    float unlikeness = 1 - match.likeness;
-    return -12 * unlikeness - 0.7F * logf(1 + 100 * unlikeness) -
-           logf(clamp(frame_power / match.power, 1, 1e4F));
-}
-
 /** Gathers every level's proposals, best first. */
 static size_t propose(frame_cache *cache, int64_t index, proposal proposals[MOST_PROPOSALS]) {
     size_t count = 0;
@@ -97,9 +64,12 @@ static size_t propose(frame_cache *cache, int64_t index, proposal proposals[MOST
         const frame_spectrum *spectrum = spectrum_near(cache, level, index);
         const frame_spectrum *longer = spectrum_near(cache, lower_level, index);
         for (size_t i = 0; i < spectrum->proposals.count; i++) {
-            proposal pitch = {.harmonics = spectrum->proposals.found[i]};
-            pitch.doubt = doubt(&spectrum->partials, &longer->partials, pitch.harmonics.hz);
-            pitch.merit = spectral_merit(&pitch);
+            const series harmonics = spectrum->proposals.found[i];
+            if (harmonics.own < LEAST_OWN) {
+                continue;
+            }
+            const proposal pitch =
+                evidence_from_spectra(harmonics, &spectrum->partials, &longer->partials);
             size_t place = count++;
             for (; place > 0 && proposals[place - 1].merit < pitch.merit; place--) {
                 proposals[place] = proposals[place - 1];
@@ -108,52 +78,6 @@ static size_t propose(frame_cache *cache, int64_t index, proposal proposals[MOST
         }
     }
     return count;
-}
-
-static float recent_loudest(frame_cache *cache, int64_t index) {
-    int64_t stride = index / STRIDE_FRAMES, end = (stride + 2) * STRIDE_FRAMES;
-    if (!pyramid_stamp_holds(cache->audio, cache->loudest_stamp, stride)) {
-        float loudest = 0;
-        for (int64_t frame = (stride - PAST_STRIDES) * STRIDE_FRAMES; frame < end; frame++) {
-            float power = pyramid_power(cache->audio, frame * FRAME_TICKS);
-            loudest *= frame % STRIDE_FRAMES ? 1 : LOUDNESS_KEPT_PER_STRIDE;
-            loudest = greater(power, loudest);
-        }
-        cache->loudest_power = loudest;
-        cache->loudest_stamp = pyramid_stamp_now(
-            cache->audio, stride, end * FRAME_TICKS + pyramid_reach_ticks(cache->audio, 0));
-    }
-    return cache->loudest_power;
-}
-
-/** Mains hum is as good a tone as any, so it is known by its pitch, and by being in the background.
- *  Only a test signal is quite pure. */
-static bool is_hum(float hz, period_match match, float loudest_power) {
-    static const float mains_hz[] = {50, 60, 100, 120};
-    if (match.power > greater(loudest_power * HUM_SHARE, HUM_POWER) || match.likeness > 0.999F) {
-        return false;
-    }
-    for (size_t i = 0; i < sizeof mains_hz / sizeof *mains_hz; i++) {
-        if (fabsf(hz / mains_hz[i] - 1) < 0.01F) {
-            return true;
-        }
-    }
-    return false;
-}
-
-/** No level is too low in itself, but a sound far under its neighbours is likely to be an echo,
- *  and must be purer to count. So must a low one that lacks harmonics: over a few periods, rumble
- *  looks like that. The higher a pitch, the more periods agree, and the less that can be chance. */
-static float voicing(const proposal *pitch, period_match match, float loudest_power) {
-    if (is_hum(pitch->harmonics.hz, match, loudest_power)) {
-        return -MOST_EVIDENCE;
-    }
-    float periodicity = 5.5F * match.likeness - 1.4F * logf(1.001F - match.likeness);
-    float richness = clamp(pitch->harmonics.paired / 0.3F, 0, 1);
-    float octaves = log2f(match.hz / 180);
-    float height = octaves * (octaves < 0 ? 1 - richness : 0.5F) + 3 * treble(match.hz);
-    float faint_db = clamp(10 * log10f(loudest_power / match.power) - FAINT_DB, 0, 16);
-    return periodicity + 2 * richness + height - 1.2F * pitch->doubt - faint_db / 2 - 6.5F;
 }
 
 static bool already_judged(const pitch_frame *frame, float note) {
@@ -165,35 +89,123 @@ static bool already_judged(const pitch_frame *frame, float note) {
     return false;
 }
 
-static void judge(frame_cache *cache, int64_t index, pitch_frame *frame) {
-    proposal proposals[MOST_PROPOSALS];
-    size_t count = propose(cache, index, proposals);
-    float loudest_power = recent_loudest(cache, index);
-    float merits[FRAME_CANDIDATES] = {0}, best = -INFINITY;
-    for (size_t i = 0; i < count && frame->count < FRAME_CANDIDATES; i++) {
-        const proposal *pitch = &proposals[i];
-        if (pitch->merit < best - HOPELESS_MERIT) {
-            break;
+static bool is_in_range(pitch_range range, float hz, float slack) {
+    return hz >= range.low_hz * (1 - slack) && hz <= range.high_hz * (1 + slack);
+}
+
+/** As a string dies, hum and the other strings gain on it, and together they suggest an octave or a
+ *  twelfth of it. Takes merit from those, for as long as the string itself is proposed. */
+static float decay_penalty(const proposal *proposals, size_t count, float hz, float struck_hz) {
+    for (size_t i = 0; i < count; i++) {
+        if (is_near(proposals[i].harmonics.hz, struck_hz, SAME_PITCH)) {
+            const float ratio = greater(hz / struck_hz, struck_hz / hz);
+            const bool related = ratio > 1.5F && is_near(ratio, roundf(ratio), 2 * SAME_PITCH);
+            return !related ? 0 : hz < struck_hz ? UNDER_STRUCK_MERIT : OVER_STRUCK_MERIT;
         }
-        if (already_judged(frame, 12 * log2f(pitch->harmonics.hz))) {
-            continue;
+    }
+    return 0;
+}
+
+/** A rough voice, or two notes together, repeat exactly only at a hollow pitch far below. Its
+ *  voicing counts for the note that is heard. With no such note, the low pitch is real. */
+static void settle_hollow_pitch(pitch_frame *frame, size_t index, rivalry *rivals) {
+    const pitch_candidate *low = &frame->candidates[index];
+    const float hollowness = rivals->hollowness[index];
+    bool has_upper_note = false;
+    for (size_t i = 0; i < frame->count; i++) {
+        pitch_candidate *high = &frame->candidates[i];
+        const float multiple = roundf(high->hz / low->hz);
+        if (multiple >= 3 && multiple <= 6 && is_near(high->hz, multiple * low->hz, SAME_PITCH)) {
+            high->voicing += hollowness * greater(low->voicing - high->voicing, 0);
+            has_upper_note = true;
         }
-        period_match match = period_find(cache->audio, index * FRAME_TICKS, pitch->harmonics.hz);
-        if (match.likeness < 0.1F) {
-            continue;
+    }
+    if (!has_upper_note) {
+        rivals->merits[index] += HOLLOW_MERIT * hollowness;
+        rivals->best = greater(rivals->merits[index], rivals->best);
+    }
+}
+
+static void weigh_rivals(pitch_frame *frame, rivalry *rivals) {
+    for (size_t i = 0; i < frame->count; i++) {
+        if (rivals->hollowness[i] > 0) {
+            settle_hollow_pitch(frame, i, rivals);
         }
-        float merit = pitch->merit + waveform_merit(match, frame->power);
-        best = greater(merit, best);
-        merits[frame->count] = merit;
-        frame->candidates[frame->count++] = (pitch_candidate){
-            .hz = match.hz,
-            .note = 12 * log2f(match.hz),
-            .likeness = match.likeness,
-            .evidence = lesser(voicing(pitch, match, loudest_power), MOST_EVIDENCE)};
     }
     for (size_t i = 0; i < frame->count; i++) {
-        frame->candidates[i].evidence -= EVIDENCE_PER_MERIT * (best - merits[i]);
+        pitch_candidate *candidate = &frame->candidates[i];
+        candidate->evidence = lesser(candidate->voicing, MOST_EVIDENCE) -
+                              EVIDENCE_PER_MERIT * (rivals->best - rivals->merits[i]);
     }
+}
+
+/** `struck_hz` is what a sound that is dying away began as, or 0. */
+static void judge(frame_cache *cache, int64_t index, float struck_hz, pitch_frame *frame) {
+    if (spectrum_near(cache, 0, index)->partials.above_band > MOST_ABOVE_BAND) {
+        return;
+    }
+    proposal proposals[MOST_PROPOSALS];
+    const size_t count = propose(cache, index, proposals);
+    const int64_t tick = index * FRAME_TICKS;
+    const band_powers now = loudness_at(cache->audio, tick);
+    const band_powers peak = loudness_recent_peak(&cache->loudness, cache->audio, tick);
+    rivalry rivals = {.best = -INFINITY};
+    for (size_t i = 0; i < count && frame->count < FRAME_CANDIDATES; i++) {
+        const proposal *pitch = &proposals[i];
+        const float hz = pitch->harmonics.hz;
+        if (pitch->merit < rivals.best - HOPELESS_MERIT) {
+            break;
+        }
+        if (already_judged(frame, 12 * log2f(hz))) {
+            continue;
+        }
+        const period_match match = period_find(cache->audio, tick, hz);
+        if (match.likeness < 0.1F || match.power < LEAKED_SHARE * now.source) {
+            continue;
+        }
+        const float hollowness = evidence_hollowness(pitch, match);
+        const float merit = pitch->merit + evidence_waveform_merit(match, now) -
+                            HOLLOW_MERIT * hollowness -
+                            decay_penalty(proposals, count, hz, struck_hz);
+        /* A clear pitch outside the range is no pitch, rather than an octave that lies inside. */
+        if (!is_in_range(cache->range, match.hz, RANGE_SLACK)) {
+            rivals.best = greater(merit - OUT_OF_RANGE_MERIT, rivals.best);
+            continue;
+        }
+        rivals.best = greater(merit, rivals.best);
+        rivals.merits[frame->count] = merit;
+        rivals.hollowness[frame->count] = hollowness;
+        frame->candidates[frame->count++] =
+            (pitch_candidate){.hz = match.hz,
+                              .note = 12 * log2f(match.hz),
+                              .likeness = match.likeness,
+                              .power = lesser(now.audible, now.above_bass + 1.2F * match.power),
+                              .voicing = evidence_voicing(pitch, match, peak)};
+    }
+    weigh_rivals(frame, &rivals);
+}
+
+/** The pitch that a sound began with, if it has since died away; else 0. */
+static float struck_hz(frame_cache *cache, int64_t tick, float power) {
+    const decay_start start = loudness_decay_start(&cache->loudness, cache->audio, tick);
+    const int64_t settled = start.tick + LOUDNESS_PROBE_TICKS, index = settled / FRAME_TICKS;
+    if (start.power < DECAYED_RATIO * power || settled + 2 * LOUDNESS_PROBE_TICKS > tick) {
+        return 0;
+    }
+    if (!pyramid_stamp_holds(cache->audio, cache->struck_stamp, index)) {
+        pitch_frame frame = {0};
+        judge(cache, index, 0, &frame);
+        float most = 0;
+        cache->struck_hz = 0;
+        for (size_t i = 0; i < frame.count; i++) {
+            if (frame.candidates[i].evidence > most) {
+                most = frame.candidates[i].evidence;
+                cache->struck_hz = frame.candidates[i].hz;
+            }
+        }
+        cache->struck_stamp = pyramid_stamp_now(cache->audio, index, settled);
+    }
+    return cache->struck_hz;
 }
 
 /** Live, a frame is made afresh only while it is at the very edge, and once more to settle. */
@@ -211,11 +223,9 @@ static pitch_frame *frame_slot(frame_cache *cache, int64_t index) {
     }
     *slot = (pitch_frame){.stamp = pyramid_stamp_now(audio, index, end),
                           .at_edge = tick + EDGE_TICKS > pyramid_ticks(audio)};
-    for (int64_t chunk = -2; chunk < 2; chunk++) {
-        slot->power += pyramid_power(audio, tick + chunk * PYRAMID_CHUNK) / 4;
-    }
+    slot->power = loudness_at(audio, tick).audible;
     if (slot->power > SILENCE_POWER) {
-        judge(cache, index, slot);
+        judge(cache, index, struck_hz(cache, tick, slot->power), slot);
     }
     return slot;
 }
@@ -232,8 +242,9 @@ cqt_pitch frames_pitch(frame_cache *cache, int64_t index, size_t candidate) {
         if (chosen->refined_hz == 0) {
             chosen->refined_hz = period_refine(cache->audio, index * FRAME_TICKS, chosen->hz);
         }
-        pitch.hz = chosen->refined_hz;
-        pitch.confidence = chosen->likeness;
+        if (is_in_range(cache->range, chosen->refined_hz, 1e-4F)) {
+            pitch = (cqt_pitch){chosen->refined_hz, chosen->likeness, sqrtf(2 * chosen->power)};
+        }
     }
     return pitch;
 }

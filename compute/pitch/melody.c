@@ -1,6 +1,7 @@
 #include "compute/pitch/melody.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "compute/kernels/common.h"
 
@@ -10,8 +11,11 @@ enum { UNPITCHED = FRAME_CANDIDATES, STATES = FRAME_CANDIDATES + 1 };
 #define SWITCH_COST 6
 #define SWITCH_COST_HZ 300 /* The pitch at which a start or stop costs 1 more. */
 #define FREE_SEMITONES 0.3F
-#define SEMITONE_COST 2
+#define SEMITONE_COST 2.3F
 #define LEAP_COST 14
+
+#define DOUBTFUL_VOICING 2.8F
+#define RUN_COST_PER_SWITCH 1.3F
 
 static bool exists(const pitch_frame *frame, size_t state) {
     return state < frame->count || state == UNPITCHED;
@@ -35,6 +39,24 @@ static float step_cost(const pitch_frame *from, size_t was, const pitch_frame *t
 
 static float state_evidence(const pitch_frame *frame, size_t state) {
     return state == UNPITCHED ? 0 : frame->candidates[state].evidence;
+}
+
+/** Doubtful frames may lengthen a run of pitched ones, but noise has them too. So a run stands only
+ *  if some stretch of it pays for a start with what its frames have beyond doubt. */
+static void drop_doubtful_runs(const pitch_frame *const *frames, size_t count, uint8_t *choices) {
+    for (size_t first = 0, end = 0; first < count; first = end + 1) {
+        float credit = 0;
+        bool stands = false;
+        for (end = first; end < count && choices[end] != UNPITCHED; end++) {
+            const pitch_candidate *chosen = &frames[end]->candidates[choices[end]];
+            const float gain = lesser(chosen->evidence, chosen->voicing - DOUBTFUL_VOICING);
+            credit = greater(credit + gain, 0);
+            stands |= credit > RUN_COST_PER_SWITCH * switch_cost(chosen);
+        }
+        if (!stands) {
+            memset(choices + first, UNPITCHED, end - first);
+        }
+    }
 }
 
 /** Viterbi's algorithm. */
@@ -67,4 +89,5 @@ void melody_choose(const pitch_frame *const *frames, size_t count, uint8_t *choi
         choices[t] = (uint8_t)state;
         state = came_from[t][state];
     }
+    drop_doubtful_runs(frames, count, choices);
 }

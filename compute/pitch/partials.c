@@ -4,11 +4,12 @@
 
 #include "compute/kernels/common.h"
 #include "compute/memory.h"
+#include "compute/pitch/dot.h"
 
 enum {
     HALF = PARTIALS_WINDOW / 2,
     QUARTER = PARTIALS_WINDOW / 4,
-    BINS = 400,       /* PYRAMID_BANDWIDTH of the window. */
+    BINS = 408,       /* PYRAMID_BANDWIDTH of the window, and on to the third harmonic of C8. */
     LOWEST_BIN = 2,   /* Below it, a constant offset shows. */
     FLOOR_VALLEYS = 6 /* To either side of a peak. */
 };
@@ -51,14 +52,18 @@ static void butterflies(const complex_block *restrict in, const float *turn_re,
     }
 }
 
-/** Transforms the even samples as real parts and the odd as imaginary, then separates them. */
-static void measure_spectrum(const partial_finder *finder, const float *samples,
-                             float magnitudes[BINS]) {
+/** Transforms the even samples as real parts and the odd as imaginary, then separates them.
+ *  Returns what the squares of all magnitudes up to half the rate would add up to. */
+static float measure_spectrum(const partial_finder *finder, const float *samples,
+                              float magnitudes[BINS]) {
     complex_block blocks[2];
     for (size_t i = 0; i < HALF; i++) {
         blocks[0].re[i] = samples[2 * i] * finder->window[2 * i];
         blocks[0].im[i] = samples[2 * i + 1] * finder->window[2 * i + 1];
     }
+    const float power =
+        2 * PARTIALS_WINDOW *
+        (dot(blocks[0].re, blocks[0].re, HALF) + dot(blocks[0].im, blocks[0].im, HALF));
     for (size_t pass = 0; pass < PARTIALS_FFT_PASSES; pass++) {
         butterflies(&blocks[pass % 2], finder->turn_re[pass], finder->turn_im[pass],
                     &blocks[1 - pass % 2]);
@@ -72,6 +77,7 @@ static void measure_spectrum(const partial_finder *finder, const float *samples,
         float im = z->im[up] - z->im[down] + odd_re * turn_im + odd_im * turn_re;
         magnitudes[bin] = sqrtf(re * re + im * im);
     }
+    return power;
 }
 
 /** Where a spectrum turns. Branches would be guesswork in noise, so there are none. */
@@ -133,14 +139,18 @@ void partials_find(const partial_finder *finder, pyramid *audio, unsigned level,
     float samples[PARTIALS_WINDOW], magnitudes[BINS];
     relief spectrum;
     pyramid_window(audio, level, tick, PARTIALS_WINDOW, samples);
-    measure_spectrum(finder, samples, magnitudes);
+    const float power = measure_spectrum(finder, samples, magnitudes);
     survey(magnitudes, &spectrum);
 
-    *found = (partial_list){0};
+    *found =
+        (partial_list){.above_band = power > 0 ? 1 - dot(magnitudes, magnitudes, BINS) / power : 0};
     float bin_hz = (float)pyramid_rate(level) / PARTIALS_WINDOW;
     for (size_t peak = 0; peak < spectrum.peaks; peak++) {
         size_t bin = spectrum.peak_bin[peak];
         float left = magnitudes[bin - 1], top = magnitudes[bin], right = magnitudes[bin + 1];
+        if (top <= FAINTEST * spectrum.highest) {
+            continue;
+        }
         float height =
             top - NOISE_MARGIN * noise_floor(&spectrum, peak) - FAINTEST * spectrum.highest;
         if (height > 0) {

@@ -13,7 +13,8 @@ typedef struct {
      *  partials still count. It is less in bass and treble, and for a peak that may be noise
      *  itself. Weights add up to 1. */
     float weight[PARTIALS_MOST];
-    float total; /**< What they added up to before they were scaled. */
+    float above_band; /**< The share of the window's power that is too high to be searched. */
+    float total;      /**< What they added up to before they were scaled. */
 } partial_list;
 
 /** Tables that never change. */

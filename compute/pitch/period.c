@@ -8,11 +8,16 @@
 enum { MOST_SAMPLES = 1024, MOST_HARMONICS = 16, USUAL_HARMONICS = 6 };
 
 #define FEWEST_PERIOD_SAMPLES 32
+#define SHORTEST_SOFTENED_PERIOD 8
 
 #define SEARCH 0.06F                /* Of the period, to either side. */
 #define SHORTEST_LAG_SECONDS 0.002F /* Any narrow noise repeats itself for less. */
 #define SHORTEST_MATCH_SECONDS 0.018F
 #define MATCH_PERIODS 2
+
+/* Pitches above the piano's sweep so fast that a longer lag would not match. */
+#define BIRDSONG_HZ 4400
+#define BIRDSONG_PERIODS 7
 
 #define SHORTEST_REFINING_SECONDS 0.028
 #define REFINING_PERIODS 3
@@ -25,18 +30,44 @@ static unsigned level_for(float hz) {
     return level;
 }
 
-/** Takes out what lies below the pitch, by subtracting each period's mean, and softens the top,
- *  so that correlation is smooth from one lag to the next. Reads `count` + `period` + 2 samples. */
-static void band_pass(const float *in, size_t period, size_t count, float *out) {
-    double sum = 0;
+/** Takes out what lies below the pitch, and leaves its harmonics as they are, by subtracting the
+ *  mean of the odd `period` around each sample. Reads `count` + `period` samples. */
+static void high_pass(const float *restrict in, size_t period, size_t count, float *restrict out) {
+    const float scale = 1 / (float)period;
+    float sum = 0;
     for (size_t i = 0; i < period; i++) {
-        sum += in[i + 1];
+        sum += in[i] - in[0];
     }
-    const float *middle = in + period / 2;
-    float scale = 1 / (float)period;
+    /* Four samples to a step, so that few additions wait for the one before. */
+    size_t i = 0;
+    for (; i + 4 <= count; i += 4) {
+        const float a = in[i + period] - in[i], b = a + in[i + 1 + period] - in[i + 1];
+        const float c = b + in[i + 2 + period] - in[i + 2], d = c + in[i + 3 + period] - in[i + 3];
+        out[i] = sum;
+        out[i + 1] = sum + a;
+        out[i + 2] = sum + b;
+        out[i + 3] = sum + c;
+        sum += d;
+    }
+    for (; i < count; i++) {
+        out[i] = sum;
+        sum += in[i + period] - in[i];
+    }
+    for (i = 0; i < count; i++) {
+        out[i] = in[i + period / 2] - in[0] - out[i] * scale;
+    }
+}
+
+/** Takes rumble out, and softens the top so that correlation is smooth from one lag to the next,
+ *  unless the pitch itself lies there. Reads `count` + 2 `period` + 2 samples. */
+static void band_pass(const float *in, size_t period, size_t count, float *out) {
+    const float side = period < SHORTEST_SOFTENED_PERIOD ? 0 : 0.25F;
+    float once[MOST_SAMPLES], twice[MOST_SAMPLES];
+    high_pass(in, period, count + period + 2, once);
+    high_pass(once, period, count + 2, twice);
     for (size_t i = 0; i < count; i++) {
-        out[i] = 0.5F * middle[i + 1] + 0.25F * (middle[i] + middle[i + 2]) - (float)sum * scale;
-        sum += in[i + period + 1] - in[i + 1];
+        /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): no count wraps. */
+        out[i] = (1 - 2 * side) * twice[i + 1] + side * (twice[i] + twice[i + 2]);
     }
 }
 
@@ -50,13 +81,13 @@ static float correlate(const float *samples, size_t count, size_t length, size_t
 period_match period_find(pyramid *audio, int64_t tick, float hz) {
     unsigned level = level_for(hz);
     float rate = (float)pyramid_rate(level), period = rate / hz;
-    float periods = ceilf(SHORTEST_LAG_SECONDS * hz);
+    float periods = hz > BIRDSONG_HZ ? BIRDSONG_PERIODS : ceilf(SHORTEST_LAG_SECONDS * hz);
     size_t lag = (size_t)(periods * period + 0.5F), slack = (size_t)(SEARCH * period) + 1;
-    size_t shortest = lag - slack, longest = lag + slack, span = (size_t)(period + 0.5F);
+    size_t shortest = lag - slack, longest = lag + slack, span = (size_t)period | 1;
     size_t length = dot_length(fmaxf(MATCH_PERIODS * period, SHORTEST_MATCH_SECONDS * rate));
     size_t count = length + longest + 1;
     float window[MOST_SAMPLES], samples[MOST_SAMPLES];
-    pyramid_window(audio, level, tick, count + span + 2, window);
+    pyramid_window(audio, level, tick, count + 2 * span + 2, window);
     band_pass(window, span, count, samples);
 
     float before = correlate(samples, count, length, lag - 1);
@@ -74,11 +105,12 @@ period_match period_find(pyramid *audio, int64_t tick, float hz) {
     }
     const float *middle = samples + (count - length) / 2;
     period_match match = {hz, best, dot(middle, middle, length) / (float)length};
-    float curvature = 2 * best - before - after;
-    if (best >= before && best >= after && curvature > 0) {
-        float offset = (after - before) / (2 * curvature);
-        match.hz = rate * periods / ((float)lag + offset);
-        match.likeness = fminf(1, best + (after - before) * offset / 4);
+    /* The peak is that of a cosine through the three, which holds for the shortest periods too. */
+    float cosine = (before + after) / (2 * best);
+    if (best >= before && best >= after && best > 0 && fabsf(cosine) < 1) {
+        float step = acosf(cosine), quadrature = (after - before) / (2 * sinf(step));
+        match.hz = rate * periods / ((float)lag + atanf(quadrature / best) / step);
+        match.likeness = fminf(1, sqrtf(best * best + quadrature * quadrature));
     }
     return match;
 }

@@ -11,6 +11,7 @@ enum {
     CHUNKS_KEPT = 64,
     POWERS_KEPT = 512,
     HALVING_TAPS = 48,
+    TRENDS = 2,
     RESAMPLING_TAPS = 32,    /* At rates up to 44100; more above. */
     RESAMPLING_PHASES = 512, /* Likewise; fewer above. */
 };
@@ -20,11 +21,12 @@ enum {
 typedef struct {
     pyramid_stamp stamp;
     float samples[PYRAMID_CHUNK];
+    float source_power; /* On the top level only. */
 } chunk;
 
 typedef struct {
     pyramid_stamp stamp;
-    float power;
+    band_powers power;
 } chunk_power;
 
 struct pyramid {
@@ -34,6 +36,7 @@ struct pyramid {
     float *input;      /* The source under one chunk. */
     size_t input_count;
     float halving[HALVING_TAPS];
+    float trends[TRENDS][PYRAMID_CHUNK]; /* Legendre polynomials from degree 1, of unit norm. */
 
     cqt_source source;
     cqt_error *error;
@@ -57,6 +60,15 @@ static void design_low_pass(float *filter, size_t taps, double cutoff, double fr
     }
     for (size_t i = 0; i < taps; i++) {
         filter[i] /= sum;
+    }
+}
+
+static void design_trends(float trends[TRENDS][PYRAMID_CHUNK]) {
+    const float size = PYRAMID_CHUNK;
+    for (size_t i = 0; i < PYRAMID_CHUNK; i++) {
+        float x = (2 * (float)i + 1) / size - 1;
+        trends[0][i] = sqrtf(3 / size) * x;
+        trends[1][i] = sqrtf(5 / size) * (1.5F * x * x - 0.5F);
     }
 }
 
@@ -87,6 +99,7 @@ pyramid *pyramid_create(double sample_rate, cqt_error *error) {
                         (double)phase / (double)audio->phases);
     }
     design_low_pass(audio->halving, HALVING_TAPS, 0.25, 0);
+    design_trends(audio->trends);
     audio->settled_edition = 1;
     audio->passing_edition = 2;
     return audio;
@@ -172,26 +185,60 @@ static void read_source(pyramid *audio, int64_t first) {
     }
 }
 
-static void resample(pyramid *audio, int64_t first_tick, float out[PYRAMID_CHUNK]) {
+/** Subtracts the mean, and returns the variance. `count` is a multiple of DOT_STEP. */
+static float centre(float *samples, size_t count) {
+    float sum = 0;
+#pragma omp simd reduction(+ : sum)
+    for (size_t i = 0; i < count; i++) {
+        sum += samples[i];
+    }
+    for (size_t i = 0; i < count; i++) {
+        samples[i] -= sum / (float)count;
+    }
+    return dot(samples, samples, count) / (float)count;
+}
+
+static void resample(pyramid *audio, int64_t first_tick, chunk *out) {
     double start = (double)first_tick * audio->samples_per_tick, whole = floor(start);
     read_source(audio, (int64_t)whole - ((int64_t)audio->taps / 2 - 1));
-    for (int i = 0; i < PYRAMID_CHUNK; i++) {
-        double position = start - whole + i * audio->samples_per_tick;
-        int sample = (int)position;
-        int phase = (int)((position - sample) * (double)audio->phases + 0.5);
-        out[i] = dot(audio->input + sample, audio->resampling + (size_t)phase * audio->taps,
-                     audio->taps);
+    /* Four outputs at a time, so that they share a loop. */
+    for (int first = 0; first < PYRAMID_CHUNK; first += DOT_LANES) {
+        const float *inputs[DOT_LANES], *filters[DOT_LANES];
+        for (int i = 0; i < DOT_LANES; i++) {
+            double position = start - whole + (first + i) * audio->samples_per_tick;
+            int sample = (int)position;
+            int phase = (int)((position - sample) * (double)audio->phases + 0.5);
+            inputs[i] = audio->input + sample;
+            filters[i] = audio->resampling + (size_t)phase * audio->taps;
+        }
+        dot_four(inputs, filters, audio->taps, out->samples + first);
     }
+    out->source_power = centre(audio->input, audio->input_count / DOT_STEP * DOT_STEP);
 }
 
 static void read_level(pyramid *audio, unsigned level, int64_t first, size_t count, float *out);
 
+/** The filter is symmetric, and zero at every second tap from its middle. */
 static void halve(pyramid *audio, unsigned level, int64_t first, float out[PYRAMID_CHUNK]) {
     float above[2 * PYRAMID_CHUNK + HALVING_TAPS];
     read_level(audio, level - 1, 2 * first - (HALVING_TAPS / 2 - 1), sizeof above / sizeof *above,
                above);
+    enum { MIDDLE = HALVING_TAPS / 2 - 1, PAIRS = HALVING_TAPS / 4 };
+    float even[PYRAMID_CHUNK + 2 * PAIRS], taps[PAIRS];
+    for (size_t i = 0; i < sizeof even / sizeof *even; i++) {
+        even[i] = above[2 * i];
+    }
+    for (size_t pair = 0; pair < PAIRS; pair++) {
+        taps[pair] = audio->halving[2 * pair];
+    }
+    const float middle_tap = audio->halving[MIDDLE];
     for (size_t i = 0; i < PYRAMID_CHUNK; i++) {
-        out[i] = dot(above + 2 * i, audio->halving, HALVING_TAPS);
+        float sum = middle_tap * above[2 * i + MIDDLE];
+#pragma GCC unroll 12
+        for (size_t pair = 0; pair < PAIRS; pair++) {
+            sum += taps[pair] * (even[i + pair] + even[i + MIDDLE - pair]);
+        }
+        out[i] = sum;
     }
 }
 
@@ -200,17 +247,17 @@ static pyramid_stamp stamp_chunk(const pyramid *audio, unsigned level, int64_t i
     return pyramid_stamp_now(audio, index, end_tick + pyramid_reach_ticks(audio, level));
 }
 
-static const float *chunk_samples(pyramid *audio, unsigned level, int64_t index) {
+static const chunk *chunk_at(pyramid *audio, unsigned level, int64_t index) {
     chunk *slot = &audio->chunks[level][(uint64_t)index % CHUNKS_KEPT];
     if (!pyramid_stamp_holds(audio, slot->stamp, index)) {
         if (level == 0) {
-            resample(audio, index * PYRAMID_CHUNK, slot->samples);
+            resample(audio, index * PYRAMID_CHUNK, slot);
         } else {
             halve(audio, level, index * PYRAMID_CHUNK, slot->samples);
         }
         slot->stamp = stamp_chunk(audio, level, index);
     }
-    return slot->samples;
+    return slot;
 }
 
 static void read_level(pyramid *audio, unsigned level, int64_t first, size_t count, float *out) {
@@ -219,7 +266,7 @@ static void read_level(pyramid *audio, unsigned level, int64_t first, size_t cou
         size_t offset = (uint64_t)position % PYRAMID_CHUNK;
         size_t run = smaller_size(PYRAMID_CHUNK - offset, count - done);
         int64_t index = (position - (int64_t)offset) / PYRAMID_CHUNK;
-        memcpy(out + done, chunk_samples(audio, level, index) + offset, run * sizeof *out);
+        memcpy(out + done, chunk_at(audio, level, index)->samples + offset, run * sizeof *out);
         done += run;
     }
 }
@@ -237,23 +284,24 @@ void pyramid_window(pyramid *audio, unsigned level, int64_t tick, size_t count, 
     read_level(audio, level, first, count, out);
 }
 
-float pyramid_power(pyramid *audio, int64_t tick) {
+static band_powers measure_chunk(const pyramid *audio, chunk measured) {
+    float audible = centre(measured.samples, PYRAMID_CHUNK), above_bass = audible;
+    for (size_t i = 0; i < TRENDS; i++) {
+        float trend = dot(measured.samples, audio->trends[i], PYRAMID_CHUNK);
+        above_bass -= trend * trend / PYRAMID_CHUNK;
+    }
+    return (band_powers){audible, greater(above_bass, 0), measured.source_power};
+}
+
+band_powers pyramid_power(pyramid *audio, int64_t tick) {
     if (tick < 0 || tick > pyramid_ticks(audio)) {
-        return 0;
+        return (band_powers){0};
     }
     int64_t index = tick / PYRAMID_CHUNK;
     chunk_power *slot = &audio->powers[index % POWERS_KEPT];
     if (!pyramid_stamp_holds(audio, slot->stamp, index)) {
-        const float *samples = chunk_samples(audio, 0, index);
-        float centred[PYRAMID_CHUNK], mean = 0;
-        for (size_t i = 0; i < PYRAMID_CHUNK; i++) {
-            mean += samples[i] / PYRAMID_CHUNK;
-        }
-        for (size_t i = 0; i < PYRAMID_CHUNK; i++) {
-            centred[i] = samples[i] - mean;
-        }
         *slot = (chunk_power){stamp_chunk(audio, 0, index),
-                              dot(centred, centred, PYRAMID_CHUNK) / PYRAMID_CHUNK};
+                              measure_chunk(audio, *chunk_at(audio, 0, index))};
     }
     return slot->power;
 }

@@ -37,8 +37,15 @@ int64_t pyramid_reach_ticks(const pyramid *audio, unsigned level);
  *  source: a window that is cut short would blur the pitch. */
 void pyramid_window(pyramid *audio, unsigned level, int64_t tick, size_t count, float *out);
 
-/** The variance of the top level's chunk that holds `tick`. */
-float pyramid_power(pyramid *audio, int64_t tick);
+/** Variances. */
+typedef struct {
+    float audible;    /**< Of the top level. */
+    float above_bass; /**< The same, without what lies under about 150 Hz. */
+    float source;     /**< Of the source itself, with any sound too high for the top level. */
+} band_powers;
+
+/** Those of the top level's chunk that holds `tick`. */
+band_powers pyramid_power(pyramid *audio, int64_t tick);
 
 /** Stamps a result made from the audio before `needed_tick`. If the source does not go that far
  *  yet, the stamp lapses when it grows. */

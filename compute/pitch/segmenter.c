@@ -1,14 +1,15 @@
 /** Pitches become notes in three stages. The first replaces wide vibrato by its centre. The second
  *  labels each moment with the note, or rest, that fits best when every change has a price
- *  (Viterbi's algorithm, decided some way behind). The third joins equal labels, and parts them
- *  again where the sound is struck anew. */
-#include <tonefall.h>
-
+ *  (Viterbi's algorithm, decided some way behind). The third joins equal labels, parts them
+ *  again where the sound is struck anew, and joins the parts that make one note. */
 #include <complex.h>
 #include <math.h>
 #include <stdlib.h>
 
-enum { REST = 128, LABELS = REST + 1, VIBRATO_CELLS = 128, DELAY_CELLS = 96, CELLS_KEPT = 256 };
+#include "compute/pitch/attacks.h"
+#include "compute/pitch/parts.h"
+
+enum { LABELS = REST + 1, VIBRATO_CELLS = 128, DELAY_CELLS = 96 };
 
 /* Pitches closer together than this are thinned out. */
 #define SHORTEST_CELL_SECONDS 0.004
@@ -25,38 +26,20 @@ enum { REST = 128, LABELS = REST + 1, VIBRATO_CELLS = 128, DELAY_CELLS = 96, CEL
 #define CHANGE_COST 0.028
 #define UNPITCHED_COST 2
 
-#define SHORTEST_NOTE_SECONDS 0.05
-#define STRIKE_SECONDS 0.05 /* Tremolo swells more slowly. */
-#define STRIKE_RISE 3
-#define SOFT_STRIKE_RISE 1.5F
-#define NOTCH_SECONDS 0.025
-#define NOTCH_DEPTH 1.85F
-#define NOTCH_LOWEST_HZ 32 /* Below it, the level dips between the pulses of a steady tone. */
-#define BREAK_CONFIDENCE 0.15F
-
-typedef struct {
-    cqt_pitch pitch;
-    double note;        /* Not finite in a rest. */
-    double centre;      /* The same, without wide vibrato. */
-    int best;           /* The label that the best way to here ends in, */
-    int64_t best_since; /* and the cell in which it took that label. */
-} cell;
-
 struct cqt_segmenter {
-    double a4_hz, step_seconds, cell_seconds;
+    double a4_hz, step_seconds;
     int64_t pushes_per_cell, pushes;
 
-    cell cells[CELLS_KEPT];
-    int64_t count;
+    cell_ring cells;
 
     int64_t labelled;      /* Cells that the second stage has seen. */
     double regret[LABELS]; /* What the best way to each label costs beyond the best of all. */
     int64_t since[LABELS];
 
     int64_t joined; /* Cells that the third stage has seen. */
-    int label;
-    int64_t start;
-    float loudest;
+    int64_t attack; /* The cell of the latest attack found, which may lie ahead. */
+    part present;
+    part held; /* The note before, which may yet be joined with the present part. */
 };
 
 cqt_segmenter *cqt_segmenter_create(double step_seconds, double a4_hz, cqt_error *error) {
@@ -73,8 +56,9 @@ cqt_segmenter *cqt_segmenter_create(double step_seconds, double a4_hz, cqt_error
     notes->a4_hz = a4_hz;
     notes->step_seconds = step_seconds;
     notes->pushes_per_cell = (int64_t)ceil(SHORTEST_CELL_SECONDS / step_seconds);
-    notes->cell_seconds = step_seconds * (double)notes->pushes_per_cell;
-    notes->label = REST;
+    notes->cells.seconds = step_seconds * (double)notes->pushes_per_cell;
+    notes->present.label = notes->held.label = REST;
+    notes->attack = -1;
     for (int label = 0; label < REST; label++) {
         notes->regret[label] = CHANGE_COST;
     }
@@ -85,25 +69,21 @@ void cqt_segmenter_destroy(cqt_segmenter *segmenter) {
     free(segmenter);
 }
 
-static const cell *cell_at(const cqt_segmenter *notes, int64_t index) {
-    return &notes->cells[index % CELLS_KEPT];
-}
-
 /** The mean of the latest cells if they are two cycles of wide vibrato, or else NaN. Vibrato swings
  *  like a sine, where a trill dwells on each of its notes. */
 static double vibrato_centre(const cqt_segmenter *notes, int64_t length) {
-    int64_t first = notes->count - length;
+    int64_t first = notes->cells.count - length;
     double weight = 1 / (double)length, mean = 0;
-    for (int64_t i = first; i < notes->count; i++) {
-        mean += weight * cell_at(notes, i)->note;
+    for (int64_t i = first; i < notes->cells.count; i++) {
+        mean += weight * cell_at(&notes->cells, i)->note;
     }
     if (!isfinite(mean)) {
         return NAN;
     }
     double complex turn = cexp(4 * M_PI * I * weight), phase = 1, swing = 0;
     double variance = 0, fourth_moment = 0;
-    for (int64_t i = first; i < notes->count; i++) {
-        double offset = cell_at(notes, i)->note - mean, squared = offset * offset;
+    for (int64_t i = first; i < notes->cells.count; i++) {
+        double offset = cell_at(&notes->cells, i)->note - mean, squared = offset * offset;
         variance += weight * squared;
         fourth_moment += weight * squared * squared;
         swing += weight * offset * phase;
@@ -117,19 +97,20 @@ static double vibrato_centre(const cqt_segmenter *notes, int64_t length) {
 
 static void add_cell(cqt_segmenter *notes, cqt_pitch pitch) {
     double note = cqt_hz_to_note(pitch.hz, notes->a4_hz);
-    notes->cells[notes->count++ % CELLS_KEPT] =
+    notes->cells.kept[notes->cells.count++ % CELLS_KEPT] =
         (cell){.pitch = pitch, .note = note, .centre = note};
     /* With under four cells to a cycle, any shape looks like a sine. */
-    int64_t length = (int64_t)fmax(8, SHORTEST_VIBRATO_SECONDS / notes->cell_seconds);
-    int64_t longest = (int64_t)(LONGEST_VIBRATO_SECONDS / notes->cell_seconds);
-    for (int64_t stride; length <= longest && length <= notes->count; length += stride) {
+    int64_t length = (int64_t)fmax(8, SHORTEST_VIBRATO_SECONDS / notes->cells.seconds);
+    int64_t longest = (int64_t)(LONGEST_VIBRATO_SECONDS / notes->cells.seconds);
+    for (int64_t stride; length <= longest && length <= notes->cells.count; length += stride) {
         stride = 1 + length / 24; /* Windows that differ by less, in length or place, fit alike. */
-        if (notes->count % stride) {
+        if (notes->cells.count % stride) {
             continue;
         }
         double centre = vibrato_centre(notes, length);
-        for (int64_t i = notes->count - length; !isnan(centre) && i < notes->count; i++) {
-            notes->cells[i % CELLS_KEPT].centre = centre;
+        for (int64_t i = notes->cells.count - length; !isnan(centre) && i < notes->cells.count;
+             i++) {
+            notes->cells.kept[i % CELLS_KEPT].centre = centre;
         }
     }
 }
@@ -144,7 +125,7 @@ static double misfit(int label, double note) {
 
 static void label_cell(cqt_segmenter *notes) {
     int64_t index = notes->labelled++;
-    cell *next = &notes->cells[index % CELLS_KEPT];
+    cell *next = &notes->cells.kept[index % CELLS_KEPT];
     double least = INFINITY;
     int best = REST;
     for (int label = 0; label < LABELS; label++) {
@@ -152,7 +133,7 @@ static void label_cell(cqt_segmenter *notes) {
             notes->regret[label] = CHANGE_COST;
             notes->since[label] = index;
         }
-        notes->regret[label] += notes->cell_seconds * misfit(label, next->centre);
+        notes->regret[label] += notes->cells.seconds * misfit(label, next->centre);
         if (notes->regret[label] <= least) {
             least = notes->regret[label];
             best = label;
@@ -166,73 +147,52 @@ static void label_cell(cqt_segmenter *notes) {
 }
 
 static int label_of(const cqt_segmenter *notes, int64_t index) {
-    const cell *last = cell_at(notes, notes->labelled - 1);
+    const cell *last = cell_at(&notes->cells, notes->labelled - 1);
     while (last->best_since > index) {
-        last = cell_at(notes, last->best_since - 1);
+        last = cell_at(&notes->cells, last->best_since - 1);
     }
     return last->best;
 }
 
-/** Whether the sound is much louder both just before this cell and just after, as when a tongue
- *  touches the reed. So brief a dip is measured far shallower than it is. */
-static bool is_notch(const cqt_segmenter *notes, int64_t index) {
-    int64_t reach = llround(NOTCH_SECONDS / notes->cell_seconds);
-    if (index < reach || index + reach >= notes->count) {
+/** Gives up the held note. Returns whether there was one, which is then in `event`. */
+static bool release(cqt_segmenter *notes, cqt_note_event *event) {
+    const part note = notes->held;
+    notes->held.label = REST;
+    if (note.label == REST || !part_is_long_enough(&note, &notes->cells)) {
         return false;
     }
-    cqt_pitch before = cell_at(notes, index - reach)->pitch;
-    cqt_pitch after = cell_at(notes, index + reach)->pitch;
-    float rim = fminf(before.amplitude, after.amplitude);
-    return before.hz > NOTCH_LOWEST_HZ &&
-           rim > NOTCH_DEPTH * cell_at(notes, index)->pitch.amplitude;
+    *event = (cqt_note_event){
+        note.label, (double)note.start * notes->cells.seconds,
+        fmin((double)note.end * notes->cells.seconds, (double)notes->pushes * notes->step_seconds),
+        note.loudest};
+    return true;
 }
 
-/** Whether the sound has dipped, and leaps up from this cell on. Vibrato's swells can be as quick
- *  as a soft stroke, but they do not break the waveform. */
-static bool is_struck(const cqt_segmenter *notes, int64_t index) {
-    cqt_pitch dip = cell_at(notes, index)->pitch;
-    if (dip.amplitude * SOFT_STRIKE_RISE > notes->loudest) {
+/** Ends the present part before cell `index`. Returns whether that completed a note. */
+static bool begin_part(cqt_segmenter *notes, int label, int64_t index, cqt_note_event *event) {
+    const part ended = notes->present;
+    notes->present =
+        (part){label, index, index, .attacked = index == notes->attack || ended.label == REST};
+    if (ended.label != REST && notes->held.label != REST &&
+        part_join(&notes->held, &ended, &notes->cells, label == REST)) {
         return false;
     }
-    float highest = 0, roughest = dip.confidence, smoothest = 0;
-    int64_t last = index + (int64_t)ceil(STRIKE_SECONDS / notes->cell_seconds);
-    for (int64_t i = index + 1; i <= last && i < notes->count; i++) {
-        cqt_pitch later = cell_at(notes, i)->pitch;
-        if (later.amplitude < dip.amplitude) {
-            return false;
-        }
-        highest = fmaxf(highest, later.amplitude);
-        roughest = fminf(roughest, later.confidence);
-        smoothest = fmaxf(smoothest, later.confidence);
-    }
-    bool broken = smoothest - roughest > BREAK_CONFIDENCE;
-    return is_notch(notes, index) ||
-           highest > (broken ? SOFT_STRIKE_RISE : STRIKE_RISE) * dip.amplitude;
-}
-
-/** Ends the present note at cell `index`. One that is too short to count leads into the next. */
-static bool change_label(cqt_segmenter *notes, int label, int64_t index, cqt_note_event *event) {
-    double start_seconds = (double)notes->start * notes->cell_seconds;
-    double end_seconds =
-        fmin((double)index * notes->cell_seconds, (double)notes->pushes * notes->step_seconds);
-    bool complete = notes->label != REST && end_seconds - start_seconds >= SHORTEST_NOTE_SECONDS;
-    if (complete) {
-        *event = (cqt_note_event){notes->label, start_seconds, end_seconds, notes->loudest};
-    }
-    if (complete || notes->label == REST) {
-        notes->start = index;
-    }
-    notes->loudest = 0;
-    notes->label = label;
+    const bool complete = release(notes, event);
+    notes->held = ended;
     return complete;
 }
 
 static bool join_cell(cqt_segmenter *notes, cqt_note_event *event) {
-    int64_t index = notes->joined++;
-    int label = label_of(notes, index);
-    bool changes = label != notes->label || (label != REST && is_struck(notes, index));
-    bool complete = changes && change_label(notes, label, index, event);
-    notes->loudest = fmaxf(notes->loudest, cell_at(notes, index)->pitch.amplitude);
+    const int64_t index = notes->joined++;
+    const int label = label_of(notes, index);
+    part *present = &notes->present;
+    if (label != REST && present->label != REST && index > notes->attack) {
+        notes->attack = attack_find(&notes->cells, index, present->start, present->loudest);
+    }
+    const bool changes = label != present->label || (label != REST && index == notes->attack);
+    const bool complete =
+        changes ? begin_part(notes, label, index, event) : label == REST && release(notes, event);
+    part_extend(present, &notes->cells, index);
     return complete;
 }
 
@@ -241,7 +201,7 @@ bool cqt_segmenter_push(cqt_segmenter *segmenter, cqt_pitch pitch, cqt_note_even
         return false;
     }
     add_cell(segmenter, pitch);
-    if (segmenter->count > segmenter->labelled + VIBRATO_CELLS) {
+    if (segmenter->cells.count > segmenter->labelled + VIBRATO_CELLS) {
         label_cell(segmenter);
     }
     return segmenter->labelled - segmenter->joined > DELAY_CELLS && join_cell(segmenter, event);
@@ -251,13 +211,13 @@ bool cqt_segmenter_finish(cqt_segmenter *segmenter, cqt_note_event *event) {
     if (!segmenter || !event) {
         return false;
     }
-    while (segmenter->labelled < segmenter->count) {
+    while (segmenter->labelled < segmenter->cells.count) {
         label_cell(segmenter);
     }
-    while (segmenter->joined < segmenter->count) {
+    while (segmenter->joined < segmenter->cells.count) {
         if (join_cell(segmenter, event)) {
             return true;
         }
     }
-    return change_label(segmenter, REST, segmenter->count, event);
+    return begin_part(segmenter, REST, segmenter->cells.count, event) || release(segmenter, event);
 }

@@ -4,12 +4,14 @@
 
 #include "compute/kernels/common.h"
 #include "compute/pitch/dot.h"
+#include "compute/pitch/ramp.h"
 
 enum {
     SEED_PARTIALS = 4,
     SEED_HARMONICS = 10,
     MOST_SEEDS = SEED_PARTIALS * SEED_HARMONICS + 1,
     PAIRED_HARMONICS = 16,
+    LISTED_HARMONICS = 24,
 };
 
 /* In a window. With fewer, neighbouring harmonics merge; with more, the next level up serves. */
@@ -24,6 +26,14 @@ enum {
 #define NEAR_HZ 30
 #define NEAR_RATIO 0.008F
 
+/* Of the pitch. Under a half, so that a partial an octave below always counts against it. */
+#define LOWEST_COMPARED 0.45F
+
+/* Amplitudes, as parts of the strongest harmonic's. */
+#define WEAK_HARMONIC 0.15F
+#define ABSENT_HARMONIC 0.05F
+#define HIGHEST_ROOT_HZ 500
+
 typedef struct {
     float harmonic[PARTIALS_MOST];  /* The nearest to each partial, or 0. */
     float agreement[PARTIALS_MOST]; /* From 1 on that harmonic to -1 halfway to the next. */
@@ -34,7 +44,8 @@ static void compare(const partial_list *restrict partials, float hz, comparison 
     for (size_t i = 0; i < PARTIALS_MOST; i++) {
         float ratio = partials->hz[i] * period;
         int nearest = (int)(ratio + 0.5F);
-        float miss = 2 * fabsf(ratio - (float)nearest);
+        nearest += (ratio > LOWEST_COMPARED) & (nearest == 0);
+        float miss = lesser(2 * fabsf(ratio - (float)nearest), 1);
         out->harmonic[i] = (float)nearest;
         out->agreement[i] = (float)(nearest > 0) * (1 - miss * miss * (6 - 4 * miss));
     }
@@ -66,10 +77,63 @@ static series grow(const partial_list *partials, float hz) {
     return (series){.hz = hz, .salience = dot(match.agreement, weight, PARTIALS_MOST)};
 }
 
+/** The sum of `amplitudes` over the harmonics numbered by a multiple of `a` or of `b`. */
+static float sum_of_multiples(const float amplitudes[LISTED_HARMONICS + 1], int a, int b) {
+    float sum = 0;
+    for (int number = a; number <= LISTED_HARMONICS; number += a) {
+        sum += amplitudes[number];
+    }
+    for (int number = b; number <= LISTED_HARMONICS; number += b) {
+        sum += number % a ? amplitudes[number] : 0;
+    }
+    return sum;
+}
+
+/** The most of `amplitudes` that two multiples of the pitch explain, from the third up. */
+static float sum_of_best_pair(const float amplitudes[LISTED_HARMONICS + 1]) {
+    float most = 0;
+    for (int a = 3; a <= 6; a++) {
+        for (int b = a + 1; b <= 8; b++) {
+            most = greater(sum_of_multiples(amplitudes, a, b), most);
+        }
+    }
+    return most;
+}
+
+/** Sets `undertone` and `root` from the weights of the harmonics. */
+static void find_gaps(const float weights[LISTED_HARMONICS + 1], series *proposal) {
+    float amplitudes[LISTED_HARMONICS + 1], total = 0, strongest = 0;
+    for (size_t number = 0; number <= LISTED_HARMONICS; number++) {
+        amplitudes[number] = weights[number] * weights[number];
+        total += amplitudes[number];
+        strongest = greater(amplitudes[number], strongest);
+    }
+    if (amplitudes[1] >= WEAK_HARMONIC * strongest) {
+        return;
+    }
+    const float first = amplitudes[1] / strongest, second = amplitudes[2] / strongest;
+    float single = 0;
+    for (int multiple = 3; multiple <= 6; multiple++) {
+        single = greater(sum_of_multiples(amplitudes, multiple, multiple), single);
+    }
+    proposal->undertone =
+        ramp(first, WEAK_HARMONIC, ABSENT_HARMONIC) * ramp(single / total, 0.4F, 0.7F);
+    if (first + second < WEAK_HARMONIC) {
+        proposal->root = ramp(first + second, WEAK_HARMONIC, ABSENT_HARMONIC) *
+                         ramp(sum_of_best_pair(amplitudes) / total, 0.75F, 0.92F);
+    }
+    /* Two notes a fifth apart differ from one with no fundamental only in harmonics 5 and 7. */
+    const float fifth = sum_of_multiples(amplitudes, 2, 3) / total;
+    const float upper_note = fifth - sum_of_multiples(amplitudes, 2, 2) / total;
+    if (proposal->hz < HIGHEST_ROOT_HZ && first < ABSENT_HARMONIC && upper_note > 0.07F) {
+        proposal->root = greater(proposal->root, 0.6F * ramp(fifth, 0.92F, 0.98F));
+    }
+}
+
 static void describe(const partial_list *partials, series *proposal) {
     comparison match;
     compare(partials, proposal->hz, &match);
-    float harmonics[PAIRED_HARMONICS + 1] = {0};
+    float harmonics[LISTED_HARMONICS + 1] = {0};
     float explained = 0, by_octave = 0, by_twelfth = 0, by_seventeenth = 0;
     for (size_t i = 0; i < partials->count; i++) {
         int number = (int)match.harmonic[i];
@@ -77,7 +141,7 @@ static void describe(const partial_list *partials, series *proposal) {
         bool belongs =
             (match.agreement[i] > 0.3F) & (miss_hz < NEAR_HZ + NEAR_RATIO * partials->hz[i]);
         float weight = (float)belongs * match.agreement[i] * partials->weight[i];
-        if (number <= PAIRED_HARMONICS) {
+        if (number <= LISTED_HARMONICS) {
             harmonics[number] += weight;
         }
         explained += weight;
@@ -88,6 +152,7 @@ static void describe(const partial_list *partials, series *proposal) {
     for (size_t number = 1; number < PAIRED_HARMONICS; number++) {
         proposal->paired += lesser(harmonics[number], harmonics[number + 1]);
     }
+    find_gaps(harmonics, proposal);
     if (explained > 0) {
         proposal->own = 1 - fmaxf(by_octave, fmaxf(by_twelfth, by_seventeenth)) / explained;
     }
@@ -147,13 +212,13 @@ static void sow(const partial_list *partials, seed_list *seeds) {
 
 void series_propose(const partial_list *partials, unsigned level, series_list *proposals) {
     float bin_hz = (float)pyramid_rate(level) / PARTIALS_WINDOW;
-    seed_list seeds = {.lowest_hz = fmaxf(FEWEST_PERIODS * bin_hz, SERIES_LOWEST_HZ),
-                       .highest_hz = level == 0 ? SERIES_HIGHEST_HZ : MOST_PERIODS * bin_hz};
+    seed_list seeds = {.lowest_hz = fmaxf(FEWEST_PERIODS * bin_hz, CQT_LOWEST_PITCH_HZ),
+                       .highest_hz = level == 0 ? INFINITY : MOST_PERIODS * bin_hz};
     sow(partials, &seeds);
     proposals->count = 0;
     for (size_t i = 0; i < seeds.count; i++) {
         series candidate = grow(partials, seeds.hz[i]);
-        if (candidate.salience > 0 && candidate.hz >= SERIES_LOWEST_HZ) {
+        if (candidate.salience > 0 && candidate.hz >= CQT_LOWEST_PITCH_HZ) {
             keep_if_salient(proposals, candidate);
         }
     }

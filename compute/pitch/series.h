@@ -3,10 +3,6 @@
 
 #include "compute/pitch/partials.h"
 
-/** A semitone and a half beyond A0 and C8, for other tunings and stretched pianos. */
-#define SERIES_LOWEST_HZ 25.0F
-#define SERIES_HIGHEST_HZ 4600.0F
-
 enum { SERIES_MOST = 3 };
 
 /** The measures are shares of the partials' weight. */
@@ -18,6 +14,10 @@ typedef struct {
     float paired;
     /** Of what this series explains, the part that no multiple of its pitch would. */
     float own;
+    /** From 0 to 1: how far it lacks a fundamental, and one higher pitch explains most of it. */
+    float undertone;
+    /** Likewise: it lacks its lowest harmonics, and two higher pitches explain nearly all of it. */
+    float root;
 } series;
 
 /** Most salient first. */

@@ -12,6 +12,9 @@ enum { FORESIGHT_TICKS = 13 * FRAME_TICKS, OTHER_NOTE_CENTS = 60 };
 /** Frames further apart than this belong to different notes, and are not blended. */
 #define GLIDE_RATIO 0.06F
 
+/** So that a tone at the very limit does not come and go in noise. */
+#define TOP_SLACK 1.003
+
 typedef struct {
     pyramid_stamp stamp;
     uint8_t choices[BLOCK_FRAMES];
@@ -23,7 +26,30 @@ struct cqt_tracker {
     block blocks[BLOCKS_KEPT];
 };
 
+static bool check_range(double fmin_hz, double fmax_hz, cqt_error *error) {
+    if (!(fmin_hz >= 0 && fmax_hz >= 0) || (fmax_hz > 0 && fmin_hz >= fmax_hz)) {
+        return cqt_fail(error, CQT_ERROR_ARGUMENT, "%g to %g Hz is no range of pitch", fmin_hz,
+                        fmax_hz);
+    }
+    if (fmin_hz >= CQT_HIGHEST_PITCH_HZ || (fmax_hz > 0 && fmax_hz <= CQT_LOWEST_PITCH_HZ)) {
+        return cqt_fail(error, CQT_ERROR_RANGE,
+                        "pitch is followed from %d to %d Hz, so there is none %s %g Hz",
+                        CQT_LOWEST_PITCH_HZ, CQT_HIGHEST_PITCH_HZ,
+                        fmin_hz >= CQT_HIGHEST_PITCH_HZ ? "above" : "below",
+                        fmin_hz >= CQT_HIGHEST_PITCH_HZ ? fmin_hz : fmax_hz);
+    }
+    return true;
+}
+
 cqt_tracker *cqt_tracker_create(double sample_rate, cqt_error *error) {
+    return cqt_tracker_create_in_range(sample_rate, 0, 0, error);
+}
+
+cqt_tracker *cqt_tracker_create_in_range(double sample_rate, double fmin_hz, double fmax_hz,
+                                         cqt_error *error) {
+    if (!check_range(fmin_hz, fmax_hz, error)) {
+        return NULL;
+    }
     pyramid *audio = pyramid_create(sample_rate, error);
     if (!audio) {
         return NULL;
@@ -35,7 +61,8 @@ cqt_tracker *cqt_tracker_create(double sample_rate, cqt_error *error) {
         return NULL;
     }
     tracker->audio = audio;
-    frames_prepare(&tracker->frames, audio);
+    const double high_hz = fmin(fmax_hz > 0 ? fmax_hz : INFINITY, TOP_SLACK * CQT_HIGHEST_PITCH_HZ);
+    frames_prepare(&tracker->frames, audio, (pitch_range){(float)fmin_hz, (float)high_hz});
     return tracker;
 }
 

@@ -4,7 +4,7 @@
     tests/bench/pitch.py [--librosa PYTHON]
 
 TONEFALL_BUILD names the build folder. Rows on recordings need ../shared/audio. With a Python that
-has librosa, pYIN hears the same singing, which takes some minutes.
+has librosa, pYIN hears the synthetic singer too, which takes some minutes.
 """
 import argparse
 import contextlib
@@ -62,9 +62,29 @@ def recorded() -> Iterator[Row]:
     for name, change in changes.items():
         wrong = trials.misnamed(notes, change)
         yield f"notes named, {name}", f"{len(notes) - len(wrong)} of {len(notes)} {' '.join(wrong)}"
+    high = [(name, note, samples) for name, note, samples in notes if note >= 48]
+    wrong = trials.misnamed(high, lambda samples: trials.with_rumble(samples, random))
+    yield "notes from C3 named, in rumble", f"{len(high) - len(wrong)} of {len(high)}"
+    struck = [(note, samples) for name, note, samples in notes
+              if name.startswith(("piano", "guitar", "bass")) and 28 <= note <= 93]
+    for ringing in False, True:
+        found = [trials.midi_of(write_wav("a.wav", trials.struck_again(samples, 0.25, ringing)))
+                 for _, samples in struck]
+        right = sum(list(midi[:, 2]) == [note] * 8 for (note, _), midi in zip(struck, found))
+        yield f"struck eight times, {'ringing' if ringing else 'damped'}", (
+            f"{right} of {len(struck)}")
     for name in "vibe-ace-jazz.ogg", "brahms-hungarian-dance-5-strings.ogg", "trumpet-solo.ogg":
         error_cents = trials.retuning_error_cents(name, [-40, -20, 15, 35])
         yield f"tuning, {name}", f"{error_cents:.1f} cents"
+
+
+def labelled() -> Iterator[Row]:
+    scores = trials.voice_scores()
+    scores["mean"] = np.mean(list(scores.values()), axis=0)
+    for name, (overall, sung) in scores.items():
+        yield f"all and sung frames, {name}", f"{overall:.3f} {sung:.3f}"
+    for name in "guitarset_00_BN1-129-Eb_solo", "vocadito_1":
+        yield f"note F1, {name}", f"{trials.melody_f1(name):.3f}"
 
 
 def pyin(python: Path, middle_note: int) -> NDArray[np.float64]:
@@ -103,7 +123,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--librosa", type=lambda path: Path(path).absolute(), metavar="PYTHON")
     arguments = parser.parse_args()
-    tables = [synthetic(), recorded() if SHARED_AUDIO.is_dir() else [],
+    tables = [synthetic(), *([recorded(), labelled()] if SHARED_AUDIO.is_dir() else []),
               singing(arguments.librosa), speed()]
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         for table in tables:

@@ -12,6 +12,7 @@ import singer
 from program import SHARED_AUDIO, run, write_wav
 
 RATE = 44100
+LABELLED = SHARED_AUDIO / "labelled"
 TIMBRES = {
     "sine": {1: 1},
     "sawtooth": {k: 1 / k for k in range(1, 30)},
@@ -109,6 +110,64 @@ def misnamed(notes, change):
     tracks = track_each([change(samples) for _, _, samples in notes])
     return [name for (name, note, _), hz in zip(notes, tracks)
             if not hz.any() or abs(cents(np.median(hz[hz > 0]), note_hz(note))) >= 50]
+
+
+def struck_again(samples, seconds, ringing):
+    """A recorded note eight times over. Each stroke rings on, or is damped by the next."""
+    samples = samples[np.argmax(abs(samples) > 0.02 * abs(samples).max()):]
+    step = round(seconds * RATE)
+    if not ringing:
+        fade = RATE // 32
+        samples = samples[:step + fade] * np.minimum(1, np.arange(step + fade, 0, -1) / fade)
+    strokes = np.zeros(8 * step + len(samples))
+    for stroke in range(8):
+        strokes[stroke * step:][:len(samples)] += samples / 4
+    return strokes[:8 * step]
+
+
+def with_rumble(samples, random):
+    """Noise from 15 to 60 Hz, 14 dB above the signal."""
+    rumble = singer.noise(random, len(samples), lambda hz: (hz > 15) & (hz < 60), RATE)
+    return samples + 5 * samples.std() * rumble
+
+
+def voice_scores():
+    """By each labelled singer's name: the share of all frames that is right, and of sung ones."""
+    import mir_eval
+
+    scores = {}
+    for labels in sorted(LABELLED.glob("*.voice.tsv")):
+        name = labels.name.removesuffix(".voice.tsv")
+        found = [(float(row["time"]), float(row["hz"] or 0))
+                 for row in rows(LABELLED / f"{name}.flac")]
+        result = mir_eval.melody.evaluate(*np.loadtxt(labels).T, *np.transpose(found))
+        scores[name] = result["Overall Accuracy"], result["Raw Pitch Accuracy"]
+    return scores
+
+
+def midi_of(path):
+    """Start, end and number of each note that `pitch` writes."""
+    import mido
+
+    run("pitch", path, "-o", "trial.mid")
+    seconds, notes = 0, []
+    for message in mido.MidiFile("trial.mid"):
+        seconds += message.time
+        if message.type == "note_on" and message.velocity:
+            notes.append([seconds, seconds, message.note])
+        elif message.type in ("note_on", "note_off"):
+            notes[-1][1] = seconds
+    return np.reshape(notes, (-1, 3))
+
+
+def melody_f1(name):
+    """The F1 of a labelled recording's notes, with onsets within 50 ms."""
+    import mir_eval
+
+    truth, found = np.loadtxt(LABELLED / f"{name}.notes.tsv"), midi_of(LABELLED / f"{name}.flac")
+    return mir_eval.transcription.precision_recall_f1_overlap(
+        truth[:, :2], note_hz(truth[:, 2]), found[:, :2], note_hz(found[:, 2]),
+        offset_ratio=None)[2]
 
 
 def estimated_a4_hz(samples, rate=RATE):

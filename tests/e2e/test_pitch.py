@@ -146,6 +146,7 @@ def test_pipes_and_files_give_the_same():
 @pytest.mark.parametrize("hz, arguments, note, offset", [
     (415, [], "G#4", -1.27),
     (415, ["--a4", 415], "A4", 0),
+    (366.667, ["--temperament", "just", "--tonic", "D"], "F#4", 0),
     (447, ["--a4", "auto"], "A4", 0),
     (466.164, ["--flats"], "Bb4", 0),
     (466.164, ["--key", "D minor"], "Bb4", 0),
