@@ -94,6 +94,9 @@ static bool copy_event(track_copy *copy) {
     if (kind == 0x8 || kind == 0x9 || (kind == 0xb && copy->at[0] == MIDI_DAMPER)) {
         write_event(copy, (uint8_t[]){status, copy->at[0] & 0x7f, MIN(copy->at[1], 0x7f)}, 3);
     }
+    if (kind == 0xc) {
+        write_event(copy, (uint8_t[]){status, copy->at[0] & 0x7f}, 2);
+    }
     copy->running_status = kind == 0xf ? copy->running_status : status;
     copy->at += size;
     return true;

@@ -10,6 +10,6 @@ enum { MIDI_DAMPER = 64 };
 /** Where the header starts, or -1 if these first bytes are not those of a MIDI file. */
 ptrdiff_t midi_header_offset(const uint8_t *bytes, size_t size);
 
-/** A format 1 file of the notes, damper pedal, texts, tempos and time signatures, each with its own
- *  status byte. */
+/** A format 1 file of the notes, programs, damper pedal, texts, tempos and time signatures, each
+ * with its own status byte. */
 GByteArray *midi_filter(const uint8_t *bytes, size_t size, cqt_error *error);

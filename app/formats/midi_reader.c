@@ -21,6 +21,7 @@ enum { META_TEXT = 1, META_TRACK_NAME = 3, META_INSTRUMENT = 4, META_LYRIC = 5 }
 typedef struct {
     GQueue held[KEYS], sustained;
     bool pedal, used;
+    const char *instrument;
 } channel_state;
 
 typedef struct {
@@ -65,6 +66,15 @@ static void release_key(song_builder *builder, channel_state *channel, int key, 
     note->end_seconds = note->damped_seconds = seconds;
 }
 
+/** The family of a General MIDI program. */
+static const char *instrument_name(unsigned program) {
+    static const char *const families[] = {
+        "Piano",       "Mallets",         "Organ",      "Guitar", "Bass", "Strings",
+        "Strings",     "Brass",           "Reed",       "Flute",  "Lead", "Pad",
+        "Synthesiser", "Folk instrument", "Percussion", "Effects"};
+    return program >= 52 && program <= 54 ? "Voice" : families[program / 8];
+}
+
 static void read_channel_event(song_builder *builder, const smf_event_t *event) {
     const uint8_t *bytes = event->midi_buffer;
     const size_t number = bytes[0] & 0xf;
@@ -72,7 +82,9 @@ static void read_channel_event(song_builder *builder, const smf_event_t *event) 
     if (number == DRUM_CHANNEL) {
         return;
     }
-    if (bytes[0] >> 4 == 0xb) {
+    if (bytes[0] >> 4 == 0xc) {
+        channel->instrument = channel->used ? channel->instrument : instrument_name(bytes[1]);
+    } else if (bytes[0] >> 4 == 0xb) {
         channel->pedal = bytes[2] >= 64;
         if (!channel->pedal) {
             lift_pedal(builder, channel, event->time_seconds);
@@ -176,8 +188,9 @@ static void read_track(song_builder *builder, const smf_track_t *track) {
         if (channel->used) {
             song_part part = {.track = (size_t)track->track_number};
             snprintf(part.name, sizeof part.name, "Part %u", builder->parts->len + 1);
-            if (builder->name[0]) {
-                memcpy(part.name, builder->name, sizeof part.name);
+            if (builder->name[0] || channel->instrument) {
+                g_strlcpy(part.name, builder->name[0] ? builder->name : channel->instrument,
+                          sizeof part.name);
             }
             g_array_append_val(builder->parts, part);
         }

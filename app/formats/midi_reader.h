@@ -14,7 +14,7 @@ typedef struct {
 
 /** The notes of one channel in one track. Drums are no part. */
 typedef struct {
-    char name[SONG_TEXT_BYTES]; /**< Its track's, or "Part 2". */
+    char name[SONG_TEXT_BYTES]; /**< Its track's, or its instrument's, or "Part 2". */
     size_t track;
     size_t note_count;
 } song_part;
