@@ -1,0 +1,179 @@
+#include "app/practice/assessment.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { MOST_OCTAVES = 4 };
+
+#define AHEAD_SECONDS 0.25 /* The tuner turns to a target this long before it starts. */
+
+static double badness(const cqt_result *result) {
+    return result->verdict == CQT_MISSED ? CQT_WRONG_CENTS : fabs(result->cents);
+}
+
+static int compare_badness(const void *a, const void *b) {
+    const cqt_result *left = a, *right = b;
+    const double order = badness(left) != badness(right)
+                             ? badness(right) - badness(left)
+                             : left->sung.start_seconds - right->sung.start_seconds;
+    return (order > 0) - (order < 0);
+}
+
+static int compare_starts(const void *a, const void *b) {
+    const double left = ((const scene_bar *)a)->result.sung.start_seconds;
+    const double right = ((const scene_bar *)b)->result.sung.start_seconds;
+    return (left > right) - (left < right);
+}
+
+/** How many octaves above the target most notes were sung. */
+static int usual_octave(const assessment *judged) {
+    size_t votes[2 * MOST_OCTAVES + 1] = {0};
+    int best = 0;
+    for (size_t i = 0; i < judged->target_count; i++) {
+        const cqt_result *answer = &judged->answers[i];
+        const int octave = (int)lround(log2(answer->target_hz / judged->written[i].hz));
+        if (answer->verdict != CQT_MISSED && abs(octave) <= MOST_OCTAVES &&
+            ++votes[MOST_OCTAVES + octave] > votes[MOST_OCTAVES + best]) {
+            best = octave;
+        }
+    }
+    return best;
+}
+
+static void add_extra_bars(assessment *judged, const performance *sung,
+                           const assessment_rules *rules) {
+    const size_t answered = judged->bar_count;
+    qsort(judged->bars, answered, sizeof *judged->bars, compare_starts);
+    for (size_t i = 0, bar = 0; i < sung->notes.count; i++) {
+        const cqt_measurement *note = &sung->notes.notes[i];
+        const double middle = (note->start_seconds + note->end_seconds) / 2;
+        while (bar < answered && judged->bars[bar].result.sung.end_seconds < middle) {
+            bar++;
+        }
+        if (bar == answered || judged->bars[bar].result.sung.start_seconds > middle) {
+            judged->bars[judged->bar_count++] = (scene_bar){
+                cqt_judge(*note, rules->temperament, rules->a4_hz, rules->tolerance_cents),
+                rules->target_count > 0};
+        }
+    }
+    qsort(judged->bars, judged->bar_count, sizeof *judged->bars, compare_starts);
+}
+
+/** Returns how many targets count, which it has put in `ranked`. */
+static size_t place_targets(assessment *judged, cqt_timing timing, reached_time reached) {
+    const double octave_ratio = exp2(usual_octave(judged));
+    size_t counted = 0;
+    for (size_t i = 0; i < judged->target_count; i++) {
+        const cqt_result *answer = &judged->answers[i];
+        cqt_target note = judged->written[i];
+        const bool missed = answer->verdict == CQT_MISSED;
+        const bool counts = timing == CQT_OWN_TIME || !missed ||
+                            (note.start_seconds >= reached.start_seconds - AHEAD_SECONDS &&
+                             note.end_seconds <= reached.end_seconds);
+        if (timing == CQT_OWN_TIME) {
+            note.start_seconds = answer->sung.start_seconds;
+            note.end_seconds = answer->sung.end_seconds;
+        }
+        note.hz *= octave_ratio;
+        judged->targets[i] = (scene_target){note, missed && counts, answer->sung.hz, NULL};
+        judged->longest_target_seconds =
+            fmax(judged->longest_target_seconds, note.end_seconds - note.start_seconds);
+        if (counts) {
+            judged->ranked[counted++] = *answer;
+        }
+        if (!missed) {
+            judged->bars[judged->bar_count++] = (scene_bar){*answer, false};
+        }
+    }
+    return counted;
+}
+
+bool assessment_make(const performance *sung, const assessment_rules *rules, reached_time reached,
+                     assessment *out, cqt_error *error) {
+    const size_t targets = rules->target_count, most = targets + sung->notes.count + 1;
+    *out = (assessment){.bars = calloc(most, sizeof *out->bars),
+                        .targets = calloc(targets + 1, sizeof *out->targets),
+                        .written = calloc(targets + 1, sizeof *out->written),
+                        .answers = calloc(targets + 1, sizeof *out->answers),
+                        .ranked = calloc(most, sizeof *out->ranked)};
+    if (!out->bars || !out->targets || !out->written || !out->answers || !out->ranked) {
+        return cqt_out_of_memory(error);
+    }
+    const cqt_comparison comparison = {sung->contour, sung->notes,   rules->targets,
+                                       targets,       rules->timing, rules->tolerance_cents};
+    if (!cqt_compare(&comparison, out->answers, error)) {
+        return false;
+    }
+    for (; out->target_count < targets; out->target_count++) {
+        out->written[out->target_count] = rules->targets[out->target_count];
+    }
+    size_t counted = place_targets(out, rules->timing, reached);
+    add_extra_bars(out, sung, rules);
+    for (; !targets && counted < out->bar_count; counted++) {
+        out->ranked[counted] = out->bars[counted].result;
+    }
+    out->summary = cqt_summarize(out->ranked, counted, targets > 0);
+    if (counted) {
+        out->start_seconds = out->ranked[0].sung.start_seconds;
+        out->end_seconds = out->ranked[counted - 1].sung.end_seconds;
+    }
+    qsort(out->ranked, counted, sizeof *out->ranked, compare_badness);
+    return true;
+}
+
+void assessment_release(assessment *judged) {
+    free(judged->bars);
+    free(judged->targets);
+    free(judged->written);
+    free(judged->answers);
+    free(judged->ranked);
+    *judged = (assessment){0};
+}
+
+bool assessment_select(assessment *judged, const performance *sung, const assessment_rules *rules,
+                       double start_seconds, double end_seconds, cqt_error *error) {
+    cqt_measurement note = {0};
+    if (end_seconds > start_seconds && sung->contour.count &&
+        !cqt_measure_span(sung->contour, start_seconds, end_seconds, &note, error)) {
+        return false;
+    }
+    judged->has_selection = note.hz > 0;
+    cqt_result result = cqt_judge(note, rules->temperament, rules->a4_hz, rules->tolerance_cents);
+    const cqt_target *target = assessment_target_at(
+        judged, (note.held_start_seconds + note.held_end_seconds) / 2, note.hz);
+    if (target && judged->has_selection) {
+        result.note = target->note;
+        result.cents = cqt_folded_cents(note.hz, target->hz);
+        result.target_hz = note.hz * exp2(-result.cents / 1200);
+        result.verdict = cqt_verdict_of(result.cents, rules->tolerance_cents);
+    }
+    judged->selection = (scene_bar){result, false};
+    return true;
+}
+
+const cqt_target *assessment_target_at(const assessment *judged, double seconds, double sung_hz) {
+    size_t low = 0, end = judged->target_count;
+    while (low < end) {
+        const size_t middle = (low + end) / 2;
+        if (judged->targets[middle].note.start_seconds <= seconds) {
+            low = middle + 1;
+        } else {
+            end = middle;
+        }
+    }
+    const cqt_target *best = NULL;
+    for (size_t i = end; i-- > 0;) {
+        const cqt_target *note = &judged->targets[i].note;
+        if (note->start_seconds < seconds - judged->longest_target_seconds) {
+            break;
+        }
+        if (note->end_seconds > seconds &&
+            (!best || (sung_hz > 0 && fabs(cqt_folded_cents(sung_hz, note->hz)) <
+                                          fabs(cqt_folded_cents(sung_hz, best->hz))))) {
+            best = note;
+        }
+    }
+    const bool next_is_near = end < judged->target_count &&
+                              judged->targets[end].note.start_seconds < seconds + AHEAD_SECONDS;
+    return !best && next_is_near ? &judged->targets[end].note : best;
+}

@@ -1,0 +1,49 @@
+/** The judgement of one performance, ready to be drawn and listed. */
+#pragma once
+
+#include "app/practice/performance.h"
+#include "render/practice_scene.h"
+
+typedef struct {
+    const cqt_temperament *temperament;
+    double a4_hz, tolerance_cents;
+    const cqt_target *targets;
+    size_t target_count;
+    cqt_timing timing;
+} assessment_rules;
+
+/** All zeros is empty. */
+typedef struct {
+    scene_bar *bars;
+    size_t bar_count;
+    /** One of each for every note of the rules. */
+    scene_target *targets;
+    cqt_target *written;
+    cqt_result *answers;
+    size_t target_count;
+    double longest_target_seconds;
+
+    cqt_result *ranked;                /**< The notes that count, worst first. */
+    cqt_summary summary;               /**< Of those. */
+    double start_seconds, end_seconds; /**< What they cover. */
+    bool has_selection;
+    scene_bar selection;
+} assessment;
+
+/** Under CQT_TARGET_TIME, only the targets between these times count: those that were reached. */
+typedef struct {
+    double start_seconds, end_seconds;
+} reached_time;
+
+/** Release `out` with assessment_release, whether or not this fails. */
+bool assessment_make(const performance *sung, const assessment_rules *rules, reached_time reached,
+                     assessment *out, cqt_error *error);
+void assessment_release(assessment *judged);
+
+/** Measures a stretch as one note, against the target at its middle if there is one. */
+bool assessment_select(assessment *judged, const performance *sung, const assessment_rules *rules,
+                       double start_seconds, double end_seconds, cqt_error *error);
+
+/** The target to aim at: the one that sounds at this time, or is about to. Of a chord, the note
+ *  nearest to `sung_hz`, which may be 0. NULL in a rest. */
+const cqt_target *assessment_target_at(const assessment *judged, double seconds, double sung_hz);
