@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from program import SHARED_AUDIO, needs_shared_audio, refusal, run, sine, write_wav
+from program import SHARED_AUDIO, needs_shared_audio, output_of, refusal, run, sine, write_wav
 from test_files import DATA_SIZE_AT, RATE, assert_tone, encode, ffmpeg, hear
 
 VIDEO = ["-f", "lavfi", "-i", "color=s=32x32:d=9"]
@@ -107,6 +107,14 @@ def test_no_axes_leaves_the_values_alone():
     bare = Path("bare.npy").read_bytes()
     assert bare == Path("axes.npy").read_bytes()[:128 + np.load("axes.npy").nbytes]
     assert bare == run("export", "a.wav", "--no-axes", "-o", "-", text=False).stdout
+
+
+@pytest.mark.parametrize("name, channels", [("a.wav", 3), ("a.flac", 3), ("a.wav", 6)])
+def test_no_written_channel_is_called_a_subwoofer(name, channels):
+    run("audio", write_wav("in.wav", np.zeros((999, channels))), "-o", name)
+    layout = output_of("ffprobe", "-v", "error", "-of", "csv=p=0", "-show_entries",
+                       "stream=channel_layout", name)
+    assert layout.strip() in ("unknown", "3.0")
 
 
 @needs_shared_audio
