@@ -4,6 +4,7 @@
 #include "render/gl/program.h"
 #include "render/gl/texture.h"
 #include "render/parts/parts.h"
+#include "render/plots/scroller.h"
 #include "render/plots/spectrum.h"
 #include "render/plots/waterfall.h"
 #include "render/tiles/storage.h"
@@ -40,6 +41,8 @@ struct scene_renderer {
     color_palette palette;
     spectrum_curve curves[SCENE_LAYERS];
     offscreen_buffer offscreen;
+    bool scrolling;
+    waterfall_scroller scroller;
 };
 
 static bool start(scene_renderer *renderer, cqt_error *error) {
@@ -84,6 +87,7 @@ void renderer_destroy(scene_renderer *renderer) {
     for (size_t layer = 0; layer < SCENE_LAYERS; layer++) {
         spectrum_release(&renderer->curves[layer]);
     }
+    scroller_release(&renderer->scroller);
     palette_release(&renderer->palette);
     canvas_destroy(renderer->canvas);
     for (size_t i = 0; i < PROGRAM_COUNT; i++) {
@@ -133,14 +137,18 @@ static void fill_around(const scene_painter *painter, pixel_rect rect, const pix
     }
 }
 
-static void draw_plots(const scene_renderer *renderer, const scene_painter *painter,
-                       tile_cache *tiles) {
+static void draw_plots(scene_renderer *renderer, const scene_painter *painter, tile_cache *tiles) {
     const shader_program *programs = renderer->programs;
     const pixel_rect *areas = painter->layout->areas;
     const pixel_rect covered[] = {areas[AREA_WATERFALL], areas[AREA_SPECTRUM], areas[AREA_OVERVIEW],
                                   layout_keys(painter->layout)};
+    if (renderer->scrolling) {
+        scroller_draw(&renderer->scroller, painter, tiles, &renderer->palette,
+                      programs[PROGRAM_WATERFALL].id, renderer->offscreen.framebuffer);
+    } else {
+        draw_waterfalls(painter, tiles, &renderer->palette, programs[PROGRAM_WATERFALL].id);
+    }
     fill_around(painter, painter->target->piece, covered, sizeof covered / sizeof *covered);
-    draw_waterfalls(painter, tiles, &renderer->palette, programs[PROGRAM_WATERFALL].id);
     for (size_t layer = 0; layer < SCENE_LAYERS; layer++) {
         spectrum_draw_fill(&renderer->curves[layer], painter, &renderer->palette, layer,
                            programs[PROGRAM_SPECTRUM].id);
@@ -238,6 +246,11 @@ bool renderer_capture(scene_renderer *renderer, tile_cache *tiles, const render_
     glReadPixels(0, 0, target.piece.width, target.piece.height, GL_RGBA, GL_UNSIGNED_BYTE, rgba);
     glPixelStorei(GL_PACK_ROW_LENGTH, 0);
     return context_check(error);
+}
+
+void renderer_set_scrolling(scene_renderer *renderer, bool scrolling) {
+    scroller_release(&renderer->scroller);
+    renderer->scrolling = scrolling;
 }
 
 void renderer_finish(void) {

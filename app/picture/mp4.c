@@ -1,18 +1,18 @@
 #include "app/picture/mp4.h"
 
 #include "app/formats/muxer.h"
+#include "app/picture/yuv.h"
 
-#include <libavutil/opt.h>
-#include <libswscale/swscale.h>
 #include <math.h>
 #include <stdlib.h>
 
 enum { BITS_PER_SECOND_AND_CHANNEL = 96000, KEYFRAME_SECONDS = 2 };
 
+static const double B_RUN_SECONDS = 0.125;
+
 struct mp4_writer {
     muxer *mux;
-    struct SwsContext *converter;
-    AVFrame *drawn, *frame; /**< Before and after the conversion. */
+    AVFrame *drawn, *converted[2]; /**< One is encoded while the other is made. */
 };
 
 static bool add_picture_track(muxer *mux, pixel_size size, AVRational fps, cqt_error *error) {
@@ -35,7 +35,12 @@ static bool add_picture_track(muxer *mux, pixel_size size, AVRational fps, cqt_e
     encoder->colorspace = AVCOL_SPC_BT709;
     encoder->color_primaries = AVCOL_PRI_BT709;
     encoder->color_trc = AVCOL_TRC_BT709;
-    return muxer_add_video(mux, encoder, "preset=veryfast:crf=20", error);
+    /* A waterfall moves steadily and has no cuts, so x264 need not search for its pattern of
+     * frames. At 60 frames a second this saves a quarter of its time and a fifth of the file, for
+     * the same PSNR. */
+    encoder->max_b_frames = av_clip((int)(B_RUN_SECONDS * av_q2d(fps)), 3, 7);
+    return muxer_add_video(mux, encoder, "preset=veryfast:crf=20:b_strategy=0:sc_threshold=0",
+                           error);
 }
 
 /** Players agree on mono and stereo, at 44.1 and 48 kHz. */
@@ -47,36 +52,12 @@ static bool add_sound_track(muxer *mux, audio_format given, cqt_error *error) {
     return muxer_add_audio(mux, &track, error);
 }
 
-/** Only a context that is set up by options converts on every core. */
-static struct SwsContext *create_converter(pixel_size size) {
-    const struct {
-        const char *name;
-        int value;
-    } settings[] = {
-        {"srcw", size.width},    {"srch", size.height}, {"src_format", AV_PIX_FMT_RGBA},
-        {"dstw", size.width},    {"dsth", size.height}, {"dst_format", AV_PIX_FMT_YUV420P},
-        {"sws_flags", SWS_AREA}, {"threads", 0}};
-    struct SwsContext *converter = sws_alloc_context();
-    for (size_t i = 0; converter && i < sizeof settings / sizeof *settings; i++) {
-        av_opt_set_int(converter, settings[i].name, settings[i].value, 0);
-    }
-    if (!converter || sws_init_context(converter, NULL, NULL) < 0) {
-        sws_freeContext(converter);
-        return NULL;
-    }
-    const int *matrix = sws_getCoefficients(SWS_CS_ITU709);
-    const int unity = 1 << 16;
-    sws_setColorspaceDetails(converter, matrix, true, matrix, false, 0, unity, unity);
-    return converter;
-}
-
 static AVFrame *create_frame(pixel_size size, enum AVPixelFormat format) {
     AVFrame *frame = av_frame_alloc();
     if (frame) {
         frame->format = format;
         frame->width = size.width;
         frame->height = size.height;
-        frame->pts = 0;
     }
     if (frame && av_frame_get_buffer(frame, 0) < 0) {
         av_frame_free(&frame);
@@ -85,10 +66,11 @@ static AVFrame *create_frame(pixel_size size, enum AVPixelFormat format) {
 }
 
 static bool prepare_conversion(mp4_writer *writer, pixel_size size, cqt_error *error) {
-    writer->converter = create_converter(size);
     writer->drawn = create_frame(size, AV_PIX_FMT_RGBA);
-    writer->frame = create_frame(size, AV_PIX_FMT_YUV420P);
-    return (writer->converter && writer->drawn && writer->frame) || cqt_out_of_memory(error);
+    writer->converted[0] = create_frame(size, AV_PIX_FMT_YUV420P);
+    writer->converted[1] = create_frame(size, AV_PIX_FMT_YUV420P);
+    return (writer->drawn && writer->converted[0] && writer->converted[1]) ||
+           cqt_out_of_memory(error);
 }
 
 mp4_writer *mp4_writer_create(output *out, pixel_size size, AVRational fps, audio_format sound,
@@ -114,9 +96,9 @@ mp4_writer *mp4_writer_create(output *out, pixel_size size, AVRational fps, audi
 void mp4_writer_destroy(mp4_writer *writer) {
     if (writer) {
         muxer_destroy(writer->mux);
-        sws_freeContext(writer->converter);
         av_frame_free(&writer->drawn);
-        av_frame_free(&writer->frame);
+        av_frame_free(&writer->converted[0]);
+        av_frame_free(&writer->converted[1]);
         free(writer);
     }
 }
@@ -125,15 +107,15 @@ mp4_pixels mp4_writer_pixels(const mp4_writer *writer) {
     return (mp4_pixels){writer->drawn->data[0], (size_t)writer->drawn->linesize[0]};
 }
 
-bool mp4_writer_add_frame(mp4_writer *writer, cqt_error *error) {
-    AVFrame *frame = writer->frame;
-    if (av_frame_make_writable(frame) < 0 ||
-        sws_scale_frame(writer->converter, frame, writer->drawn) < 0) {
-        return cqt_out_of_memory(error);
-    }
-    const bool written = muxer_write_video(writer->mux, frame, error);
-    frame->pts++;
-    return written;
+void mp4_writer_convert(mp4_writer *writer, int64_t turn) {
+    yuv_from_rgba(writer->drawn, writer->converted[turn % 2]);
+}
+
+bool mp4_writer_add_frame(mp4_writer *writer, int64_t turn, cqt_error *error) {
+    AVFrame *frame = writer->converted[turn % 2];
+    frame->pts = turn;
+    return muxer_write_video(writer->mux, frame, error) &&
+           (av_frame_make_writable(frame) >= 0 || cqt_out_of_memory(error));
 }
 
 bool mp4_writer_add_sound(mp4_writer *writer, const float *samples, size_t count,

@@ -22,8 +22,12 @@ typedef struct {
 
 mp4_pixels mp4_writer_pixels(const mp4_writer *writer);
 
-/** Adds what those pixels now hold. */
-bool mp4_writer_add_frame(mp4_writer *writer, cqt_error *error);
+/** Makes a frame of what those pixels now hold. Each turn may overlap the encoding of the turn
+ *  before, on another thread. */
+void mp4_writer_convert(mp4_writer *writer, int64_t turn);
+
+/** Encodes the frame that was made in `turn`. Turns count from 0. */
+bool mp4_writer_add_frame(mp4_writer *writer, int64_t turn, cqt_error *error);
 
 /** The next samples, with all their channels. Keep them roughly in step with the frames. */
 bool mp4_writer_add_sound(mp4_writer *writer, const float *samples, size_t count, cqt_error *error);

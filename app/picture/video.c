@@ -5,6 +5,8 @@
 #include "app/platform/report.h"
 
 #include <math.h>
+#include <pthread.h>
+#include <string.h>
 
 enum { SOUND_BLOCK_FLOATS = 16384 };
 
@@ -16,6 +18,12 @@ typedef struct {
     mp4_writer *writer;
     int64_t next_sample;
     run_stats *stats;
+
+    /** Each frame is encoded on a thread, while the next is drawn. */
+    pthread_t encoder;
+    bool encoding, encoded;
+    int64_t encoded_frame;
+    cqt_error encoding_error;
 } film;
 
 bool video_fit_size(pixel_size *size, cqt_error *error) {
@@ -76,23 +84,57 @@ static bool add_sound(film *reel, double until_seconds, cqt_error *error) {
     return true;
 }
 
+static double frame_end_seconds(const film *reel, int64_t frame) {
+    return reel->clip->time.start_seconds + (double)(frame + 1) / reel->fps;
+}
+
+static void *encode(void *context) {
+    film *reel = context;
+    reel->encoded =
+        mp4_writer_add_frame(reel->writer, reel->encoded_frame, &reel->encoding_error) &&
+        add_sound(reel, frame_end_seconds(reel, reel->encoded_frame), &reel->encoding_error);
+    return NULL;
+}
+
+static bool begin_encoding(film *reel, int64_t frame, cqt_error *error) {
+    reel->encoded_frame = frame;
+    const int code = pthread_create(&reel->encoder, NULL, encode, reel);
+    reel->encoding = code == 0;
+    return reel->encoding ||
+           cqt_fail(error, CQT_ERROR_MEMORY, "cannot start a thread: %s", strerror(code));
+}
+
+static bool await_encoding(film *reel, cqt_error *error) {
+    if (!reel->encoding) {
+        return true;
+    }
+    pthread_join(reel->encoder, NULL);
+    reel->encoding = false;
+    return reel->encoded ||
+           cqt_fail(error, reel->encoding_error.code, "%s", reel->encoding_error.message);
+}
+
 static bool shoot(film *reel, const progress_meter *progress, cqt_error *error) {
     const scene_interval time = reel->clip->time;
     const double fps = reel->fps;
     const int64_t frames =
         (int64_t)fmax(1, ceil((time.end_seconds - time.start_seconds) * fps - 1e-6));
-    bool written = true;
-    for (int64_t i = 0; written && i < frames; i++) {
-        const double end_seconds = time.start_seconds + (double)(i + 1) / fps;
+    for (int64_t i = 0; i < frames; i++) {
         const progress_meter part = progress_part(progress, (double)i, (double)frames);
-        written = draw_frame(reel, end_seconds, &part, error);
+        if (!draw_frame(reel, frame_end_seconds(reel, i), &part, error)) {
+            return false;
+        }
         const double began_seconds = clock_seconds();
-        written = written && mp4_writer_add_frame(reel->writer, error) &&
-                  add_sound(reel, end_seconds, error) &&
-                  (i + 1 < frames || mp4_writer_finish(reel->writer, error));
+        mp4_writer_convert(reel->writer, i);
+        const bool written = await_encoding(reel, error) && begin_encoding(reel, i, error) &&
+                             (i + 1 < frames || (await_encoding(reel, error) &&
+                                                 mp4_writer_finish(reel->writer, error)));
         stats_add_time(reel->stats, "encode", clock_seconds() - began_seconds);
+        if (!written) {
+            return false;
+        }
     }
-    return written;
+    return true;
 }
 
 /** 23.976, 29.97 and their kin are how people write a whole number times 1000/1001. */
@@ -114,7 +156,10 @@ bool video_write(offscreen *screen, const picture_clip *clip, render_scene scene
         .next_sample = llround(clip->time.start_seconds * sound.sample_rate),
         .stats = stats,
     };
+    renderer_set_scrolling(screen->renderer, true);
     const bool written = reel.writer && shoot(&reel, progress, error);
+    await_encoding(&reel, NULL);
+    renderer_set_scrolling(screen->renderer, false);
     mp4_writer_destroy(reel.writer);
     return written;
 }

@@ -89,3 +89,16 @@ def test_extreme_audio_makes_a_video_on_a_pipe(samples, rate):
 
 def test_a_size_beyond_the_codec_is_refused():
     assert "--size" in refusal("render", "any.wav", "-o", "x.mp4", "--size", "9000x100", status=2)
+
+
+@pytest.mark.parametrize("layout, span, seconds", [("across", 1, 2.4), ("down", 1, 2.4),
+                                                   ("across", 0.04, 0.2)])
+def test_columns_kept_from_earlier_frames_stay_in_place(layout, span, seconds):
+    time = np.arange(3 * 44100) / 44100
+    write_wav("siren.wav", 0.3 * np.sin(2 * np.pi * 3000 * time + 250 * np.sin(9 * time)))
+    look = ["--size", "120x120", "--layout", layout, "--fmin", 2000, "--fmax", 4000, *GRAY]
+    run("render", "siren.wav", "-o", "out.mp4", "--span", span, "--duration", seconds, "--fps", 20,
+        *look)
+    run("render", "siren.wav", "-o", "out.png", "--start", seconds - span, "--duration", span,
+        *look)
+    assert np.abs(frames("out.mp4")[-1] - frames("out.png")[0]).mean() < 2

@@ -1,0 +1,20 @@
+/** Keeps a video's coloured waterfall from frame to frame, so that only its new columns are drawn.
+ *  In software, to copy a pixel costs a twentieth of drawing it. */
+#pragma once
+
+#include "render/plots/palette.h"
+#include "render/tiles.h"
+
+/** Start from all zeros. The texture is a ring along time. */
+typedef struct {
+    GLuint framebuffer, texture;
+    double start_sample; /**< Of the view that it holds. */
+    int offset;          /**< Where in the ring the waterfall's left or top edge is. */
+} waterfall_scroller;
+
+void scroller_release(waterfall_scroller *scroller);
+
+/** Does what draw_waterfalls does, into `framebuffer`, which holds the whole picture top row first.
+ *  It overwrites the rest of the picture, so call it first. */
+void scroller_draw(waterfall_scroller *scroller, const scene_painter *painter, tile_cache *tiles,
+                   const color_palette *palette, GLuint program, GLuint framebuffer);
