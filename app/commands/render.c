@@ -25,7 +25,9 @@ static offscreen *offscreen_for(batch_lane *lane, batch_job *job, const picture_
         const double began_seconds = clock_seconds();
         device.expected_flop *= (double)job->inputs_left;
         const drawing_options drawing = options_drawing(lane->opts, device);
-        lane->state = offscreen_open(&drawing, error);
+        /* One picture gains more from an early start than from shared textures. */
+        const bool lone = job->inputs_left == 1 && lane->opts->format != FORMAT_MP4;
+        lane->state = (lone ? offscreen_open_early : offscreen_open)(&drawing, error);
         lane->broken = !lane->state;
         stats_add_time(&job->stats, "start", clock_seconds() - began_seconds);
     }

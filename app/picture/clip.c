@@ -195,6 +195,9 @@ bool clip_stage(picture_clip *clip, offscreen *screen, const progress_meter *pro
         return false;
     }
     frame_scene(clip, analysis_params(screen->analysis), scene);
+    if (!offscreen_await(screen, scene, error)) {
+        return false;
+    }
     check_fonts(screen, scene);
     check_instruments(scene);
     return settle_levels(clip, screen, progress, scene, error);

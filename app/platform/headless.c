@@ -91,6 +91,18 @@ headless *headless_open(bool debug, cqt_error *error) {
     return NULL;
 }
 
+void headless_release(const headless *gl) {
+    eglMakeCurrent(gl->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+    eglReleaseThread();
+}
+
+bool headless_adopt(const headless *gl, cqt_error *error) {
+    return (eglBindAPI(EGL_OPENGL_API) &&
+            eglMakeCurrent(gl->display, EGL_NO_SURFACE, EGL_NO_SURFACE, gl->context)) ||
+           cqt_fail(error, CQT_ERROR_DEVICE, "cannot use the OpenGL context (EGL error 0x%x)",
+                    (unsigned)eglGetError());
+}
+
 void headless_close(headless *gl) {
     if (gl) {
         release(gl);

@@ -9,7 +9,11 @@ typedef struct headless headless;
  *  software. It has no default framebuffer. `debug` asks for a debug context. */
 headless *headless_open(bool debug, cqt_error *error);
 
-/** Call it on the thread that opened the context. */
+/** To move the context to another thread, release it on this one and then adopt it there. */
+void headless_release(const headless *gl);
+bool headless_adopt(const headless *gl, cqt_error *error);
+
+/** Call it on the thread that has the context. */
 void headless_close(headless *gl);
 
 /** The context as OpenCL needs it named, to share textures. */
