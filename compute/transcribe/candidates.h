@@ -4,8 +4,12 @@
 
 #include "compute/transcribe/network.h"
 
-/** How many outputs before the newest one affect a decision. */
-enum { CANDIDATE_HISTORY_FRAMES = 3 };
+enum {
+    /** The frames before and after an onset that its confidence depends on. */
+    CANDIDATE_HISTORY_FRAMES = 8,
+    CANDIDATE_AHEAD_FRAMES = 20,
+    CANDIDATE_RING_FRAMES = 32,
+};
 
 typedef struct {
     cqt_heard_note note;
@@ -14,21 +18,25 @@ typedef struct {
     float greatest; /**< Of the probability that it sounds. */
 } open_candidate;
 
-/** Start with the first two fields, and zeros. */
+typedef struct {
+    network_output output;
+    float power[CQT_HEARD_NOTES]; /**< Of each note's first harmonics. */
+} candidate_frame;
+
+/** Start with the first three fields, and zeros. */
 typedef struct {
     double frame_seconds;
     double earliest_seconds; /**< Candidates that start before this are left out. */
-    network_output recent[CANDIDATE_HISTORY_FRAMES + 1]; /**< Oldest first. */
+    int64_t next_frame;      /**< May start below 0; such frames count as silence. */
+    candidate_frame ring[CANDIDATE_RING_FRAMES];
     open_candidate notes[CQT_HEARD_NOTES];
 } candidate_finder;
 
-/** Takes the output about frame `frame` + 1, and decides on `frame`. `magnitudes` holds the
- *  transform from `frame` on, for NETWORK_DELAY_FRAMES frames. */
-bool candidates_push(candidate_finder *finder, const network_output *next, int64_t frame,
-                     const float *magnitudes, cqt_note_list *ended, cqt_error *error);
+/** Takes the next frame, decides on the one CANDIDATE_AHEAD_FRAMES before it, and appends the
+ *  candidates that end there. */
+bool candidates_push(candidate_finder *finder, const network_output *output,
+                     const float magnitudes[NETWORK_BINS], cqt_note_list *ended, cqt_error *error);
 
-/** Ends all candidates, by `end_seconds` at the latest. */
-bool candidates_finish(candidate_finder *finder, double end_seconds, cqt_note_list *ended,
-                       cqt_error *error);
-
-size_t candidates_sounding(const candidate_finder *finder, cqt_heard_note notes[CQT_HEARD_NOTES]);
+/** Appends the candidates that would remain if no more frames came, ending by `end_seconds`. */
+bool candidates_pending(const candidate_finder *finder, double end_seconds, cqt_note_list *pending,
+                        cqt_error *error);

@@ -13,7 +13,7 @@ enum {
     LEAST_THREAD_FRAMES = 2 * NETWORK_HISTORY_FRAMES,
     READ_SAMPLES = 1 << 20,
     /* From a frame that is decided to the newest one that the decision needs. */
-    LAG_FRAMES = NETWORK_DELAY_FRAMES + 1,
+    LAG_FRAMES = NETWORK_DELAY_FRAMES + CANDIDATE_AHEAD_FRAMES,
     LEAD_IN_FRAMES = NETWORK_LEVEL_FRAMES + NETWORK_HISTORY_FRAMES + CANDIDATE_HISTORY_FRAMES,
 };
 
@@ -28,7 +28,7 @@ struct cqt_transcriber {
     cqt_engine *engine;
     note_network *networks[MOST_THREADS]; /**< The first has seen every frame so far. */
     float_buffer audio;
-    /** The batch. Its magnitudes follow those of the LAG_FRAMES frames before it. */
+    /** The batch. Its magnitudes follow those of the NETWORK_DELAY_FRAMES frames before it. */
     float *magnitudes, *levels;
     network_output *outputs;
 
@@ -67,7 +67,7 @@ static bool make_parts(cqt_transcriber *transcriber, unsigned threads, cqt_error
     }
     transcriber->threads = smaller_size(transcriber->device->options.threads, MOST_THREADS);
     const size_t frames = transcriber->threads * THREAD_FRAMES;
-    transcriber->magnitudes = calloc(LAG_FRAMES + frames, NETWORK_BINS * sizeof(float));
+    transcriber->magnitudes = calloc(NETWORK_DELAY_FRAMES + frames, NETWORK_BINS * sizeof(float));
     transcriber->levels = calloc(frames, sizeof(float));
     transcriber->outputs = calloc(frames, sizeof(network_output));
     if (!transcriber->magnitudes || !transcriber->levels || !transcriber->outputs) {
@@ -124,13 +124,14 @@ void cqt_transcriber_seek(cqt_transcriber *transcriber, int64_t sample) {
     transcriber->finished = false;
     transcriber->level = (level_history){0};
     transcriber->finder =
-        (candidate_finder){.frame_seconds = (double)transcriber->hop / transcriber->sample_rate,
+        (candidate_finder){.next_frame = transcriber->next_frame - NETWORK_DELAY_FRAMES,
+                           .frame_seconds = (double)transcriber->hop / transcriber->sample_rate,
                            .earliest_seconds = (double)sample / transcriber->sample_rate};
     network_reset(transcriber->networks[0]);
 }
 
 static float *batch_frame(const cqt_transcriber *transcriber, size_t frame) {
-    return transcriber->magnitudes + (LAG_FRAMES + frame) * NETWORK_BINS;
+    return transcriber->magnitudes + (NETWORK_DELAY_FRAMES + frame) * NETWORK_BINS;
 }
 
 /** Fills `count` frames of the batch from its frame `first`. */
@@ -214,13 +215,12 @@ static bool run_batch(cqt_transcriber *transcriber, const cqt_source *source, si
     }
     for (size_t i = 0; i < frames; i++, transcriber->next_frame++) {
         if (!candidates_push(&transcriber->finder, &transcriber->outputs[i],
-                             transcriber->next_frame - LAG_FRAMES,
                              transcriber->magnitudes + i * NETWORK_BINS, candidates, error)) {
             return false;
         }
     }
     memmove(transcriber->magnitudes, transcriber->magnitudes + frames * NETWORK_BINS,
-            sizeof(float) * LAG_FRAMES * NETWORK_BINS);
+            sizeof(float) * NETWORK_DELAY_FRAMES * NETWORK_BINS);
     return true;
 }
 
@@ -235,7 +235,7 @@ bool cqt_transcriber_advance(cqt_transcriber *transcriber, const cqt_source *sou
     const int64_t hop = transcriber->hop;
     const int64_t available = source->growing
                                   ? (source->samples - transcriber->reach + hop - 1) / hop
-                                  : source->samples / hop + 1 + LAG_FRAMES;
+                                  : source->samples / hop + 2 + NETWORK_DELAY_FRAMES;
     const int64_t wanted = clamp_index(sample, 0, source->samples) / hop + 2 + LAG_FRAMES;
     const int64_t end = wanted < available ? wanted : available;
     while (!transcriber->finished && transcriber->next_frame < end) {
@@ -245,10 +245,13 @@ bool cqt_transcriber_advance(cqt_transcriber *transcriber, const cqt_source *sou
             return false;
         }
     }
-    transcriber->finished |= !source->growing && transcriber->next_frame >= available;
-    return !transcriber->finished ||
-           candidates_finish(&transcriber->finder,
-                             (double)source->samples / transcriber->sample_rate, candidates, error);
+    if (transcriber->finished || source->growing || transcriber->next_frame < available) {
+        return true;
+    }
+    transcriber->finished = true;
+    return candidates_pending(&transcriber->finder,
+                              (double)source->samples / transcriber->sample_rate, candidates,
+                              error);
 }
 
 int64_t cqt_transcriber_position(const cqt_transcriber *transcriber) {
@@ -261,9 +264,13 @@ int64_t cqt_transcriber_position(const cqt_transcriber *transcriber) {
                                  : clamp_index(undecided * hop - (hop + 1) / 2, 0, INT64_MAX);
 }
 
-size_t cqt_transcriber_sounding(const cqt_transcriber *transcriber,
-                                cqt_heard_note notes[CQT_HEARD_NOTES]) {
-    return transcriber && notes ? candidates_sounding(&transcriber->finder, notes) : 0;
+bool cqt_transcriber_pending(const cqt_transcriber *transcriber, cqt_note_list *candidates,
+                             cqt_error *error) {
+    if (!transcriber || !candidates) {
+        return cqt_fail(error, CQT_ERROR_ARGUMENT, "notes need a transcriber and a list");
+    }
+    return transcriber->finished ||
+           candidates_pending(&transcriber->finder, INFINITY, candidates, error);
 }
 
 /** Drops the notes from index `first` on that start at or after `seconds`. */
@@ -281,22 +288,24 @@ bool cqt_transcribe(cqt_transcriber *transcriber, const cqt_source *source, int6
                     int64_t end_sample, cqt_note_list *candidates, cqt_error *error) {
     const size_t before = candidates ? candidates->count : 0;
     cqt_transcriber_seek(transcriber, first_sample);
-    cqt_heard_note notes[CQT_HEARD_NOTES];
-    cqt_note_list sounding = {.notes = notes};
-    int64_t target = end_sample, reached;
-    do {
+    for (int64_t target = end_sample;;) {
         if (!cqt_transcriber_advance(transcriber, source, target, candidates, error)) {
             return false;
         }
         const double end_seconds = (double)end_sample / transcriber->sample_rate;
         keep_before(candidates, before, end_seconds);
-        sounding.count = cqt_transcriber_sounding(transcriber, notes);
-        keep_before(&sounding, 0, end_seconds);
-        reached = target;
+        const size_t ended = candidates->count;
+        if (!cqt_transcriber_pending(transcriber, candidates, error)) {
+            return false;
+        }
+        keep_before(candidates, ended, end_seconds);
+        if (candidates->count == ended || target >= source->samples) {
+            return true;
+        }
+        candidates->count = ended;
         target =
             clamp_index(target, 0, source->samples) + NETWORK_FRAME_RATE / 2 * transcriber->hop;
-    } while (sounding.count && reached < source->samples);
-    return cqt_notes_append(candidates, notes, sounding.count, error);
+    }
 }
 
 bool cqt_find_notes(const cqt_source *source, const cqt_transcriber_options *options,

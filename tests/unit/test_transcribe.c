@@ -152,6 +152,22 @@ static void assert_same(cqt_note_list *actual, const cqt_note_list *expected) {
     cqt_notes_free(actual);
 }
 
+static void assert_newest_note_shows(const cqt_transcriber *live, const cqt_note_list *ended,
+                                     double seconds) {
+    const int due = (int)floor((seconds - 0.4) / 0.9);
+    cqt_note_list shown = {0};
+    assert_true(cqt_notes_append(&shown, ended->notes, ended->count, NULL));
+    assert_true(cqt_transcriber_pending(live, &shown, NULL));
+    cqt_notes_select(&shown, CQT_DEFAULT_CONFIDENCE);
+    bool found = due < 0 || due >= PIECE_NOTES;
+    for (size_t i = 0; !found && i < shown.count; i++) {
+        found = shown.notes[i].note == PIECE[due] &&
+                fabs(shown.notes[i].start_seconds - 0.9 * due) < 0.02;
+    }
+    assert_true(found);
+    cqt_notes_free(&shown);
+}
+
 static void threads_stretches_and_live_audio_give_the_same_candidates(void **state) {
     (void)state;
     recording audio = piece(RATE, 0.9, 0, 0.1);
@@ -175,7 +191,8 @@ static void threads_stretches_and_live_audio_give_the_same_candidates(void **sta
     for (source.samples = 0; source.samples < samples;
          source.samples += llround(random_between(&seed, 1, 900))) {
         assert_true(cqt_transcriber_advance(one, &source, INT64_MAX, &other, NULL));
-        assert_true(source.samples - cqt_transcriber_position(one) < 0.4 * RATE);
+        assert_true(source.samples - cqt_transcriber_position(one) < 0.8 * RATE);
+        assert_newest_note_shows(one, &other, (double)source.samples / RATE);
     }
     source = recording_source(&audio);
     assert_true(cqt_transcriber_advance(one, &source, INT64_MAX, &other, NULL));

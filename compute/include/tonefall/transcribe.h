@@ -19,8 +19,8 @@ extern "C" {
 enum { CQT_LOWEST_HEARD_NOTE = 21, CQT_HEARD_NOTES = 88 };
 
 /** The confidence of the weakest candidates, and the threshold that suits most music. */
-#define CQT_LEAST_CONFIDENCE 0.15F
-#define CQT_DEFAULT_CONFIDENCE 0.6F
+#define CQT_LEAST_CONFIDENCE 0.05F
+#define CQT_DEFAULT_CONFIDENCE 0.5F
 
 typedef struct {
     double start_seconds, end_seconds; /**< From the source's sample 0. */
@@ -70,13 +70,14 @@ void cqt_transcriber_seek(cqt_transcriber *transcriber, int64_t sample);
 bool cqt_transcriber_advance(cqt_transcriber *transcriber, const cqt_source *source, int64_t sample,
                              cqt_note_list *candidates, cqt_error *error);
 
-/** Every candidate that starts before this sample has ended or is sounding. It lies under 0.4 s
- *  behind a growing source, and is INT64_MAX once a complete source has been analysed. */
+/** No new candidate will start before this sample. It lies under 0.8 s behind a growing source,
+ *  and is INT64_MAX once a complete source has been analysed. */
 int64_t cqt_transcriber_position(const cqt_transcriber *transcriber);
 
-/** Writes the candidates that have not ended, with their ends so far. Returns how many. */
-size_t cqt_transcriber_sounding(const cqt_transcriber *transcriber,
-                                cqt_heard_note notes[CQT_HEARD_NOTES]);
+/** Appends the candidates that advancing has not yet given, as they now appear. A note is among
+ *  them within 0.4 s of its start; past the position, one may still change or vanish. */
+bool cqt_transcriber_pending(const cqt_transcriber *transcriber, cqt_note_list *candidates,
+                             cqt_error *error);
 
 /** Appends the candidates that start from `first_sample` to before `end_sample`, following each to
  *  its end, or to that of the audio so far. Adjacent stretches add up to the whole. */
