@@ -89,7 +89,7 @@ static float *take(float **next, size_t rows, size_t columns) {
     return *next - rows * columns;
 }
 
-/** The order is that in which compute/training/export.py writes them. */
+/** The order is that in which compute/training/export_weights.py writes them. */
 static size_t place_weights(note_network *network) {
     float *next = network->weights;
     network->pitch_biases = take(&next, CHANNELS, DENSE_STRIDE);

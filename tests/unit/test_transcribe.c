@@ -48,7 +48,7 @@ static cqt_transcriber *start(unsigned threads) {
     return transcriber;
 }
 
-/** The magnitudes of reference_audio in compute/training/export.py. */
+/** The magnitudes of reference_audio in compute/training/export_weights.py. */
 static void transform_reference(size_t frames, float *out) {
     const recording audio = make_recording(RATE, 3);
     const int notes[] = {36, 60, 64, 67, 61, 96, 24, 79, 105, 48};
