@@ -14,7 +14,7 @@ from torch.nn import functional
 
 import model
 from common import FRAME_RATE, PITCHES, RATE, Floats, note_hz
-from transform import Transform
+from spectra import Transform
 
 ROOT = Path(__file__).resolve().parents[2]
 GROUP, STRIDE = 4, 144  # DENSE_GROUP and DENSE_STRIDE in compute/cpu/routines.h.

@@ -24,7 +24,7 @@ import model
 import scores
 from common import BINS, CLIP_FRAMES, PITCHES, RATE
 from sampler import Bank
-from transform import Transform
+from spectra import Transform
 
 PARCEL = 16  # Clips that a worker hands over at once.
 PARCELS = 8  # Of shared memory, for each worker.
