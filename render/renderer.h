@@ -44,8 +44,9 @@ bool renderer_capture(scene_renderer *renderer, tile_cache *tiles, const render_
                       const pixel_rect *piece, uint8_t *rgba, size_t stride_bytes,
                       cqt_error *error);
 
-/** While this is on, the caller only captures whole scenes that have no overview, and whose
- *  waterfalls are complete and differ in nothing but their start. What they share is drawn once. */
+/** While this is on, the caller only captures pieces that have the whole waterfall, of scenes with
+ *  no overview whose waterfalls are complete and differ only in their start. What they share is
+ *  drawn once. */
 void renderer_set_scrolling(scene_renderer *renderer, bool scrolling);
 
 /** Waits until drawing is done, so that it can be timed apart from the swap. */

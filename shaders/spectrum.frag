@@ -1,5 +1,5 @@
 #version 330 core
-// The spectrum's ground, and the colour under its curve. curve.vert draws the curve itself.
+// The colour under the spectrum's curve. curve.vert draws the curve itself.
 
 uniform sampler2D curve; // From peaks.frag.
 uniform float floor_db;

@@ -16,6 +16,7 @@ typedef struct {
     render_scene scene; /**< What all frames have in common. */
     double fps;
     mp4_writer *writer;
+    bool begun; /**< The writer's pixels hold an earlier frame. */
     int64_t next_sample;
     run_stats *stats;
 
@@ -43,6 +44,23 @@ bool video_fit_size(pixel_size *size, cqt_error *error) {
     return true;
 }
 
+/** A rectangle around every part that can change from frame to frame. */
+static pixel_rect moving_part(const render_scene *scene) {
+    const scene_layout layout = layout_scene(scene);
+    int left = scene->width, top = scene->height, right = 0, bottom = 0;
+    for (area_kind kind = AREA_WATERFALL; kind < AREA_COUNT; kind++) {
+        const pixel_rect area = layout.areas[kind];
+        const bool still = kind == AREA_HEADER || kind == AREA_HZ_AXIS || kind == AREA_COLOR_BAR;
+        if (!still && !rect_is_empty(area)) {
+            left = min_int(left, area.x);
+            top = min_int(top, area.y);
+            right = max_int(right, rect_right(area));
+            bottom = max_int(bottom, rect_bottom(area));
+        }
+    }
+    return (pixel_rect){left, top, right - left, bottom - top};
+}
+
 /** The newest column and the spectrum show the audio that plays while the frame is on screen. */
 static bool draw_frame(film *reel, double end_seconds, const progress_meter *progress,
                        cqt_error *error) {
@@ -58,9 +76,13 @@ static bool draw_frame(film *reel, double end_seconds, const progress_meter *pro
     }
     const double began_seconds = clock_seconds();
     const mp4_pixels pixels = mp4_writer_pixels(reel->writer);
+    const pixel_rect piece =
+        reel->begun ? moving_part(&scene) : (pixel_rect){0, 0, scene.width, scene.height};
+    uint8_t *corner = pixels.rgba + (size_t)piece.y * pixels.stride_bytes + 4 * (size_t)piece.x;
+    reel->begun = true;
     const bool drawn =
         renderer_capture(reel->screen->renderer, analysis_tiles(reel->screen->analysis), &scene,
-                         NULL, pixels.rgba, pixels.stride_bytes, error);
+                         &piece, corner, pixels.stride_bytes, error);
     stats_add_time(reel->stats, "draw", clock_seconds() - began_seconds);
     reel->stats->frames_drawn += drawn;
     return drawn;

@@ -84,7 +84,9 @@ void scroller_draw(waterfall_scroller *scroller, const scene_painter *painter, t
     draw_waterfalls(&strip_painter, tiles, palette, program);
     exchange(scroller, layout, first, framebuffer,
              (pixel_rect){0, 0, strip.piece.width, strip.piece.height}, true);
-    exchange(scroller, layout, 0, framebuffer, area, false);
+    const pixel_rect piece = painter->target->piece;
+    exchange(scroller, layout, 0, framebuffer,
+             (pixel_rect){area.x - piece.x, area.y - piece.y, area.width, area.height}, false);
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
     target_begin(painter->target);
 }

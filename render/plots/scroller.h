@@ -14,7 +14,7 @@ typedef struct {
 
 void scroller_release(waterfall_scroller *scroller);
 
-/** Does what draw_waterfalls does, into `framebuffer`, which holds the whole picture top row first.
- *  It overwrites the rest of the picture, so call it first. */
+/** Does what draw_waterfalls does, into `framebuffer`, whose piece has the whole waterfall and its
+ *  top row first. It overwrites the rest of the piece, so call it first. */
 void scroller_draw(waterfall_scroller *scroller, const scene_painter *painter, tile_cache *tiles,
                    const color_palette *palette, GLuint program, GLuint framebuffer);

@@ -5,6 +5,8 @@
 
 #include <math.h>
 
+enum { QUAD_VERTICES = 6, BAND_ROWS = 16 };
+
 /** A step in time longer than this is a jump to another place, whose peaks start afresh. */
 static const double LONGEST_STEP_SECONDS = 1;
 
@@ -61,26 +63,7 @@ void spectrum_update(spectrum_curve *curve, const scene_painter *painter, tile_c
                                    .to = {grid_row_at(&tile->key.grid, grid->high_hz)}});
 }
 
-void spectrum_draw_fill(const spectrum_curve *curve, const scene_painter *painter,
-                        const color_palette *palette, size_t layer, GLuint program) {
-    pixel_rect area = painter->layout->areas[AREA_SPECTRUM];
-    if (!curve->shown) {
-        if (layer == 0) {
-            target_fill(painter->target, area, painter->floor);
-        }
-        return;
-    }
-    target_use(painter->target, program, layer_blend(painter, layer));
-    palette_bind(palette, painter, program, layer, &curve->grid);
-    texture_bind(program, "curve", 0, curve->textures[0]);
-    uniform_color(program, "floor_color", painter->floor);
-    uniform_float(program, "opacity", painter->scheme.layered ? 0.55 : 1);
-    target_quad(painter->target, program, area,
-                (quad_coordinates){.to = {(double)curve->grid.rows, 1},
-                                   .transposed = painter->layout->kind == LAYOUT_ACROSS});
-}
-
-static void place_lines(const scene_painter *painter, GLuint program, size_t rows) {
+static void place_rows(const scene_painter *painter, GLuint program, size_t rows) {
     pixel_rect area = painter->layout->areas[AREA_SPECTRUM], piece = painter->target->piece;
     float width = (float)area.width, height = (float)area.height;
     float left = (float)(area.x - piece.x), bottom = (float)(rect_bottom(area) - piece.y);
@@ -91,9 +74,28 @@ static void place_lines(const scene_painter *painter, GLuint program, size_t row
                          painter->layout->kind == LAYOUT_ACROSS ? across : down);
 }
 
+void spectrum_draw_fill(const spectrum_curve *curve, const scene_painter *painter,
+                        const color_palette *palette, size_t layer, GLuint program) {
+    pixel_rect area = painter->layout->areas[AREA_SPECTRUM];
+    if (layer == 0) {
+        target_fill(painter->target, area, painter->floor);
+    }
+    if (!curve->shown) {
+        return;
+    }
+    target_use(painter->target, program, layer_blend(painter, layer));
+    palette_bind(palette, painter, program, layer, &curve->grid);
+    texture_bind(program, "curve", 0, curve->textures[0]);
+    uniform_color(program, "floor_color", painter->floor);
+    uniform_float(program, "opacity", painter->scheme.layered ? 0.55 : 1);
+    place_rows(painter, program, curve->grid.rows);
+    uniform_int(program, "band_rows", BAND_ROWS);
+    glDrawArrays(GL_TRIANGLES, 0,
+                 QUAD_VERTICES * (((GLsizei)curve->grid.rows + BAND_ROWS - 1) / BAND_ROWS));
+}
+
 void spectrum_draw_lines(const spectrum_curve *curve, const scene_painter *painter, size_t layer,
                          GLuint program) {
-    enum { SEGMENT_VERTICES = 6 };
     if (!curve->shown) {
         return;
     }
@@ -104,14 +106,14 @@ void spectrum_draw_lines(const spectrum_curve *curve, const scene_painter *paint
     target_use(painter->target, program, BLEND_OVER);
     target_clip(painter->target, painter->layout->areas[AREA_SPECTRUM]);
     texture_bind(program, "curve", 0, curve->textures[0]);
-    place_lines(painter, program, curve->grid.rows);
+    place_rows(painter, program, curve->grid.rows);
     uniform_float(program, "floor_db", scene->floor_db);
     uniform_float(program, "range_db", scene->ceiling_db - scene->floor_db);
     uniform_float(program, "half_width", 0.5 * scene->scale);
     for (int peaks = scene->spectrum.peak_hold; peaks >= 0; peaks--) {
         uniform_int(program, "peaks", peaks);
         uniform_color(program, "line_color", color_mix(painter->floor, color, peaks ? 0.42 : 1));
-        glDrawArrays(GL_TRIANGLES, 0, SEGMENT_VERTICES * ((GLsizei)curve->grid.rows - 1));
+        glDrawArrays(GL_TRIANGLES, 0, QUAD_VERTICES * ((GLsizei)curve->grid.rows - 1));
     }
     target_clip(painter->target, painter->target->piece);
 }
