@@ -76,12 +76,14 @@ def time_pictures(tonefall: str, runs: int) -> None:
 def time_videos(tonefall: str) -> None:
     showcqt = ["ffmpeg", "-v", "error", "-y", "-t", str(VIDEO_SECONDS), "-i", "300.wav", "-lavfi",
                f"showcqt=s=1920x1080:r={VIDEO_FPS}"]
+    quality = ["-preset", "veryfast", "-crf", "20"]
+    pattern = ["-bf", "7", "-b_strategy", "0", "-sc_threshold", "0", "-g", str(2 * VIDEO_FPS)]
     compare({
         f"video of {VIDEO_SECONDS} s at 1080p{VIDEO_FPS}: tonefall": [
             tonefall, "render", "300.wav", "-o", "out.mp4", "--size", "1920x1080", "--fps",
             str(VIDEO_FPS), "--duration", str(VIDEO_SECONDS), "--stats", "stats.json"],
-        "  ffmpeg showcqt, encoded alike": [*showcqt, "-preset", "veryfast", "-crf", "20",
-                                            "peer.mp4"],
+        "  ffmpeg showcqt, same preset and CRF": [*showcqt, *quality, "peer.mp4"],
+        "  ffmpeg showcqt, same frame pattern too": [*showcqt, *quality, *pattern, "peer.mp4"],
         "  ffmpeg showcqt, not encoded": [*showcqt, "-f", "null", "-"],
     }, 1)
     stats = json.loads(Path("stats.json").read_text())
