@@ -97,8 +97,8 @@ bool marks_write(const event_list *marks, marks_format format, output *out, cqt_
     static const char *const headers[] = {
         [MARKS_CSV] = "start,end,low_hz,high_hz,text\n",
         [MARKS_AUDACITY] = "",
-        [MARKS_RAVEN] = "Selection\tView\tChannel\tBegin Time (s)\tEnd Time (s)\tLow Freq (Hz)\t"
-                        "High Freq (Hz)\tAnnotation\n"};
+        [MARKS_RAVEN] = ("Selection\tView\tChannel\tBegin Time (s)\tEnd Time (s)\tLow Freq (Hz)\t"
+                         "High Freq (Hz)\tAnnotation\n")};
     marks_writer *writer = calloc(1, sizeof *writer);
     if (!writer) {
         return cqt_out_of_memory(error);

@@ -126,7 +126,7 @@ char sheet_doubtful_mark(const char *cell) {
     const bool doubtful = digits >= 1 && digits <= GROUP_DIGITS && cell[0] != '0' &&
                           (*mark == '.' || *mark == ',') &&
                           strspn(mark + 1, DIGITS) == GROUP_DIGITS && !mark[1 + GROUP_DIGITS];
-    return doubtful ? *mark : '\0';
+    return (char)(doubtful ? *mark : '\0');
 }
 
 char sheet_decimal_mark(const char *cell) {
@@ -135,7 +135,7 @@ char sheet_decimal_mark(const char *cell) {
         last = at;
     }
     const bool decimal = last && strchr(cell, *last) == last && !sheet_doubtful_mark(cell);
-    return decimal ? *last : '\0';
+    return (char)(decimal ? *last : '\0');
 }
 
 /** The length of the separator of thousands at `text`, or 0. */
