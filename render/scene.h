@@ -30,6 +30,11 @@ typedef struct {
 } scene_interval;
 
 typedef struct {
+    double start_seconds, end_seconds;
+    double low_hz, high_hz; /**< Both 0 for every pitch. */
+} scene_selection;
+
+typedef struct {
     double time_seconds;
     float hz; /**< 0 where nothing is pitched. */
 } scene_pitch;

@@ -23,6 +23,7 @@ struct analysis {
     layer_plans plans;
     double estimated_a4_hz; /**< 0 until there is an estimate. */
     readout_copy readouts;
+    uint64_t rewrites_seen[SCENE_LAYERS];
     sample_range last_rewritten[SCENE_LAYERS];
     scene_interval gaps[SCENE_LAYERS][MAX_GAPS_SHOWN];
     int64_t samples_shown;
@@ -87,6 +88,9 @@ bool analysis_configure(analysis *an, const user_settings *settings, take *main,
         worker_assign(an->work, subjects, new_input);
         stats_add_time(&an->times, "plan", clock_seconds() - began_seconds);
     }
+    for (size_t i = 0; new_input && i < SCENE_LAYERS; i++) {
+        an->rewrites_seen[i] = 0;
+    }
     if (new_take) {
         tile_cache_clear(an->tiles);
         readout_copy_clear(&an->readouts);
@@ -133,7 +137,8 @@ static void prepare_order(analysis *an, const render_scene *scene,
     an->outdated = false;
     for (size_t i = 0; i < SCENE_LAYERS; i++) {
         take *audio = an->plans.layers[i].audio;
-        order->rewritten[i] = audio ? take_rewritten(audio) : (sample_range){0};
+        order->rewritten[i] =
+            audio ? take_rewritten(audio, &an->rewrites_seen[i]) : (sample_range){0};
         invalidate_tiles(an, scene, i, order->rewritten[i]);
         /* Again, as the last update may have stored patches from before that change. */
         invalidate_tiles(an, scene, i, an->last_rewritten[i]);

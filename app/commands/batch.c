@@ -8,7 +8,6 @@
 #include "app/platform/report.h"
 #include "app/platform/signals.h"
 
-#include <errno.h>
 #include <math.h>
 #include <pthread.h>
 #include <stdatomic.h>
@@ -212,28 +211,6 @@ static void run_lanes(batch *work) {
     }
 }
 
-/** As mkdir -p, which several processes may be doing at once. */
-static bool make_folder(const char *path, cqt_error *error) {
-    char *part = strdup(path);
-    bool made = part != NULL;
-    for (size_t end = 1; made && path[end - 1]; end++) {
-        if (path[end] == '/' || path[end] == '\0') {
-            part[end] = '\0';
-            made = inode_of(part) != 0 || mkdir(part, 0777) == 0 || errno == EEXIST;
-            part[end] = path[end];
-        }
-    }
-    struct stat status;
-    if (made && stat(path, &status) == 0 && !S_ISDIR(status.st_mode)) {
-        errno = ENOTDIR;
-        made = false;
-    }
-    made = made && access(path, W_OK | X_OK) == 0;
-    const int cause = errno;
-    free(part);
-    return made || cqt_fail(error, CQT_ERROR_IO, "cannot write into %s: %s", path, strerror(cause));
-}
-
 static bool prepare(batch *work, cqt_error *error) {
     const options *opts = work->opts;
     work->inodes = calloc(opts->file_count, sizeof *work->inodes);
@@ -247,7 +224,7 @@ static bool prepare(batch *work, cqt_error *error) {
     for (size_t i = 0; i < opts->file_count; i++) {
         work->inodes[i] = strcmp(opts->files[i], "-") == 0 ? 0 : inode_of(opts->files[i]);
     }
-    return !opts->output_is_folder || make_folder(opts->output, error);
+    return !opts->output_is_folder || folder_make(opts->output, false, error);
 }
 
 static output *open_stats(const batch *work, cqt_error *error) {

@@ -13,6 +13,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/random.h>
+#include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
@@ -26,7 +27,7 @@ struct output {
     char old[PATH_MAX];       /**< Where OUTPUT_KEEP_OLD has put the file that it replaced. */
     output_mode mode;
     int descriptor;
-    bool in_place, named;
+    bool in_place, named, restored;
     int failure; /**< The first errno. */
     size_t buffered;
     char buffer[BUFFER_BYTES];
@@ -369,6 +370,47 @@ static bool take_name(output *out) {
     return rename(out->temporary, out->target) == 0;
 }
 
+void output_make_private(output *out) {
+    fchmod(out->descriptor, S_IRUSR | S_IWUSR);
+}
+
+bool output_lock(output *out, file_lock *lock, cqt_error *error) {
+    if (flush(out, error)) {
+        *lock = file_lock_adopt(fcntl(out->descriptor, F_DUPFD_CLOEXEC, 0));
+    }
+    return check(out, lock->held, error);
+}
+
+/** A deleted file cannot be given a name again, but can still be read. So a copy takes its place,
+ *  under a new name if something else now has the old one. */
+static bool restore_if_deleted(output *out) {
+    struct stat status;
+    if (fstat(out->descriptor, &status) != 0 || status.st_nlink > 0) {
+        return true;
+    }
+    report_warning("%s was deleted while it was being written; writing it again", out->path);
+    const int deleted = out->descriptor;
+    out->descriptor = -1;
+    out->temporary[0] = out->old[0] = '\0';
+    bool copied = open_unfinished(out);
+    for (off_t at = 0; copied && at < status.st_size;) {
+        copied = sendfile(out->descriptor, deleted, &at, (size_t)(status.st_size - at)) > 0;
+    }
+    copied = copied && lseek(out->descriptor, lseek(deleted, 0, SEEK_CUR), SEEK_SET) >= 0;
+    const int cause = errno;
+    fchmod(out->descriptor, status.st_mode & ACCESSPERMS);
+    close(deleted);
+    out->mode = OUTPUT_FRESH_NAME;
+    out->named = false;
+    out->restored = true;
+    errno = cause;
+    return copied;
+}
+
+bool output_was_restored(const output *out) {
+    return out->restored;
+}
+
 bool output_commit(output *out, cqt_error *error) {
     if (!flush(out, error)) {
         return false;
@@ -377,7 +419,7 @@ bool output_commit(output *out, cqt_error *error) {
         return true;
     }
     /* A network file system reports a full disk only when a descriptor is closed. */
-    bool worked = close(dup(out->descriptor)) == 0;
+    bool worked = (!out->named || restore_if_deleted(out)) && close(dup(out->descriptor)) == 0;
     if (worked && !out->named) {
         worked = out->named =
             out->mode == OUTPUT_FRESH_NAME ? take_fresh_name(out) : take_name(out);

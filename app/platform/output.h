@@ -5,7 +5,7 @@
  *  devices are written in place. One thread at a time per output. */
 #pragma once
 
-#include <tonefall.h>
+#include "app/platform/files.h"
 
 typedef struct output output;
 
@@ -52,9 +52,20 @@ bool output_seek(output *out, int64_t offset, cqt_error *error);
 /** Reads back up to `size` bytes from `offset`. Returns how many, or -1. */
 int64_t output_read(output *out, int64_t offset, void *bytes, size_t size, cqt_error *error);
 
+/** Lets nobody but its owner read the file. */
+void output_make_private(output *out);
+
+/** Call it after the last write and before the commit, so that the file is locked from the moment
+ *  that it has its name. */
+bool output_lock(output *out, file_lock *lock, cqt_error *error);
+
 /** Makes everything written so far appear under the output's name. A file that must be useful
- *  while it grows, such as a recording, may write on and commit again. */
+ *  while it grows, such as a recording, may write on and commit again. If it has been deleted
+ * meanwhile, that puts it back whole, with a warning. */
 bool output_commit(output *out, cqt_error *error);
+
+/** Whether it has been put back. */
+bool output_was_restored(const output *out);
 
 /** The name asked for; after a commit, the name given. */
 const char *output_path(const output *out);

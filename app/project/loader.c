@@ -1,19 +1,19 @@
 #include "app/project/loader.h"
 
 #include "app/formats/decoder.h"
+#include "app/platform/job.h"
 #include "app/platform/signals.h"
 
 #include <math.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <string.h>
 
 struct loader {
     loader_options options;
     take *audio;
-    pthread_t thread;
-    bool started;
+    take_claim start;
+    job *task;
     pthread_mutex_t lock; /**< Keeps the thread from closing `dec` while it is interrupted. */
     decoder *dec;
     _Atomic int64_t expected_samples;
@@ -44,11 +44,13 @@ static bool decode_all(loader *load) {
     return true;
 }
 
-static void *run(void *context) {
+static bool run(job *self, void *context, cqt_error *error) {
+    (void)self;
+    (void)error; /* The failure must be known by the time that the take is finished. */
     loader *load = context;
     const bool decoded = decode_all(load);
     if (!decoded && load->options.rests_on_signal && signals_stop_requested()) {
-        return NULL;
+        return true;
     }
     load->failed = !decoded;
     pthread_mutex_lock(&load->lock);
@@ -56,7 +58,7 @@ static void *run(void *context) {
     load->dec = NULL;
     pthread_mutex_unlock(&load->lock);
     take_finish(load->audio);
-    return NULL;
+    return true;
 }
 
 static bool start(loader *load, const char *path, cqt_error *error) {
@@ -71,10 +73,10 @@ static bool start(loader *load, const char *path, cqt_error *error) {
         return false;
     }
     load->expected_samples = decoder_expected_samples(load->dec);
-    const int code = pthread_create(&load->thread, NULL, run, load);
-    load->started = code == 0;
-    return load->started ||
-           cqt_fail(error, CQT_ERROR_MEMORY, "cannot start a thread: %s", strerror(code));
+    if (load->options.claims_start) {
+        take_claim_from(load->audio, &load->start, 0);
+    }
+    return (load->task = job_start(run, load, error));
 }
 
 loader *loader_start(const char *path, const loader_options *options, cqt_error *error) {
@@ -96,18 +98,23 @@ void loader_destroy(loader *load) {
     if (!load) {
         return;
     }
-    if (load->started) {
+    if (load->task) {
+        loader_release_start(load);
         pthread_mutex_lock(&load->lock);
         if (load->dec) {
             decoder_interrupt(load->dec);
         }
         pthread_mutex_unlock(&load->lock);
-        pthread_join(load->thread, NULL);
+        job_destroy(load->task);
     }
     decoder_close(load->dec);
     take_destroy(load->audio);
     pthread_mutex_destroy(&load->lock);
     free(load);
+}
+
+void loader_release_start(loader *load) {
+    take_claim_release(load->audio, &load->start);
 }
 
 take *loader_take(const loader *load) {

@@ -12,6 +12,8 @@ typedef struct {
      * nothing will be played or saved. */
     bool channel_only;
     double keep_seconds; /**< As take_create has it. */
+    /** Drops nothing until loader_release_start, so that a recorder can have the beginning. */
+    bool claims_start;
     double stop_seconds; /**< Stops decoding once it has this much; 0 decodes everything. */
     /** A signal to stop is no failure, and leaves the take growing. Not for loader_wait. */
     bool rests_on_signal;
@@ -22,6 +24,8 @@ loader *loader_start(const char *path, const loader_options *options, cqt_error 
 
 /** Stops promptly, and lets go of the take. */
 void loader_destroy(loader *load);
+
+void loader_release_start(loader *load);
 
 /** The take is finished when loading ends or fails. */
 take *loader_take(const loader *load);

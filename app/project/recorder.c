@@ -1,6 +1,7 @@
 #include "app/project/recorder.h"
 
 #include "app/formats/muxer.h"
+#include "app/platform/job.h"
 
 #include <libavutil/intreadwrite.h>
 #include <pthread.h>
@@ -21,12 +22,14 @@ struct recorder {
     output *out;
     muxer *mux;
     bool flac, following;
-    int64_t next_sample;
-    _Atomic int64_t end_sample;
-    pthread_t thread;
-    bool running;
-    atomic_bool abandoned, done;
-    cqt_error failure;
+    int64_t first_sample, next_sample;
+    _Atomic int64_t end_sample, written_sample;
+    take_claim claim;
+    uint64_t rewrites_seen;
+    job *task;
+    atomic_bool restored;
+    pthread_mutex_t path_lock;
+    file_path path;
     float block[BLOCK_FLOATS];
 };
 
@@ -37,16 +40,54 @@ bool recorder_check_name(const char *path, cqt_error *error) {
                     path);
 }
 
-static bool write_until(recorder *rec, int64_t end) {
-    const int64_t block_samples = BLOCK_FLOATS / take_format(rec->audio).channels;
-    while (rec->next_sample < end && !rec->abandoned) {
-        const size_t count = (size_t)FFMIN(end - rec->next_sample, block_samples);
-        if (!take_read(rec->audio, rec->next_sample, count, rec->block, &rec->failure) ||
-            !muxer_write_audio(rec->mux, rec->block, count, &rec->failure)) {
+static size_t next_block(const recorder *rec, int64_t first, int64_t end) {
+    return (size_t)FFMIN(end - first, BLOCK_FLOATS / take_format(rec->audio).channels);
+}
+
+static bool write_until(recorder *rec, job *self, int64_t end, cqt_error *error) {
+    while (rec->next_sample < end && !job_is_cancelled(self)) {
+        const size_t count = next_block(rec, rec->next_sample, end);
+        if (!take_read(rec->audio, rec->next_sample, count, rec->block, error) ||
+            !muxer_write_audio(rec->mux, rec->block, count, error)) {
             return false;
         }
         rec->next_sample += (int64_t)count;
+        take_claim_from(rec->audio, &rec->claim, rec->next_sample);
+        job_report(self,
+                   (double)(rec->next_sample - rec->first_sample) /
+                       (double)(end - rec->first_sample),
+                   NULL);
     }
+    return true;
+}
+
+/** The samples of a float WAV lie in it as they do in memory. */
+static bool rewrite(recorder *rec, sample_range changed, const muxer_extent *extent,
+                    cqt_error *error) {
+    const int64_t sample_bytes = (int64_t)(take_format(rec->audio).channels * sizeof(float));
+    const int64_t end = FFMIN(changed.end, rec->first_sample + extent->samples);
+    for (int64_t at = FFMAX(changed.first, rec->first_sample); at < end;) {
+        const size_t count = next_block(rec, at, end);
+        if (!take_read(rec->audio, at, count, rec->block, error) ||
+            !output_seek(rec->out, extent->header_bytes + (at - rec->first_sample) * sample_bytes,
+                         error) ||
+            !output_write(rec->out, rec->block, count * (size_t)sample_bytes, error)) {
+            return false;
+        }
+        at += (int64_t)count;
+    }
+    return true;
+}
+
+static bool commit(recorder *rec, int64_t samples, cqt_error *error) {
+    if (!output_commit(rec->out, error)) {
+        return false;
+    }
+    pthread_mutex_lock(&rec->path_lock);
+    rec->path = path_of("%s", output_path(rec->out));
+    pthread_mutex_unlock(&rec->path_lock);
+    rec->restored = output_was_restored(rec->out);
+    rec->written_sample = samples;
     return true;
 }
 
@@ -67,48 +108,51 @@ static void state_flac_length(output *out, int64_t samples) {
 
 /** Makes the file whole as far as it goes. FFmpeg states lengths only at the end, and many
  *  programs refuse a file without them. */
-static bool checkpoint(recorder *rec) {
+static bool checkpoint(recorder *rec, sample_range changed, cqt_error *error) {
     muxer_extent extent;
-    if (!muxer_flush(rec->mux, &extent, &rec->failure)) {
+    if (!muxer_flush(rec->mux, &extent, error)) {
         return false;
     }
     if (output_seekable(rec->out)) {
         if (rec->flac) {
             state_flac_length(rec->out, extent.samples);
+        } else if (!rewrite(rec, changed, &extent, error)) {
+            return false;
         } else {
             state_wav_size(rec->out, RIFF_SIZE_AT, extent.bytes);
             state_wav_size(rec->out, extent.header_bytes - 4, extent.bytes);
         }
         output_seek(rec->out, extent.bytes, NULL);
     }
-    return extent.samples == 0 || output_commit(rec->out, &rec->failure);
+    return extent.samples == 0 || commit(rec, rec->next_sample, error);
 }
 
-static bool record(recorder *rec) {
-    for (bool more = rec->following; more && !rec->abandoned;) {
-        const take_extent extent = take_wait(rec->audio, rec->end_sample, CHECKPOINT_SECONDS);
+static bool follow(recorder *rec, job *self, cqt_error *error) {
+    for (bool more = true; more && !job_is_cancelled(self);) {
+        const bool last = rec->end_sample < INT64_MAX;
+        /* It wakes early for a source that is faster than real time. */
+        const int64_t enough = rec->next_sample + take_format(rec->audio).sample_rate;
+        const take_extent extent = take_wait(rec->audio, last ? 0 : enough, CHECKPOINT_SECONDS);
         const int64_t end = FFMIN(extent.kept.end, rec->end_sample);
-        if (end > rec->next_sample && !(write_until(rec, end) && checkpoint(rec))) {
+        const sample_range changed = take_rewritten(rec->audio, &rec->rewrites_seen);
+        if ((end > rec->next_sample || changed.end > changed.first) &&
+            !(write_until(rec, self, end, error) && checkpoint(rec, changed, error))) {
             return false;
         }
-        more = extent.growing && end < rec->end_sample;
+        more = extent.growing && !last;
     }
-    if (!rec->following && !write_until(rec, rec->end_sample)) {
-        return false;
-    }
-    if (rec->following && rec->next_sample == 0) {
-        return cqt_fail(&rec->failure, CQT_ERROR_IO, "no audio came, so %s was not written",
-                        output_path(rec->out));
-    }
-    return (rec->abandoned && !rec->following) ||
-           (muxer_finish(rec->mux, &rec->failure) && output_commit(rec->out, &rec->failure));
+    return rec->next_sample > rec->first_sample ||
+           cqt_fail(error, CQT_ERROR_IO, "no audio came, so %s was not written",
+                    output_path(rec->out));
 }
 
-static void *run(void *context) {
+static bool run(job *self, void *context, cqt_error *error) {
     recorder *rec = context;
-    record(rec);
-    rec->done = true;
-    return NULL;
+    const bool written = rec->following ? follow(rec, self, error)
+                                        : write_until(rec, self, rec->end_sample, error) &&
+                                              job_report(self, 1, error);
+    take_claim_release(rec->audio, &rec->claim);
+    return written && muxer_finish(rec->mux, error) && commit(rec, rec->next_sample, error);
 }
 
 static bool begin_file(recorder *rec, cqt_error *error) {
@@ -139,12 +183,13 @@ static recorder *start(take *audio, sample_range range, bool following, output *
     rec->audio = take_retain(audio);
     rec->out = out;
     rec->following = following;
-    rec->next_sample = range.first;
+    rec->first_sample = rec->next_sample = range.first;
+    rec->path = path_of("%s", output_path(out));
+    pthread_mutex_init(&rec->path_lock, NULL);
+    take_claim_from(audio, &rec->claim, range.first);
+    take_rewritten(audio, &rec->rewrites_seen);
     rec->end_sample = range.end;
-    rec->running =
-        begin_file(rec, error) && (pthread_create(&rec->thread, NULL, run, rec) == 0 ||
-                                   cqt_fail(error, CQT_ERROR_MEMORY, "cannot start a thread"));
-    if (!rec->running) {
+    if (!begin_file(rec, error) || !(rec->task = job_start(run, rec, error))) {
         recorder_destroy(rec);
         return NULL;
     }
@@ -162,38 +207,48 @@ recorder *recorder_save(take *audio, sample_range range, output *out, cqt_error 
     return start(audio, range, false, out, error);
 }
 
-recorder *recorder_follow(take *audio, output *out, cqt_error *error) {
-    return start(audio, (sample_range){take_measure(audio).kept.first, INT64_MAX}, true, out,
-                 error);
+recorder *recorder_follow(take *audio, int64_t first, output *out, cqt_error *error) {
+    return start(audio, (sample_range){first, INT64_MAX}, true, out, error);
 }
 
 bool recorder_done(const recorder *rec) {
-    return rec->done;
+    return job_is_done(rec->task);
+}
+
+int64_t recorder_written(const recorder *rec) {
+    return rec->written_sample;
+}
+
+double recorder_progress(const recorder *rec) {
+    return job_progress(rec->task);
+}
+
+bool recorder_was_restored(const recorder *rec) {
+    return rec->restored;
 }
 
 bool recorder_finish(recorder *rec, cqt_error *error) {
-    if (rec->running) {
-        if (rec->following) {
-            rec->end_sample = take_measure(rec->audio).kept.end;
-        }
-        pthread_join(rec->thread, NULL);
-        rec->running = false;
+    if (rec->following) {
+        rec->end_sample = take_measure(rec->audio).kept.end;
     }
-    return rec->failure.code == CQT_OK ||
-           cqt_fail(error, rec->failure.code, "%s", rec->failure.message);
+    return job_wait(rec->task, error);
 }
 
-const char *recorder_path(const recorder *rec) {
-    return output_path(rec->out);
+file_path recorder_path(recorder *rec) {
+    pthread_mutex_lock(&rec->path_lock);
+    const file_path path = rec->path;
+    pthread_mutex_unlock(&rec->path_lock);
+    return path;
 }
 
 void recorder_destroy(recorder *rec) {
     if (rec) {
-        rec->abandoned = true;
-        recorder_finish(rec, NULL);
+        job_destroy(rec->task);
+        take_claim_release(rec->audio, &rec->claim);
         muxer_destroy(rec->mux);
         output_close(rec->out);
         take_destroy(rec->audio);
+        pthread_mutex_destroy(&rec->path_lock);
         free(rec);
     }
 }

@@ -23,12 +23,42 @@ sample_range range_union(sample_range a, sample_range b);
 /** Keeps the newest `keep_seconds`, or everything if that is 0. Positions never shift. */
 take *take_create(audio_format format, double keep_seconds, cqt_error *error);
 
+typedef struct {
+    take *audio;
+    double offset_seconds; /**< Where it begins. What would lie before 0 is left out. */
+    bool muted;            /**< It then adds only its length. */
+} take_part;
+
+/** A take that cannot be written, and reads as the sum of one or more others, at the highest of
+ *  their rates. One part that is left as it is gives that take itself. */
+take *take_mix(const take_part *parts, size_t count, cqt_error *error);
+
+/** Differs between any two takes that the process has had. 0 for NULL. */
+uint64_t take_id(const take *audio);
+
+/** Whether it keeps only its newest audio. */
+bool take_is_limited(const take *audio);
+
 /** Adds a holder and returns `audio`. Each holder calls take_destroy, and the last one frees it. */
 take *take_retain(take *audio);
 void take_destroy(take *audio);
 
-/** Fails if the disk is full, which spoils nothing appended before. */
+/** Fails if the disk is full, which harms nothing appended before. A limited take goes on instead:
+ *  it keeps what is on the disk, and its newest seconds in memory, with a gap between. */
 bool take_append(take *audio, const float *samples, size_t count, cqt_error *error);
+
+/** Fails once a limited take has met a full disk. */
+bool take_check(take *audio, cqt_error *error);
+
+/** A reader's claim on a limited take: appending waits rather than drop what it has yet to read. */
+typedef struct take_claim {
+    struct take_claim *next;
+    int64_t first;
+} take_claim;
+
+/** Makes the claim, or moves it on. Release it before the writer is waited for. */
+void take_claim_from(take *audio, take_claim *claim, int64_t first);
+void take_claim_release(take *audio, take_claim *claim);
 
 /** Appends silence that stands for lost input, so that time stays true. */
 bool take_append_gap(take *audio, int64_t count, cqt_error *error);
@@ -38,8 +68,9 @@ bool take_append_gap(take *audio, int64_t count, cqt_error *error);
 bool take_overwrite(take *audio, int64_t first, const float *samples, size_t count,
                     cqt_error *error);
 
-/** A range that covers all that was overwritten since the last call; empty if nothing was. */
-sample_range take_rewritten(take *audio);
+/** A range that covers all that was overwritten since the last call with this `seen`, which starts
+ *  at 0; empty if nothing was. */
+sample_range take_rewritten(take *audio, uint64_t *seen);
 
 /** Says that nothing more will be appended. */
 void take_finish(take *audio);
@@ -53,6 +84,9 @@ typedef struct {
 } take_extent;
 
 take_extent take_measure(take *audio);
+
+/** What can be read: as `kept`, but from the earliest claim if that lies before it. */
+sample_range take_stored(take *audio);
 
 /** Waits until the take has `samples` samples or is finished, but at most `seconds`. */
 take_extent take_wait(take *audio, int64_t samples, double seconds);

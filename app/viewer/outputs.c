@@ -19,7 +19,8 @@ bool outputs_open(view_outputs *outputs, const viewer_request *request, cqt_erro
 
 bool outputs_keep_recording(view_outputs *outputs, take *heard, cqt_error *error) {
     if (outputs->record && heard) {
-        outputs->recorder = recorder_follow(heard, outputs->record, error);
+        outputs->recorder =
+            recorder_follow(heard, take_stored(heard).first, outputs->record, error);
         outputs->record = NULL;
         outputs->recorded = heard;
         return outputs->recorder != NULL;

@@ -186,10 +186,10 @@ char *saving_render_command(view_saving *saving, view_state *state, const view_s
 static void finish_sound(view_saving *saving, view_state *state) {
     cqt_error error;
     if (recorder_finish(saving->sound, &error)) {
-        notice_saved(state, recorder_path(saving->sound));
+        notice_saved(state, recorder_path(saving->sound).text);
         if (saving->pending.audio) {
             saving->whole = saving->pending;
-            saving->whole.path = string_of("%s", recorder_path(saving->sound));
+            saving->whole.path = string_of("%s", recorder_path(saving->sound).text);
         }
     } else {
         notice_failure(state, &error);

@@ -62,7 +62,7 @@ static void saves_a_range_sample_for_sample(void **state) {
             const sample_range range = ranges[i / 2];
             recorder *rec = recorder_save(audio, range, open_output(NAMES[i % 2]), NULL);
             assert_true(rec && recorder_finish(rec, NULL));
-            assert_int_equal(samples_saved(recorder_path(rec), audio, range.first),
+            assert_int_equal(samples_saved(recorder_path(rec).text, audio, range.first),
                              range.end - range.first);
             recorder_destroy(rec);
         }
@@ -74,7 +74,7 @@ static void follows_a_take_to_its_last_sample(void **state) {
     (void)state;
     for (size_t i = 0; i < 2; i++) {
         take *audio = make_noise(2);
-        recorder *rec = recorder_follow(audio, open_output(NAMES[i]), NULL);
+        recorder *rec = recorder_follow(audio, 0, open_output(NAMES[i]), NULL);
         assert_true(take_append_gap(audio, 100, NULL));
         assert_true(rec && recorder_finish(rec, NULL));
         assert_int_equal(samples_saved(NAMES[i], audio, 0), SAMPLES + 100);
@@ -121,7 +121,7 @@ static void a_killed_recording_is_whole_as_far_as_it_goes(void **state) {
     for (size_t i = 0; i < 2; i++) {
         const pid_t child = fork();
         if (child == 0) {
-            recorder_follow(audio, open_output(NAMES[i]), NULL);
+            recorder_follow(audio, 0, open_output(NAMES[i]), NULL);
             await_file(NAMES[i]);
             raise(SIGKILL);
         }

@@ -100,15 +100,16 @@ static void marks_gaps_and_keeps_time(void **state) {
 
 static void overwrites_and_says_where(void **state) {
     (void)state;
+    uint64_t seen = 0;
     take *audio = take_create(MONO, 0, NULL);
     const float values[] = {1, 2, 3, 4};
     assert_true(take_overwrite(audio, 5000, values, 4, NULL));
-    assert_int_equal(take_rewritten(audio).end, 0);
+    assert_int_equal(take_rewritten(audio, &seen).end, 0);
     assert_true(take_overwrite(audio, 10, values, 4, NULL));
     assert_true(take_overwrite(audio, 5002, values, 4, NULL));
-    const sample_range changed = take_rewritten(audio);
+    const sample_range changed = take_rewritten(audio, &seen);
     assert_true(changed.first == 10 && changed.end == 5004);
-    assert_int_equal(take_rewritten(audio).end, 0);
+    assert_int_equal(take_rewritten(audio, &seen).end, 0);
     assert_int_equal(take_measure(audio).kept.end, 5006);
     assert_near(left_at(audio, 100), 0, 0);
     assert_near(left_at(audio, 5003), 2, 0);
