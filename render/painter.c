@@ -75,6 +75,16 @@ double note_position(const scene_painter *painter, double note) {
     return layout_hz_position(painter->layout, cqt_note_to_hz(note, painter->scene->naming.a4_hz));
 }
 
+double lane_strength(const scene_painter *painter) {
+    enum { FIRST_POINTS = 6, FULL_POINTS = 12 };
+    const scene_layout *layout = painter->layout;
+    const double semitones = 12 * log2(layout->view.high_hz / layout->view.low_hz);
+    const double points = layout_rows(layout) / semitones / layout->scale;
+    return painter->scene->lanes
+               ? clamp((points - FIRST_POINTS) / (FULL_POINTS - FIRST_POINTS), 0, 1)
+               : 0;
+}
+
 int written_class(const scene_painter *painter, int note) {
     return cqt_pitch_class(note + painter->scene->naming.transpose_semitones);
 }

@@ -60,5 +60,8 @@ note_range visible_notes(const scene_painter *painter);
 /** The x or y of a sounding note, which may have a fraction. */
 double note_position(const scene_painter *painter, double note);
 
+/** How strongly the semitones' lanes show: 0 until the view is zoomed in, and at most 1. */
+double lane_strength(const scene_painter *painter);
+
 /** The pitch class by which a sounding note is named. */
 int written_class(const scene_painter *painter, int note);

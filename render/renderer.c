@@ -8,6 +8,7 @@
 #include "render/plots/spectrum.h"
 #include "render/plots/waterfall.h"
 #include "render/tiles/storage.h"
+#include "render/widgets/draw_list.h"
 
 #include <stdlib.h>
 
@@ -161,6 +162,7 @@ static void draw_plots(scene_renderer *renderer, const scene_painter *painter, t
 /** From the back to the front. */
 static void draw_parts(const scene_renderer *renderer, const scene_painter *painter) {
     draw_keyboard(painter);
+    draw_lanes(painter);
     draw_marks(painter);
     draw_axes(painter);
     draw_header(painter);
@@ -173,6 +175,7 @@ static void draw_parts(const scene_renderer *renderer, const scene_painter *pain
     draw_tooltip(painter);
     draw_help(painter);
     draw_readout(painter, draw_toast(painter));
+    draw_list_paint(painter->scene->widgets, painter->canvas);
     draw_shader_log(painter, renderer_shader_log(renderer));
 }
 

@@ -5,6 +5,7 @@
  *  Positions are in pixels from the top left. Parts that do not fit are left out (layout.h). */
 #pragma once
 
+#include "render/icon.h"
 #include "render/style.h"
 
 #include <tonefall.h>
@@ -75,6 +76,8 @@ typedef struct {
     bool shown;
     float hz;           /**< 0 while nothing is pitched. */
     float reference_hz; /**< If not 0, the needle shows the distance from its nearest octave. */
+    /** It takes most of the picture, and shows the trace that is in view as its history. */
+    bool large;
 } scene_tuner;
 
 typedef struct {
@@ -95,32 +98,6 @@ typedef struct {
     bool has_level;
     float level_db;
 } scene_pointer;
-
-typedef enum {
-    ICON_NONE,
-    ICON_PLAY,
-    ICON_PAUSE,
-    ICON_NOW,
-    ICON_LOOP,
-    ICON_FIT,
-    ICON_ZOOM_IN,
-    ICON_ZOOM_OUT,
-    ICON_SHARPEN,
-    ICON_TUNER,
-    ICON_TRACE,
-    ICON_CHROMA,
-    ICON_HARMONICS,
-    ICON_LEVELS,
-    ICON_COLORS,
-    ICON_LAYOUT,
-    ICON_MICROPHONE,
-    ICON_SPEAKER,
-    ICON_SAVE,
-    ICON_CAMERA,
-    ICON_FULL_SCREEN,
-    ICON_HELP,
-    ICON_COUNT,
-} icon_kind;
 
 /** A button of the toolbar. It needs an icon, a label or both. */
 typedef struct {
@@ -174,6 +151,7 @@ typedef struct {
     scene_layer layers[SCENE_LAYERS];
     cqt_naming naming;
     cqt_key key;
+    bool lanes; /**< Once zoomed in, each semitone has a lane, with a line at its exact pitch. */
 
     const char *title, *subtitle;
     scene_spectrum spectrum;
@@ -196,4 +174,8 @@ typedef struct {
     scene_toast toast;
     scene_banner banner;
     scene_help help;
+
+    /** Drawn last. The other parts keep clear of this many pixels at the top and the right. */
+    const struct ui_draw_list *widgets;
+    int widgets_top, widgets_right;
 } render_scene;

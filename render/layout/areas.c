@@ -52,6 +52,8 @@ static void cut_frame(cutter *room, const render_scene *scene) {
         areas[AREA_STATUS] = cut(room, SIDE_BOTTOM, room->low ? 22 : 28, 0);
     }
 
+    rect_cut(&room->rest, SIDE_RIGHT, min_int(scene->widgets_right, room->rest.width - 1));
+
     double margin = room->narrow ? 8 : 14;
     cut(room, SIDE_LEFT, margin, 0);
     cut(room, SIDE_RIGHT, margin, 0);
@@ -72,6 +74,14 @@ static void cut_frame(cutter *room, const render_scene *scene) {
 static void cut_instruments(cutter *room, const render_scene *scene) {
     enum { TUNER_HEIGHT = 120, LEAST_PLOT_WIDTH = 300 };
     scene_layout *layout = room->layout;
+    if (scene->tuner.shown && scene->tuner.large) {
+        const double height = room->rest.height / layout->scale;
+        layout->areas[AREA_TUNER] =
+            cut(room, SIDE_TOP, fmax(fmin(0.72 * height, height - 130), TUNER_HEIGHT), 12);
+        if (!rect_is_empty(layout->areas[AREA_TUNER])) {
+            return;
+        }
+    }
     double width = scene->chroma.shown ? 168 : 136;
     if (room->narrow || room->low) {
         width = scene->chroma.shown ? 116 : 92;
@@ -129,7 +139,8 @@ static void cut_areas(cutter *room, const render_scene *scene) {
     pixel_rect *areas = room->layout->areas;
     cut_frame(room, scene);
     cut_instruments(room, scene);
-    if (scene->overview.shown && room->rest.height / room->layout->scale >= 200) {
+    if (scene->overview.shown && !scene->tuner.large &&
+        room->rest.height / room->layout->scale >= 200) {
         areas[AREA_OVERVIEW] = cut(room, SIDE_BOTTOM, room->low ? 18 : 34, room->low ? 2 : 6);
     }
     if (scene->layout == LAYOUT_ACROSS) {
@@ -162,8 +173,10 @@ scene_layout layout_scene(const render_scene *scene) {
                            .overview_time = scene->overview.time,
                            .naming = scene->naming};
     pixel_rect whole = {0, 0, scene->width, scene->height};
-    cutter room = {&layout, whole, .narrow = scene->width / scene->scale < 860,
+    cutter room = {&layout, whole,
+                   .narrow = (scene->width - scene->widgets_right) / scene->scale < 860,
                    .low = scene->height / scene->scale < 500};
+    rect_cut(&room.rest, SIDE_TOP, min_int(scene->widgets_top, scene->height - 1));
     if (!scene->bare) {
         cut_areas(&room, scene);
     }

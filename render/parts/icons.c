@@ -4,7 +4,7 @@
 
 /* On a grid of 16 from the top left: "M x y" moves the pen, "L x y" draws a line to there, and
  * "O radius" draws a ring about the pen. */
-static const char *const PATHS[] = {
+static const char *const PATHS[ICON_COUNT] = {
     [ICON_NONE] = "",
     [ICON_PLAY] = "M4.5 2.5 L13.5 8 L4.5 13.5 L4.5 2.5 L5.7 4.6 L11 8 L5.7 11.4 L5.7 4.6 L7 6.5 "
                   "L9.2 8 L7 9.5 L7 6.5 L7.8 8",
@@ -40,6 +40,24 @@ static const char *const PATHS[] = {
     [ICON_CHECK] = "M4 8.4 L6.9 11.2 L12 5",
     [ICON_SUBMENU] = "M7.5 4.5 L11 8 L7.5 11.5",
     [ICON_DROP] = "M4.5 6.5 L8 10 L11.5 6.5",
+    [ICON_OPEN] =
+        "M1.5 13 L1.5 3 L6 3 L7.5 4.7 L13 4.7 L13 7 M1.5 13 L3.8 7.3 L15 7.3 L12.8 13 L1.5 13",
+    [ICON_PANEL] = "M1.5 2.5 L14.5 2.5 L14.5 13.5 L1.5 13.5 L1.5 2.5 M9.5 2.5 L9.5 13.5 M11.5 5.5 "
+                   "L12.5 5.5 M11.5 8 L12.5 8",
+    [ICON_SEARCH] = "M7 7 O5 M10.8 10.8 L14.3 14.3",
+    [ICON_CLOSE] = "M4.5 4.5 L11.5 11.5 M11.5 4.5 L4.5 11.5",
+    [ICON_PLUS] = "M8 3.5 L8 12.5 M3.5 8 L12.5 8",
+    [ICON_MARK] = "M3.5 14.5 L3.5 2 M3.5 2.5 L13 2.5 L10.7 5.7 L13 9 L3.5 9",
+    [ICON_RECORD] = "M8 8 O6.3 M8 8 O2.6 M8 8 O1.5 M8 8 O0.5",
+    [ICON_EYE] =
+        "M1.3 8 L3.8 4.9 L8 3.5 L12.2 4.9 L14.7 8 L12.2 11.1 L8 12.5 L3.8 11.1 L1.3 8 M8 8 O2",
+    [ICON_EYE_CLOSED] = "M1.5 6.5 L4 9.2 L8 10.5 L12 9.2 L14.5 6.5 M8 10.5 L8 13 M4 9.2 L2.7 11.4 "
+                        "M12 9.2 L13.3 11.4",
+    [ICON_SPEED] = "M3 13 L1.6 9.5 L2.3 6 L4.8 3.4 L8 2.5 L11.2 3.4 L13.7 6 L14.4 9.5 L13 13 M8 "
+                   "9.5 L10.8 6 M8 9.5 O0.7",
+    [ICON_NOTES] =
+        "M4 12.2 O1.9 M11.5 10.7 O1.9 M5.9 12 L5.9 3.5 L13.4 2 L13.4 10.5 M5.9 6.2 L13.4 4.7",
+    [ICON_EXPLORE] = "M8 8 O6.7 M10.9 5.1 L9.2 9.2 L5.1 10.9 L6.8 6.8 L10.9 5.1",
 };
 
 void draw_icon(shape_canvas *canvas, icon_kind icon, pixel_rect square, rgba_color color) {

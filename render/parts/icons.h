@@ -4,7 +4,3 @@
 
 /** Fills a square with an icon drawn in strokes. The colour must be opaque, as strokes overlap. */
 void draw_icon(shape_canvas *canvas, icon_kind icon, pixel_rect square, rgba_color color);
-
-#define ICON_CHECK ICON_COUNT
-#define ICON_SUBMENU (ICON_COUNT + 1)
-#define ICON_DROP (ICON_COUNT + 2)

@@ -133,8 +133,8 @@ static void draw_view_in_overview(const scene_painter *painter, time_track track
     seen = keep_inside(rect_inset(seen, -(lacking + 1) / 2, 0), track.area);
     pixel_rect after = track.area, before = rect_cut(&after, SIDE_LEFT, seen.x - after.x);
     rect_cut(&after, SIDE_LEFT, seen.width);
-    canvas_box(painter->canvas, before, 0, color_faded(painter->theme.background, 0.5));
-    canvas_box(painter->canvas, after, 0, color_faded(painter->theme.background, 0.5));
+    canvas_box(painter->canvas, before, 0, color_faded(painter->floor, 0.5));
+    canvas_box(painter->canvas, after, 0, color_faded(painter->floor, 0.5));
     canvas_frame(painter->canvas, seen, px(painter, 1), color_faded(painter->plot.text, 0.8));
 }
 

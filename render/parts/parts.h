@@ -9,7 +9,10 @@ void draw_axes(const scene_painter *painter);
 /* keyboard.c */
 void draw_keyboard(const scene_painter *painter);
 
-/* marks.c: gaps, selection, pitch traces and playhead, and the view's place in the overview. */
+/* lanes.c: a line at each note's exact pitch. The palette shades the lanes themselves. */
+void draw_lanes(const scene_painter *painter);
+
+/* overlays.c: gaps, selection, pitch traces and playhead, and the view's place in the overview. */
 void draw_marks(const scene_painter *painter);
 
 /* pointer.c: cross-hair and harmonic ruler, and the readout that goes over all else. */

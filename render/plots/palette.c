@@ -12,11 +12,15 @@ enum { PALETTE_UNIT = 1 };
 static double shade_strength(const scene_painter *painter) {
     const scene_layout *layout = painter->layout;
     double semitones = 12 * log2(layout->view.high_hz / layout->view.low_hz);
-    return clamp(layout_rows(layout) / semitones / px(painter, 28), 0.35, 1);
+    return fmax(clamp(layout_rows(layout) / semitones / px(painter, 28), 0.35, 1),
+                1.25 * lane_strength(painter));
 }
 
-static double key_shade(const scene_painter *painter, int note) {
+double palette_lane_shade(const scene_painter *painter, int note) {
     const render_scene *scene = painter->scene;
+    if (!scene->key.degrees) { /* With no key, the lanes are those of a piano. */
+        return layout_is_black_key(painter->layout, note) ? 0 : 0.07 * lane_strength(painter);
+    }
     if (!cqt_key_contains(scene->key, note, &scene->naming)) {
         return 0;
     }
@@ -27,7 +31,7 @@ static double key_shade(const scene_painter *painter, int note) {
 static void fill_row(rgba_color *row, const scene_painter *painter, size_t layer, int note) {
     bool any = note == CQT_PITCH_CLASSES;
     int written = written_class(painter, note);
-    double shade = any || layer > 0 ? 0 : key_shade(painter, note);
+    double shade = any || layer > 0 ? 0 : palette_lane_shade(painter, note);
     for (int i = 0; i < LEVELS; i++) {
         double level = i / (LEVELS - 1.0);
         rgba_color color =
@@ -43,6 +47,7 @@ static bool is_current(const color_palette *palette, const scene_painter *painte
            palette->scheme.layered == painter->scheme.layered &&
            palette->key.tonic == scene->key.tonic && palette->key.degrees == scene->key.degrees &&
            palette->transpose_semitones == scene->naming.transpose_semitones &&
+           palette->lane_strength == lane_strength(painter) &&
            (!scene->key.degrees || palette->shade_strength == shade_strength(painter));
 }
 
@@ -55,9 +60,12 @@ void palette_update(color_palette *palette, const scene_painter *painter) {
         fill_row(colors[row], painter, (size_t)row / LAYER_ROWS, row % LAYER_ROWS);
     }
     palette_release(palette);
-    *palette = (color_palette){texture_create(GL_RGBA8, LEVELS, ROWS), painter->scheme,
-                               painter->scene->key, painter->scene->naming.transpose_semitones,
-                               shade_strength(painter)};
+    *palette = (color_palette){texture_create(GL_RGBA8, LEVELS, ROWS),
+                               painter->scheme,
+                               painter->scene->key,
+                               painter->scene->naming.transpose_semitones,
+                               shade_strength(painter),
+                               lane_strength(painter)};
     glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, LEVELS, ROWS, GL_RGBA, GL_UNSIGNED_BYTE, colors);
 }
 

@@ -9,7 +9,7 @@ typedef struct {
     color_scheme scheme;
     cqt_key key;
     int transpose_semitones;
-    double shade_strength;
+    double shade_strength, lane_strength;
 } color_palette;
 
 /** Starts from all zeros. It does nothing while the scene's colours stay the same. */
@@ -23,3 +23,6 @@ blend_mode layer_blend(const scene_painter *painter, size_t layer);
  *  not depend on pitch. */
 void palette_bind(const color_palette *palette, const scene_painter *painter, GLuint program,
                   size_t layer, const cqt_grid *grid);
+
+/** How far the floor is mixed toward the text's colour in a sounding note's lane. */
+double palette_lane_shade(const scene_painter *painter, int note);

@@ -41,6 +41,27 @@ static pixel_rect draw_tile(const scene_painter *painter, GLuint program, const 
     return rect;
 }
 
+/** Where there is no tile. The lanes go on there, as they show where to sing next. */
+static void fill_floor(const scene_painter *painter, const tile_view *view, pixel_rect rect) {
+    target_fill(painter->target, rect, painter->floor);
+    if (rect_is_empty(rect) || view->key.use != TILE_WATERFALL || lane_strength(painter) == 0) {
+        return;
+    }
+    const double a4_hz = painter->scene->naming.a4_hz;
+    const note_range notes = visible_notes(painter);
+    for (int note = notes.low; note <= notes.high; note++) {
+        const double shade = palette_lane_shade(painter, note);
+        if (shade > 0) {
+            target_fill(
+                painter->target,
+                band_of(rect, view->direction == LAYOUT_DOWN,
+                        layout_hz_position(painter->layout, cqt_note_to_hz(note - 0.5, a4_hz)),
+                        layout_hz_position(painter->layout, cqt_note_to_hz(note + 0.5, a4_hz))),
+                color_mix(painter->floor, painter->plot.text, shade));
+        }
+    }
+}
+
 static void draw_view(const scene_painter *painter, tile_cache *tiles, const tile_view *view,
                       const color_palette *palette, GLuint program) {
     size_t layer = view->key.layer;
@@ -55,7 +76,7 @@ static void draw_view(const scene_painter *painter, tile_cache *tiles, const til
         }
         pixel_rect whole_run = part_of(view, first, run.end, 0, pitch_pixels(view));
         for (rect_side side = 0; layer == 0 && side < SIDE_COUNT; side++) {
-            target_fill(painter->target, rect_beside(whole_run, covered, side), painter->floor);
+            fill_floor(painter, view, rect_beside(whole_run, covered, side));
         }
         first = run.end;
     }
@@ -70,7 +91,7 @@ void draw_waterfalls(const scene_painter *painter, tile_cache *tiles, const colo
             if (view.first_column < view.end_column) {
                 draw_view(painter, tiles, &view, palette, program);
             } else if (layer == 0) {
-                target_fill(painter->target, view.rect, painter->floor);
+                fill_floor(painter, &view, view.rect);
             }
         }
     }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "render/painter.h"
-#include "render/parts/icons.h"
 #include "render/text/shaper.h"
 #include "render/widgets/draw_list.h"
 #include "render/widgets/editor.h"
