@@ -5,6 +5,7 @@
 #include "render/gl/texture.h"
 #include "render/parts/parts.h"
 #include "render/plots/scroller.h"
+#include "render/parts/practice.h"
 #include "render/plots/spectrum.h"
 #include "render/plots/waterfall.h"
 #include "render/tiles/storage.h"
@@ -163,7 +164,10 @@ static void draw_plots(scene_renderer *renderer, const scene_painter *painter, t
 static void draw_parts(const scene_renderer *renderer, const scene_painter *painter) {
     draw_keyboard(painter);
     draw_lanes(painter);
+    draw_note_bars(painter);
     draw_marks(painter);
+    draw_note_labels(painter);
+    draw_practice_cards(painter);
     draw_axes(painter);
     draw_header(painter);
     draw_status(painter);

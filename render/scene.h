@@ -6,6 +6,7 @@
 #pragma once
 
 #include "render/icon.h"
+#include "render/practice_scene.h"
 #include "render/style.h"
 
 #include <tonefall.h>
@@ -78,6 +79,7 @@ typedef struct {
     float reference_hz; /**< If not 0, the needle shows the distance from its nearest octave. */
     /** It takes most of the picture, and shows the trace that is in view as its history. */
     bool large;
+    int reference_note; /**< What that is called; 0 for the note nearest to it. */
 } scene_tuner;
 
 typedef struct {
@@ -150,13 +152,16 @@ typedef struct {
     bool sharpen;
     scene_layer layers[SCENE_LAYERS];
     cqt_naming naming;
+    const cqt_temperament *temperament;
     cqt_key key;
     bool lanes; /**< Once zoomed in, each semitone has a lane, with a line at its exact pitch. */
+    scene_practice practice;
 
     const char *title, *subtitle;
     scene_spectrum spectrum;
     scene_overview overview;
     scene_tuner tuner;
+    scene_strobe strobe; /**< In the tuner. */
     scene_chroma chroma;
     float key_lights[SCENE_NOTES]; /**< From 0 to 1, by sounding note. */
     int second_note; /**< Lit over keys and chroma in the second layer's colour, unless 0. */

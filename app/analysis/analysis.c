@@ -11,8 +11,6 @@ enum { MAX_GAPS_SHOWN = 1024 };
 
 /** A later estimate of the tuning repaints everything, so it must differ by this much. */
 static const double RETUNE_CENTS = 1;
-/** Further than this from its reference, a voice has another part, and is tuned on its own. */
-static const double SAME_PART_CENTS = 150;
 
 struct analysis {
     device_opener opener;
@@ -220,10 +218,8 @@ static void show_pitches(const analysis *an, render_scene *scene) {
     scene->tuner.hz = scene->tuner.shown ? main.hz : 0;
     if (scene->tuner.shown && an->plans.layers[1].audio) {
         const float hz = values->pitches[1].hz;
-        const bool same_part =
-            hz > 0 && main.hz > 0 && fabs(cqt_folded_cents(hz, main.hz)) <= SAME_PART_CENTS;
         scene->tuner.hz = hz;
-        scene->tuner.reference_hz = same_part ? main.hz : 0;
+        scene->tuner.reference_hz = main.hz;
         scene->second_note = cqt_nearest_note(hz, scene->naming.a4_hz).number;
     }
 }

@@ -26,11 +26,11 @@ typedef enum {
     CHANNEL_LEFT,
     CHANNEL_RIGHT, /**< Mono audio is its own left and right. */
     CHANNEL_SIDE,  /**< Half of left minus right. */
-    CHANNEL_NUMBERED,
     /** With I in the first channel and Q in the second, the positive or the negative frequencies
      *  of I + jQ. A full-scale complex tone becomes a full-scale sine. */
     CHANNEL_UPPER,
     CHANNEL_LOWER,
+    CHANNEL_NUMBERED,
 } channel_kind;
 
 /** All zeros is the mix. */

@@ -13,8 +13,8 @@ enum { IN_TEMPERED = IN_PICTURES | IN_PITCH | IN_MEASURE, IN_HEARD = IN_VIEW | I
 /* clang-format off */
 const value_spec setting_table[SETTING_COUNT] = {
     [SETTING_CHANNEL] = {"channel", SECTION_AUDIO, IN_SOUND, VALUE_CHANNEL, FIELD(channel), "WHICH",
-        "the channel to analyse",
-        WORDS("mix", "left", "right", "side"), .least = 1, .most = AUDIO_MAX_CHANNELS,
+        "the channel to analyse; upper and lower are the sidebands of I and Q",
+        WORDS("mix", "left", "right", "side", "upper", "lower"), .least = 1, .most = AUDIO_MAX_CHANNELS,
         .initial = "mix", .kept = KEPT_IN_PROJECT, .label = "Channel"},
     [SETTING_INPUT] = {"input", SECTION_AUDIO, IN_VIEW, VALUE_NAME, FIELD(input_device), "DEVICE",
         "the audio input, by index or part of its name",
@@ -94,6 +94,9 @@ const value_spec setting_table[SETTING_COUNT] = {
         .own_section_in = IN_EXPORT, .kept = KEPT_IN_BOTH, .label = "Chroma ring"},
     [SETTING_NOTES] = {SWITCH("notes", SECTION_NOTES, IN_PICTURES, notes,
         "draw every note, as a piano roll"), .kept = KEPT_IN_BOTH, .label = "Notes"},
+    [SETTING_CONFIDENCE] = {"confidence", SECTION_NOTES, IN_PICTURES | IN_TRANSCRIPTIONS, VALUE_NUMBER,
+        FIELD(confidence), "X", "how sure a note must be: lower finds more notes, and more false ones",
+        .least = 0.15, .most = 1, .initial = "0.6", .kept = KEPT_IN_BOTH, .label = "Note confidence"},
     [SETTING_CHORDS] = {SWITCH("chords", SECTION_NOTES, IN_PICTURES, chords, "name the chords"),
         .kept = KEPT_IN_BOTH, .label = "Chords"},
     [SETTING_BEATS] = {SWITCH("beats", SECTION_NOTES, IN_PICTURES, beats, "draw beats and bar lines"),
@@ -140,6 +143,12 @@ const value_spec setting_table[SETTING_COUNT] = {
     [SETTING_UI_SCALE] = {"ui-scale", SECTION_PICTURE, IN_PICTURES, VALUE_NUMBER, FIELD(ui_scale),
         "X", "the size of text and controls, otherwise to suit the monitor or picture",
         .least = 0.5, .most = 16, .kept = KEPT_AS_PREFERENCE, .label = "Size of text"},
+    [SETTING_HZ_AXIS] = {SWITCH("hz-axis", SECTION_PICTURE, IN_RENDER, hz_axis,
+        "a plain axis in Hz, in place of the keyboard")},
+    [SETTING_AXIS_TITLES] = {SWITCH("axis-titles", SECTION_PICTURE, IN_RENDER, axis_titles,
+        "name the axes and their units, as for a figure")},
+    [SETTING_DPI] = {"dpi", SECTION_PICTURE, IN_RENDER, VALUE_NUMBER, FIELD(dpi), "N",
+        "pixels per inch on paper: stored in the PNG, and sizes the text", .least = 48, .most = 1536},
 
     [SETTING_WORKSPACE] = {"workspace", SECTION_WINDOW, IN_VIEW, VALUE_WORD, FIELD(workspace),
         "NAME", "a picture that suits a kind of work", WORDS("explore", "sing", "transcribe", "tune"),

@@ -36,6 +36,7 @@ typedef enum {
     SETTING_TUNER,
     SETTING_CHROMA,
     SETTING_NOTES,
+    SETTING_CONFIDENCE,
     SETTING_CHORDS,
     SETTING_BEATS,
 
@@ -54,6 +55,9 @@ typedef enum {
     SETTING_TITLE,
     SETTING_BARE,
     SETTING_UI_SCALE,
+    SETTING_HZ_AXIS,
+    SETTING_AXIS_TITLES,
+    SETTING_DPI,
 
     SETTING_WORKSPACE,
     SETTING_FULLSCREEN,
@@ -90,6 +94,7 @@ typedef struct user_settings {
     bool pitch_trace, tuner;
     bool chroma; /**< The ring in pictures; 12 rows in an export. */
     bool notes, chords, beats;
+    double confidence;
 
     double speed, shift_semitones;
     bool tape;
@@ -104,6 +109,8 @@ typedef struct user_settings {
     char title[SETTING_TEXT_BYTES]; /**< Only if given; it may be empty. */
     bool bare;
     double ui_scale; /**< 0 follows the monitor, or the picture's size. */
+    bool hz_axis, axis_titles;
+    double dpi; /**< 0 if the picture has no size on paper. */
 
     workspace_kind workspace; /**< Already applied to the other fields. */
     bool fullscreen, peak_hold;

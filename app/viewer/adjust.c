@@ -79,12 +79,12 @@ view_effects adjust_channel(view_state *state, int step) {
     }
     /* After the named choices come channels 3 and up; 1 and 2 are left and right. */
     channel_choice *choice = &state->settings.channel;
-    int index = (int)choice->kind;
+    int index = choice->kind <= CHANNEL_SIDE ? (int)choice->kind : 0;
     if (choice->kind == CHANNEL_NUMBERED) {
         index = (int)choice->number + (choice->number > 2);
     }
     index = cycle(index, step, channels + 2);
-    if (index < CHANNEL_NUMBERED) {
+    if (index <= CHANNEL_SIDE) {
         *choice = (channel_choice){.kind = (channel_kind)index};
         view_say(state, "Channel: %s", names[index]);
     } else {

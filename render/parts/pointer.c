@@ -67,7 +67,7 @@ static readout_text read_pointer(const scene_painter *painter, area_kind over) {
     const scene_pointer *pointer = &scene->pointer;
     double hz = layout_hz_at(painter->layout, pointer->x, pointer->y);
     double time_seconds = layout_time_at(painter->layout, pointer->x, pointer->y);
-    cqt_note note = cqt_nearest_note(hz, scene->naming.a4_hz);
+    cqt_note note = cqt_temperament_note(scene->temperament, hz, scene->naming.a4_hz);
     readout_text text = {.hz = label_hz(hz)};
     snprintf(text.note, sizeof text.note, "%s  %s",
              cqt_note_name(note.number, &scene->naming, CQT_UTF8).text,

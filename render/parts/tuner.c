@@ -1,13 +1,15 @@
-/* The tuner: a note's name over a scale of cents, on which sharp is up. */
+/* The tuner: a note's name over a scale of cents, on which sharp is up. With a target it names
+ * that. In a wide area it is drawn large, with sharp to the right. */
 #include "render/parts/parts.h"
-#include "render/ticks.h"
+#include "render/parts/practice.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 enum { SCALE_CENTS = 50, IN_TUNE_CENTS = 5, NEAR_CENTS = 20 };
 
-static rgba_color verdict_color(const color_theme *theme, double cents) {
+static rgba_color nearness_color(const color_theme *theme, double cents) {
     if (fabs(cents) <= IN_TUNE_CENTS) {
         return theme->good;
     }
@@ -43,11 +45,11 @@ static void draw_scale(const scene_painter *painter, pixel_rect scale) {
     }
 }
 
-static void draw_needle(const scene_painter *painter, pixel_rect scale, double cents) {
+static void draw_needle(const scene_painter *painter, pixel_rect scale, double cents,
+                        rgba_color color) {
     double middle = scale.x + scale.width / 2.0, y = cents_position(scale, cents);
     double reach = min_int(px(painter, 34), scale.width / 5);
     pixel_point left = {middle - reach, y}, right = {middle + reach + px(painter, 6), y};
-    rgba_color color = verdict_color(&painter->theme, cents);
     canvas_line(painter->canvas, left, right, px(painter, 9), color_faded(color, 0.18));
     canvas_line(painter->canvas, left, right, px(painter, 3), color);
     canvas_line(painter->canvas, right, right, px(painter, 9), color);
@@ -55,63 +57,162 @@ static void draw_needle(const scene_painter *painter, pixel_rect scale, double c
 
 typedef struct {
     cqt_name name;
+    bool pitched;
     double cents;
-    number_label distance, hz;
+    rgba_color color, name_color;
+    number_label distance;
+    char detail[96];
 } tuner_reading;
 
-static tuner_reading read_tuner(const render_scene *scene) {
+static void read_target(const scene_painter *painter, tuner_reading *reading) {
+    const render_scene *scene = painter->scene;
     const scene_tuner *tuner = &scene->tuner;
-    if (!(tuner->hz > 0)) {
-        return (tuner_reading){.name = {"–"}, .hz = {"no pitch"}};
+    const double a4_hz = scene->naming.a4_hz;
+    const int note =
+        tuner->reference_note
+            ? tuner->reference_note
+            : cqt_temperament_note(scene->temperament, tuner->reference_hz, a4_hz).number;
+    const cqt_name heard = reading->name;
+    reading->name = cqt_note_name(note, &scene->naming, CQT_UTF8);
+    if (!reading->pitched) {
+        reading->name_color = painter->theme.dim_text;
+        snprintf(reading->detail, sizeof reading->detail, "target");
+        return;
     }
-    cqt_note note = cqt_nearest_note(tuner->hz, scene->naming.a4_hz);
-    tuner_reading reading = {.name = cqt_note_name(note.number, &scene->naming, CQT_UTF8),
-                             .cents = note.cents,
-                             .hz = label_hz(tuner->hz)};
-    const char *unit = labs(lround(note.cents)) == 1 ? " cent" : " cents";
+    reading->cents = cqt_folded_cents(tuner->hz, tuner->reference_hz);
+    const double tolerance = scene->practice.tolerance_cents;
+    const cqt_verdict verdict =
+        cqt_verdict_of(reading->cents, tolerance > 0 ? tolerance : CQT_DEFAULT_TOLERANCE_CENTS);
+    reading->color = verdict_color(verdict, reading->cents, scene->theme == THEME_LIGHT);
+    if (verdict == CQT_WRONG) {
+        reading->name_color = reading->color;
+        snprintf(reading->detail, sizeof reading->detail, "wrong: %s", heard.text);
+    } else {
+        snprintf(reading->detail, sizeof reading->detail, "%s",
+                 verdict == CQT_GOOD ? "on target" : cqt_verdict_name(verdict));
+    }
+}
+
+static tuner_reading read_tuner(const scene_painter *painter) {
+    const render_scene *scene = painter->scene;
+    const scene_tuner *tuner = &scene->tuner;
+    tuner_reading reading = {
+        .name = {"–"}, .name_color = painter->theme.rule, .detail = "no pitch"};
+    if (tuner->hz > 0) {
+        const cqt_note note =
+            cqt_temperament_note(scene->temperament, tuner->hz, scene->naming.a4_hz);
+        reading = (tuner_reading){.name = cqt_note_name(note.number, &scene->naming, CQT_UTF8),
+                                  .pitched = true,
+                                  .cents = note.cents,
+                                  .color = nearness_color(&painter->theme, note.cents),
+                                  .name_color = painter->theme.text};
+        snprintf(reading.detail, sizeof reading.detail, "%s", label_hz(tuner->hz).text);
+    }
     if (tuner->reference_hz > 0) {
-        reading.cents = cqt_folded_cents(tuner->hz, tuner->reference_hz);
-        unit = "¢ vs reference";
+        read_target(painter, &reading);
     }
-    reading.distance = label_number(reading.cents, 0, true, unit);
+    const bool fine = scene->strobe.shown && scene->strobe.pitched;
+    if (reading.pitched) {
+        const char *unit = !fine && labs(lround(reading.cents)) == 1 ? " cent" : " cents";
+        reading.distance =
+            label_number(fine ? scene->strobe.cents : reading.cents, fine, true, unit);
+    }
     return reading;
 }
 
+static void draw_line(const scene_painter *painter, const char *text, pixel_rect box, double points,
+                      rgba_color color, font_weight weight) {
+    text_style style = text_style_of(painter, points, color, ALIGN_CENTRE);
+    style.weight = weight;
+    style.tabular = true;
+    canvas_text(painter->canvas, text, box, shrunk_to_fit(painter, style, text, box.width));
+}
+
+static void draw_upright(const scene_painter *painter, pixel_rect area,
+                         const tuner_reading *reading) {
+    const bool roomy = area.width >= px(painter, 130) && area.height >= px(painter, 240);
+    const int line = px(painter, roomy ? 21 : 15);
+    area = rect_inset(area, px(painter, 4), px(painter, roomy ? 16 : 6));
+    draw_line(painter, reading->name.text, rect_cut(&area, SIDE_TOP, px(painter, roomy ? 56 : 30)),
+              roomy ? 44 : 26, reading->name_color, WEIGHT_BOLD);
+    draw_line(painter, reading->distance.text, rect_cut(&area, SIDE_TOP, line),
+              roomy ? TEXT_LARGE : TEXT_NORMAL, reading->color, WEIGHT_BOLD);
+    draw_line(painter, reading->detail, rect_cut(&area, SIDE_TOP, line), roomy ? 13 : TEXT_SMALL,
+              painter->theme.dim_text, WEIGHT_REGULAR);
+    rect_cut(&area, SIDE_TOP, px(painter, roomy ? 12 : 2));
+    if (painter->scene->strobe.shown && roomy) {
+        draw_strobe(painter,
+                    rect_inset(rect_cut(&area, SIDE_BOTTOM, area.height / 4), px(painter, 6), 0));
+        rect_cut(&area, SIDE_BOTTOM, px(painter, 8));
+    }
+    /* The numbers hang to the left of the scale, so it stands right of the middle. */
+    rect_cut(&area, SIDE_LEFT, px(painter, 16));
+    const pixel_rect scale = rect_inset(area, 0, px(painter, 7));
+    draw_scale(painter, scale);
+    if (reading->pitched) {
+        draw_needle(painter, scale, reading->cents, reading->color);
+    }
+}
+
+static double cents_across(pixel_rect scale, double cents) {
+    return scale.x + scale.width * (0.5 + clamp(cents / SCALE_CENTS, -1, 1) / 2);
+}
+
+static void draw_wide_scale(const scene_painter *painter, pixel_rect scale,
+                            const tuner_reading *reading) {
+    const color_theme *theme = &painter->theme;
+    const pixel_rect labels = rect_cut(&scale, SIDE_BOTTOM, px(painter, 24));
+    canvas_box(painter->canvas,
+               band_of(scale, true, cents_across(scale, -IN_TUNE_CENTS),
+                       cents_across(scale, IN_TUNE_CENTS)),
+               px(painter, 4), color_faded(theme->good, 0.16));
+    for (int cents = -SCALE_CENTS; cents <= SCALE_CENTS; cents += 5) {
+        const double x = cents_across(scale, cents);
+        const bool major = cents % 10 == 0;
+        const int inset = cents == 0 ? 0 : scale.height / (major ? 5 : 3);
+        canvas_box(painter->canvas, line_of(rect_inset(scale, -2, inset), true, x, px(painter, 2)),
+                   0, color_faded(theme->dim_text, major ? 0.8 : 0.4));
+        if (major) {
+            canvas_label(painter->canvas, label_number(cents, 0, true, "").text,
+                         (pixel_point){x, labels.y + labels.height * 0.65},
+                         text_style_of(painter, TEXT_NORMAL, theme->dim_text, ALIGN_CENTRE));
+        }
+    }
+    if (reading->pitched) {
+        const pixel_point top = {cents_across(scale, reading->cents), scale.y};
+        const pixel_point bottom = {top.x, rect_bottom(scale)};
+        canvas_line(painter->canvas, top, bottom, px(painter, 18),
+                    color_faded(reading->color, 0.2));
+        canvas_line(painter->canvas, top, bottom, px(painter, 8), reading->color);
+    }
+}
+
+static void draw_wide(const scene_painter *painter, pixel_rect area, const tuner_reading *reading) {
+    area = rect_inset(area, area.width / 20, area.height / 20);
+    const int gap = area.height / 20;
+    if (painter->scene->strobe.shown) {
+        draw_strobe(painter, rect_cut(&area, SIDE_BOTTOM, area.height / 5));
+        rect_cut(&area, SIDE_BOTTOM, gap);
+    }
+    draw_wide_scale(painter, rect_cut(&area, SIDE_BOTTOM, area.height / 3), reading);
+    rect_cut(&area, SIDE_BOTTOM, gap);
+    const double points = fmin(area.height, area.width / 4.0) / painter->layout->scale;
+    draw_line(painter, reading->name.text, rect_cut(&area, SIDE_LEFT, area.width / 2), points,
+              reading->name_color, WEIGHT_BOLD);
+    area = rect_centred(area, area.width, px(painter, 0.75 * points));
+    draw_line(painter, reading->distance.text, rect_cut(&area, SIDE_TOP, area.height * 3 / 5),
+              0.32 * points, reading->color, WEIGHT_BOLD);
+    draw_line(painter, reading->detail, area, 0.2 * points, painter->theme.dim_text,
+              WEIGHT_REGULAR);
+}
+
 void draw_tuner(const scene_painter *painter) {
-    pixel_rect area = painter->layout->areas[AREA_TUNER];
+    const pixel_rect area = painter->layout->areas[AREA_TUNER];
     if (rect_is_empty(area)) {
         return;
     }
-    const color_theme *theme = &painter->theme;
     draw_outline(painter, area);
-    tuner_reading reading = read_tuner(painter->scene);
-    bool pitched = painter->scene->tuner.hz > 0;
-    bool roomy = area.width >= px(painter, 130) && area.height >= px(painter, 240);
-    area = rect_inset(area, px(painter, 4), px(painter, roomy ? 16 : 6));
-
-    text_style style =
-        text_style_of(painter, roomy ? 44 : 26, pitched ? theme->text : theme->rule, ALIGN_CENTRE);
-    style.weight = WEIGHT_BOLD;
-    style = shrunk_to_fit(painter, style, reading.name.text, area.width);
-    canvas_text(painter->canvas, reading.name.text,
-                rect_cut(&area, SIDE_TOP, px(painter, roomy ? 56 : 30)), style);
-    int line = px(painter, roomy ? 21 : 15);
-    style = text_style_of(painter, roomy ? TEXT_LARGE : TEXT_NORMAL,
-                          verdict_color(theme, reading.cents), ALIGN_CENTRE);
-    style.weight = WEIGHT_BOLD;
-    style.tabular = true;
-    style = shrunk_to_fit(painter, style, reading.distance.text, area.width);
-    canvas_text(painter->canvas, reading.distance.text, rect_cut(&area, SIDE_TOP, line), style);
-    style = text_style_of(painter, roomy ? 13 : TEXT_SMALL, theme->dim_text, ALIGN_CENTRE);
-    style.tabular = true;
-    canvas_text(painter->canvas, reading.hz.text, rect_cut(&area, SIDE_TOP, line), style);
-
-    rect_cut(&area, SIDE_TOP, px(painter, roomy ? 12 : 2));
-    /* The numbers hang to the left of the scale, so it stands right of the middle. */
-    rect_cut(&area, SIDE_LEFT, px(painter, 16));
-    pixel_rect scale = rect_inset(area, 0, px(painter, 7));
-    draw_scale(painter, scale);
-    if (pitched) {
-        draw_needle(painter, scale, reading.cents);
-    }
+    const tuner_reading reading = read_tuner(painter);
+    const bool wide = area.width >= px(painter, 360) && area.height >= px(painter, 160);
+    (wide ? draw_wide : draw_upright)(painter, area, &reading);
 }

@@ -53,7 +53,7 @@ render_scene full_scene(int width, int height, double scale, layout_kind layout)
     scene.layers[0].gap_count = 1;
     scene.spectrum = (scene_spectrum){true, true, 5, 0.02};
     scene.overview = (scene_overview){true, {0, 10}, 55, 1760};
-    scene.tuner = (scene_tuner){true, 442, 0};
+    scene.tuner = (scene_tuner){.shown = true, .hz = 442};
     scene.chroma = (scene_chroma){true, {1, [4] = 0.8F, [7] = 0.6F}};
     scene.key_lights[69] = 1;
     scene.has_playhead = true;

@@ -179,7 +179,7 @@ static void the_tuner_measures_a_second_take_against_the_first(void **state) {
     test->head_seconds = 1.8;
     scene = settle(test);
     assert_near(scene.tuner.hz, 223, 0.2);
-    assert_near(scene.tuner.reference_hz, 0, 0);
+    assert_true(scene.tuner.reference_hz > 0);
 }
 
 static void lost_and_dropped_audio_is_marked_beyond_the_view(void **state) {

@@ -1,0 +1,171 @@
+/* What floats over the waterfall in practice: the words, one note's figures, and the legend. */
+#include "render/parts/practice.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { LINE_SYLLABLES = 16, LINE_BYTES = 512, MARGIN_POINTS = 8 };
+
+static const double LINE_PAUSE_SECONDS = 1, LINE_AHEAD_SECONDS = 4;
+
+note_details describe_note(const cqt_measurement *sung) {
+    note_details details;
+    char vibrato[64] = "no vibrato";
+    if (sung->vibrato_hz > 0) {
+        snprintf(vibrato, sizeof vibrato, "vibrato %.1f Hz ±%.0f¢", sung->vibrato_hz,
+                 sung->vibrato_cents);
+    }
+    snprintf(details.text, sizeof details.text, "drift %.24s  ·  %.2f s  ·  %.24s  ·  %s",
+             label_number(sung->drift_cents_per_second, 0, true, "¢/s").text,
+             sung->end_seconds - sung->start_seconds, label_number(sung->db, 0, false, " dB").text,
+             vibrato);
+    return details;
+}
+
+static int text_width(const scene_painter *painter, const char *text, text_style style) {
+    return (int)ceil(canvas_text_width(painter->canvas, text, style));
+}
+
+static void draw_note_card(const scene_painter *painter, pixel_rect room, const scene_bar *bar) {
+    const cqt_result *result = &bar->result;
+    const bool light = painter->scene->theme == THEME_LIGHT;
+    char heading[128];
+    snprintf(heading, sizeof heading, "%s  %s  %s",
+             cqt_note_name(result->note, &painter->scene->naming, CQT_UTF8).text,
+             label_number(result->cents, 1, true, "¢").text,
+             bar->extra ? "not in the target" : cqt_verdict_name(result->verdict));
+    const note_details details = describe_note(&result->sung);
+    text_style strong = text_style_of(
+        painter, 13, verdict_color(bar->extra ? CQT_MISSED : result->verdict, result->cents, light),
+        ALIGN_LEFT);
+    strong.weight = WEIGHT_BOLD;
+    const text_style plain = text_style_of(painter, TEXT_NORMAL, painter->theme.text, ALIGN_LEFT);
+    const int padding = px(painter, 10);
+    const int width =
+        max_int(text_width(painter, heading, strong), text_width(painter, details.text, plain));
+    pixel_rect card = rect_cut(&room, SIDE_TOP, px(painter, 50));
+    card = rect_centred(card, width + 2 * padding, card.height);
+    draw_card(painter, card, painter->theme.rule);
+    card = rect_inset(card, padding, px(painter, 6));
+    canvas_text(painter->canvas, heading, rect_cut(&card, SIDE_TOP, card.height / 2), strong);
+    canvas_text(painter->canvas, details.text, card,
+                shrunk_to_fit(painter, plain, details.text, card.width));
+}
+
+static bool ends_word(const scene_syllable *syllable) {
+    const size_t length = strlen(syllable->text);
+    return syllable[1].text[0] == ' ' || (length && syllable->text[length - 1] == ' ');
+}
+
+/** A line ends where the file says, at a pause, or at a word's end once it is long. */
+static size_t line_end(const scene_practice *practice, size_t first) {
+    size_t end = first + 1;
+    for (; end < practice->syllable_count && end - first < 2 * LINE_SYLLABLES; end++) {
+        const scene_syllable *next = &practice->syllables[end];
+        if (next->starts_line || next->seconds - next[-1].end_seconds > LINE_PAUSE_SECONDS ||
+            (end - first >= LINE_SYLLABLES && ends_word(next - 1))) {
+            break;
+        }
+    }
+    return end;
+}
+
+/** The line is shaped whole, so that scripts join. What has been sung is then drawn over it. */
+static void draw_words(const scene_painter *painter, pixel_rect room) {
+    const scene_practice *practice = &painter->scene->practice;
+    const double now = painter->scene->playhead_seconds;
+    size_t first = 0, end = 0;
+    while (end < practice->syllable_count &&
+           (!end || practice->syllables[end - 1].end_seconds < now)) {
+        first = end;
+        end = line_end(practice, first);
+    }
+    if (!end || practice->syllables[end - 1].end_seconds + LINE_PAUSE_SECONDS < now ||
+        practice->syllables[first].seconds > now + LINE_AHEAD_SECONDS) {
+        return;
+    }
+    char line[LINE_BYTES] = "", sung[LINE_BYTES] = "";
+    for (size_t i = first, length = 0; i < end; i++) {
+        const size_t size = strlen(practice->syllables[i].text);
+        if (length + size < sizeof line) {
+            memcpy(line + length, practice->syllables[i].text, size + 1);
+            length += size;
+        }
+        if (practice->syllables[i].seconds <= now) {
+            memcpy(sung, line, length + 1);
+        }
+    }
+    const int padding = px(painter, 14);
+    text_style style = text_style_of(painter, 20, painter->theme.text, ALIGN_LEFT);
+    style.weight = WEIGHT_BOLD;
+    style = shrunk_to_fit(painter, style, line, room.width - 2 * padding - 2);
+    pixel_rect card = rect_cut(&room, SIDE_BOTTOM, px(painter, 40));
+    card = rect_centred(card, text_width(painter, line, style) + 2 * padding + 1, card.height);
+    draw_card(painter, card, painter->theme.rule);
+    card = rect_inset(card, padding, 0);
+    canvas_text(painter->canvas, line, card, style);
+    pixel_rect rest = card;
+    const pixel_rect done = rect_cut(&rest, practice->right_to_left ? SIDE_RIGHT : SIDE_LEFT,
+                                     text_width(painter, sung, style));
+    style.color = painter->theme.accent;
+    canvas_clip(painter->canvas, done);
+    canvas_text(painter->canvas, line, card, style);
+    canvas_unclip(painter->canvas);
+}
+
+static void draw_legend(const scene_painter *painter, pixel_rect room) {
+    const scene_practice *practice = &painter->scene->practice;
+    char good[48];
+    snprintf(good, sizeof good, "within %g¢", practice->tolerance_cents);
+    const char *const labels[] = {good, "flat ↓ or sharp ↑", "wrong note", "target"};
+    const cqt_verdict verdicts[] = {CQT_GOOD, CQT_FLAT, CQT_WRONG};
+    const size_t count = practice->target_count ? 4 : 2;
+    const text_style style = text_style_of(painter, TEXT_NORMAL, painter->theme.text, ALIGN_LEFT);
+    const int swatch = px(painter, 18), gap = px(painter, 6), space = 2 * gap;
+    int width = space;
+    for (size_t i = 0; i < count; i++) {
+        width += swatch + gap + text_width(painter, labels[i], style) + space;
+    }
+    if (width > room.width) {
+        return;
+    }
+    pixel_rect card = rect_cut(&room, SIDE_TOP, px(painter, 26));
+    card = rect_cut(&card, SIDE_RIGHT, width);
+    draw_card(painter, card, painter->theme.rule);
+    for (size_t i = 0; i < count; i++) {
+        rect_cut(&card, SIDE_LEFT, space);
+        const pixel_rect box =
+            rect_centred(rect_cut(&card, SIDE_LEFT, swatch), swatch, px(painter, 9));
+        if (i < sizeof verdicts / sizeof *verdicts) {
+            canvas_box(painter->canvas, box, px(painter, 2),
+                       verdict_color(verdicts[i], 50, color_floor_is_light(painter->scheme)));
+        } else {
+            canvas_frame(painter->canvas, box, px(painter, 1), painter->theme.text);
+        }
+        rect_cut(&card, SIDE_LEFT, gap);
+        canvas_text(painter->canvas, labels[i],
+                    rect_cut(&card, SIDE_LEFT, text_width(painter, labels[i], style)), style);
+    }
+}
+
+void draw_practice_cards(const scene_painter *painter) {
+    const render_scene *scene = painter->scene;
+    const int margin = px(painter, MARGIN_POINTS);
+    const pixel_rect room = rect_inset(painter->layout->areas[AREA_WATERFALL], margin, margin);
+    if (scene->bare || room.height < px(painter, 100)) {
+        return;
+    }
+    if (scene->has_playhead) {
+        draw_words(painter, room);
+    }
+    const scene_bar *pointed =
+        scene->pointer.shown
+            ? note_bar_at(painter->layout, &scene->practice, scene->pointer.x, scene->pointer.y)
+            : NULL;
+    if (pointed || scene->practice.selection) {
+        draw_note_card(painter, room, pointed ? pointed : scene->practice.selection);
+    } else if (scene->practice.legend && scene->practice.bar_count) {
+        draw_legend(painter, room);
+    }
+}
