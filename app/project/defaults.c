@@ -40,6 +40,7 @@ static setting_texts workspaces[WORKSPACE_COUNT] = {
                         [SETTING_FMAX] = "C7",
                         [SETTING_BINS_PER_OCTAVE] = "36",
                         [SETTING_GAMMA] = "10",
+                        [SETTING_BARS] = "yes",
                         [SETTING_PITCH] = "yes"},
     [WORKSPACE_TRANSCRIBE] = {[SETTING_LAYOUT] = "across",
                               [SETTING_FMAX] = "C8",

@@ -1,8 +1,10 @@
 #include "app/project/loader.h"
 
 #include "app/formats/decoder.h"
+#include "app/formats/midi_reader.h"
 #include "app/platform/job.h"
 #include "app/platform/signals.h"
+#include "app/sound/playback/song_audio.h"
 
 #include <math.h>
 #include <pthread.h>
@@ -16,6 +18,7 @@ struct loader {
     job *task;
     pthread_mutex_t lock; /**< Keeps the thread from closing `dec` while it is interrupted. */
     decoder *dec;
+    song_audio *music; /**< Instead of `dec`, for a MIDI file. */
     _Atomic int64_t expected_samples;
     atomic_bool failed;
     cqt_error failure; /**< Complete before `failed` is set. */
@@ -29,17 +32,23 @@ static bool append(loader *load, const decoded_audio *piece) {
                        piece->count, &load->failure);
 }
 
+static int64_t source_samples(const loader *load) {
+    return load->music ? song_audio_samples(load->music) : decoder_expected_samples(load->dec);
+}
+
 static bool decode_all(loader *load) {
     const double stop_seconds = load->options.stop_seconds;
     const double limit =
         stop_seconds > 0 ? ceil(stop_seconds * take_format(load->audio).sample_rate) : INFINITY;
     decoded_audio piece = {.count = 1};
     for (int64_t samples = 0; piece.count > 0 && (double)samples < limit;) {
-        if (!decoder_read(load->dec, &piece, &load->failure) || !append(load, &piece)) {
+        const bool read = load->music ? song_audio_read(load->music, &piece, &load->failure)
+                                      : decoder_read(load->dec, &piece, &load->failure);
+        if (!read || !append(load, &piece)) {
             return false;
         }
         samples += (int64_t)piece.count;
-        load->expected_samples = (int64_t)fmin((double)decoder_expected_samples(load->dec), limit);
+        load->expected_samples = (int64_t)fmin((double)source_samples(load), limit);
     }
     return true;
 }
@@ -62,17 +71,21 @@ static bool run(job *self, void *context, cqt_error *error) {
 }
 
 static bool start(loader *load, const char *path, cqt_error *error) {
-    load->dec = decoder_open(path, &load->options.decoding, error);
-    if (!load->dec) {
+    if (song_is_midi(path)) {
+        load->music = song_audio_open(path, &load->options.decoding, error);
+    } else {
+        load->dec = decoder_open(path, &load->options.decoding, error);
+    }
+    if (!load->dec && !load->music) {
         return false;
     }
-    audio_format format = decoder_format(load->dec);
+    audio_format format = load->music ? song_audio_format(load->music) : decoder_format(load->dec);
     format.channels = load->options.channel_only ? 1 : format.channels;
     load->audio = take_create(format, load->options.keep_seconds, error);
     if (!load->audio) {
         return false;
     }
-    load->expected_samples = decoder_expected_samples(load->dec);
+    load->expected_samples = source_samples(load);
     if (load->options.claims_start) {
         take_claim_from(load->audio, &load->start, 0);
     }
@@ -103,11 +116,14 @@ void loader_destroy(loader *load) {
         pthread_mutex_lock(&load->lock);
         if (load->dec) {
             decoder_interrupt(load->dec);
+        } else if (load->music) {
+            song_audio_interrupt(load->music);
         }
         pthread_mutex_unlock(&load->lock);
         job_destroy(load->task);
     }
     decoder_close(load->dec);
+    song_audio_close(load->music);
     take_destroy(load->audio);
     pthread_mutex_destroy(&load->lock);
     free(load);

@@ -39,10 +39,15 @@ typedef enum {
     SETTING_CONFIDENCE,
     SETTING_CHORDS,
     SETTING_BEATS,
+    SETTING_BARS,
 
     SETTING_SPEED,
     SETTING_SHIFT,
     SETTING_TAPE,
+    SETTING_OWN_PART,
+    SETTING_COUNT_IN,
+    SETTING_METRONOME_TEMPO,
+    SETTING_METRONOME_BEATS,
 
     SETTING_SIZE,
     SETTING_LAYOUT,
@@ -68,6 +73,8 @@ typedef enum {
 } setting_id;
 
 typedef enum { PRESET_MUSIC, PRESET_VOICE, PRESET_BASS, PRESET_RHYTHM, PRESET_COUNT } preset_id;
+
+typedef enum { OWN_PART_LOUDER, OWN_PART_EVEN, OWN_PART_SOFTER, OWN_PART_SILENT } own_part_level;
 
 enum { SETTING_NAME_BYTES = 256, SETTING_TEXT_BYTES = 1024 };
 
@@ -95,9 +102,14 @@ typedef struct user_settings {
     bool chroma; /**< The ring in pictures; 12 rows in an export. */
     bool notes, chords, beats;
     double confidence;
+    bool bars; /**< A target brings them in any case. */
 
     double speed, shift_semitones;
     bool tape;
+    own_part_level own_part;
+    bool count_in;
+    double metronome_tempo;
+    unsigned metronome_beats;
 
     pixel_size size;
     layout_kind layout;
