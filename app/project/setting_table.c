@@ -96,7 +96,7 @@ const value_spec setting_table[SETTING_COUNT] = {
         "draw every note, as a piano roll"), .kept = KEPT_IN_BOTH, .label = "Notes"},
     [SETTING_CONFIDENCE] = {"confidence", SECTION_NOTES, IN_PICTURES | IN_TRANSCRIPTIONS, VALUE_NUMBER,
         FIELD(confidence), "X", "how sure a note must be: lower finds more notes, and more false ones",
-        .least = 0.15, .most = 1, .initial = "0.6", .kept = KEPT_IN_BOTH, .label = "Note confidence"},
+        .least = 0.05, .most = 1, .initial = "0.5", .kept = KEPT_IN_BOTH, .label = "Note confidence"},
     [SETTING_CHORDS] = {SWITCH("chords", SECTION_NOTES, IN_PICTURES, chords, "name the chords"),
         .kept = KEPT_IN_BOTH, .label = "Chords"},
     [SETTING_BEATS] = {SWITCH("beats", SECTION_NOTES, IN_PICTURES, beats, "draw beats and bar lines"),
