@@ -2,7 +2,6 @@
 
 #include "render/gl/texture.h"
 #include "render/text/atlas.h"
-#include "render/text/shaper.h"
 
 #include <limits.h>
 #include <math.h>
@@ -222,6 +221,16 @@ static const shaped_line *shape(shape_canvas *canvas, const char *text, text_sty
 double canvas_text_width(shape_canvas *canvas, const char *text, text_style style) {
     const shaped_line *line = shape(canvas, text, style, INT_MAX);
     return line ? line->width : 0;
+}
+
+const char *canvas_wrap(shape_canvas *canvas, const char *text, text_style style, int width,
+                        char line[SHAPER_LINE_BYTES]) {
+    if (!shape(canvas, " ", style, width)) {
+        line[0] = '\0';
+        return "";
+    }
+    return shaper_wrap(canvas->shaper, text,
+                       (line_format){size_64ths(style), style.weight, style.tabular, width}, line);
 }
 
 bool canvas_lacks_glyphs(shape_canvas *canvas, const char *text) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "render/gl/target.h"
-#include "render/text/fonts.h"
+#include "render/text/shaper.h"
 
 typedef struct shape_canvas shape_canvas;
 
@@ -54,6 +54,10 @@ typedef struct {
 } text_style;
 
 double canvas_text_width(shape_canvas *canvas, const char *text, text_style style);
+
+/** See shaper_wrap. With no font, the text is one empty line. */
+const char *canvas_wrap(shape_canvas *canvas, const char *text, text_style style, int width,
+                        char line[SHAPER_LINE_BYTES]);
 
 /** Whether the text has a character that no font draws. */
 bool canvas_lacks_glyphs(shape_canvas *canvas, const char *text);

@@ -2,36 +2,14 @@
 #include "render/parts/parts.h"
 
 #include <math.h>
-#include <string.h>
+#include <stdio.h>
 
-enum { MOST_LINES = 12, LINE_BYTES = 400, LINE_POINTS = 18 };
+enum { MOST_LINES = 12, LINE_POINTS = 18 };
 
 typedef struct {
-    char lines[MOST_LINES][LINE_BYTES];
+    char lines[MOST_LINES][SHAPER_LINE_BYTES];
     int count, width;
 } wrapped_text;
-
-static void copy_line(char *line, const char *text, size_t bytes) {
-    bytes = bytes < LINE_BYTES ? bytes : LINE_BYTES - 1;
-    memcpy(line, text, bytes);
-    line[bytes] = '\0';
-}
-
-/** The bytes of the longest run of whole words that fits, or of one word that does not. */
-static size_t fit_words(const scene_painter *painter, const char *text, text_style style,
-                        int width) {
-    size_t fitted = strcspn(text, " \n");
-    while (text[fitted] == ' ') {
-        size_t tried = fitted + 1 + strcspn(text + fitted + 1, " \n");
-        char line[LINE_BYTES];
-        copy_line(line, text, tried);
-        if (tried >= LINE_BYTES || canvas_text_width(painter->canvas, line, style) > width) {
-            break;
-        }
-        fitted = tried;
-    }
-    return fitted;
-}
 
 /** The last line that fits in `room` takes the rest of the text, to be cut short when drawn. */
 static void wrap(const scene_painter *painter, const char *text, text_style style, pixel_rect room,
@@ -40,10 +18,11 @@ static void wrap(const scene_painter *painter, const char *text, text_style styl
     wrapped->width = 0;
     for (wrapped->count = 0; *text && wrapped->count < most; wrapped->count++) {
         char *line = wrapped->lines[wrapped->count];
-        size_t bytes =
-            wrapped->count + 1 < most ? fit_words(painter, text, style, room.width) : strlen(text);
-        copy_line(line, text, bytes);
-        text += bytes + (text[bytes] != '\0');
+        if (wrapped->count + 1 < most) {
+            text = canvas_wrap(painter->canvas, text, style, room.width, line);
+        } else {
+            snprintf(line, SHAPER_LINE_BYTES, "%s", text);
+        }
         int width = (int)ceil(canvas_text_width(painter->canvas, line, style));
         wrapped->width = max_int(wrapped->width, min_int(width, room.width));
     }

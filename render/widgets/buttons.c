@@ -17,9 +17,14 @@ static int icon_room(const ui_context *ui, const ui_button_spec *button) {
     return button->icon == ICON_NONE ? 0 : ui_px(ui, UI_ICON + (button->label ? ICON_GAP : 0));
 }
 
+static int arrow_room(const ui_context *ui, const ui_button_spec *button) {
+    return button->drops ? ui_px(ui, UI_ICON) : 0;
+}
+
 int ui_button_width(ui_context *ui, const ui_button_spec *button) {
-    const bool roomy = button->label && button->kind != UI_BUTTON_FLAT;
+    const bool roomy = button->label && button->kind != UI_BUTTON_FLAT && !button->drops;
     return 2 * ui_px(ui, roomy ? UI_PADDING + 4 : UI_PADDING) + icon_room(ui, button) +
+           arrow_room(ui, button) +
            ui_text_width(ui, button->label, label_style(button, ui->theme.text));
 }
 
@@ -51,8 +56,17 @@ static rgba_color add_face(ui_context *ui, pixel_rect rect, const ui_button_spec
 void add_button(ui_context *ui, pixel_rect rect, const ui_button_spec *button, widget_state state) {
     const ui_text_style style = label_style(button, add_face(ui, rect, button, state));
     const int room = icon_room(ui, button);
-    pixel_rect inside = rect_centred(rect_inset(rect, ui_px(ui, 3), 0),
-                                     room + ui_text_width(ui, button->label, style), rect.height);
+    pixel_rect inside = rect_inset(rect, ui_px(ui, 3), 0);
+    if (button->drops) {
+        ui_icon(ui, rect_cut(&inside, SIDE_RIGHT, arrow_room(ui, button)), ICON_DROP,
+                ui->theme.dim_text);
+    }
+    /* In a toolbar the icon stays where it is when the label changes. */
+    if (button->kind == UI_BUTTON_FLAT && room > 0 && button->label) {
+        rect_cut(&inside, SIDE_LEFT, ui_px(ui, UI_PADDING) - ui_px(ui, 3));
+    } else {
+        inside = rect_centred(inside, room + ui_text_width(ui, button->label, style), rect.height);
+    }
     if (room > 0) {
         pixel_rect icon = rect_cut(&inside, SIDE_LEFT, room);
         ui_icon(ui, rect_cut(&icon, SIDE_LEFT, ui_px(ui, UI_ICON)), button->icon, style.color);

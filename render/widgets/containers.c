@@ -163,17 +163,27 @@ void ui_dialog_begin(ui_context *ui, const char *name, const char *title, double
     }
     add_card(ui, card);
     ui->dialog.card = card;
-    ui->dialog.titled = title != NULL;
+    ui->dialog.closed = false;
     pixel_rect body = rect_inset(card, side, 0);
     rect_cut(&body, SIDE_BOTTOM, side);
     pixel_rect heading = rect_inset(rect_cut(&body, SIDE_TOP, head), ui_px(ui, MARGIN), 0);
     rect_cut(&heading, SIDE_TOP, ui_px(ui, MARGIN));
+    if (title && ui->dialog.closable) {
+        pixel_rect corner = rect_cut(&heading, SIDE_RIGHT, heading.height);
+        corner.x += ui_px(ui, UI_GAP_POINTS);
+        const widget_state state = track_pointer(ui, widget_id_of(ui, "close"), corner);
+        add_button(ui, corner, &(ui_button_spec){.icon = ICON_CLOSE, .kind = UI_BUTTON_FLAT},
+                   state);
+        ui->dialog.closed = state.clicked;
+    }
     ui_label(ui, heading, title, (ui_text_style){.points = 16, .bold = true});
     ui_panel_begin(ui, "body", body);
+    ui->dialog.closable = true;
 }
 
 int ui_dialog_buttons(ui_context *ui, const char *const *labels, size_t count) {
     const int gap = ui_px(ui, UI_PADDING), least = ui_px(ui, DIALOG_BUTTON);
+    ui->dialog.closable = false;
     ui_row(ui, 2);
     pixel_rect row = ui_row(ui, UI_ROW_POINTS + 2);
     int total = -gap, pressed = -1;
@@ -198,9 +208,15 @@ int ui_dialog_buttons(ui_context *ui, const char *const *labels, size_t count) {
 }
 
 bool ui_dialog_end(ui_context *ui) {
+    const ui_container *body = current_container(ui);
+    const double lines = consume_step(ui, "Up", "Down"), pages = consume_step(ui, "PgUp", "PgDn");
+    if (lines != 0 || pages != 0) {
+        scroll_to(body, body->scroll->offset + lines * ui_px(ui, WHEEL_STEP) +
+                            0.9 * pages * body->rect.height);
+    }
     ui_panel_end(ui);
-    bool dismissed = ui_take_key(ui, "Esc");
-    if (!ui->dialog.titled && is_reachable(ui) && pending_event(ui, INPUT_PRESS) &&
+    bool dismissed = ui->dialog.closed || ui_take_key(ui, "Esc");
+    if (ui->dialog.closable && is_reachable(ui) && pending_event(ui, INPUT_PRESS) &&
         !is_pointed_at(ui, ui->dialog.card)) {
         dismissed = true;
         consume_event(ui);

@@ -87,7 +87,8 @@ struct ui_context {
     struct {
         widget_id top, top_in_pass; /**< One is open at a time. */
         pixel_rect card;
-        bool titled;
+        bool closable; /**< It has no row of buttons, so it gets a cross. */
+        bool closed;
     } dialog;
     struct {
         pixel_rect rect;

@@ -171,9 +171,8 @@ static void handle_key(ui_context *ui, ui_edit *edit) {
     if (event->typed) {
         editor_replace(editor, event->typed);
     }
-    if (event->typed || move_caret(ui, event) || erase(ui, event) || run_chord(ui)) {
-        consume_event(ui);
-    } else if (!ui->dialog.top && (is_named(event, "Up") || is_named(event, "Down"))) {
+    const bool stray = !ui->dialog.top && (is_named(event, "Up") || is_named(event, "Down"));
+    if (event->typed || stray || move_caret(ui, event) || erase(ui, event) || run_chord(ui)) {
         consume_event(ui);
     }
     edit->changed = strcmp(before, editor->text) != 0;
@@ -238,10 +237,16 @@ static void add_edited_text(ui_context *ui, pixel_rect inside) {
 
 static void add_field(ui_context *ui, pixel_rect rect, const ui_field_spec *field,
                       const ui_edit *edit, bool hovered) {
-    const pixel_rect inside = rect_inset(rect, ui_px(ui, UI_PADDING), 0);
+    pixel_rect inside = rect_inset(rect, ui_px(ui, UI_PADDING), 0);
     const rgba_color edge = edit->editing ? ui->theme.accent : tint(ui, hovered ? 0.4 : 0.2);
     ui_box(ui, rect, UI_RADIUS, ui->theme.background);
     add_outline(ui, rect, field->invalid ? ui->theme.danger : edge);
+    if (field->unit && *edit->text) {
+        const ui_text_style style = {
+            .points = UI_TEXT - 1, .color = ui->theme.dim_text, .right = true};
+        const int width = ui_text_width(ui, field->unit, style) + ui_px(ui, 3);
+        ui_label(ui, rect_cut(&inside, SIDE_RIGHT, width), field->unit, style);
+    }
     if (!*edit->text) {
         ui_label(ui, inside, field->placeholder,
                  (ui_text_style){.color = color_faded(ui->theme.dim_text, 0.8)});

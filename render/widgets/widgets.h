@@ -105,7 +105,8 @@ void ui_scope(ui_context *ui, size_t number);
 
 /** A modal card over everything, as tall as its rows. It is open in every pass that calls this.
  *  Its first text field or else its primary button has the focus, and Enter presses that button.
- *  `title` may be NULL; such a dialog lies near the top, and a click outside dismisses it. */
+ *  One with no row of buttons is dismissed by a click outside it. One whose `title` is NULL lies
+ *  near the top. */
 void ui_dialog_begin(ui_context *ui, const char *name, const char *title, double width_points);
 
 /** A row of buttons at the right, of which the last is primary. Returns the one pressed, or -1. */
@@ -148,6 +149,7 @@ typedef struct {
     icon_kind icon;
     ui_button_kind kind;
     bool on, disabled;
+    bool drops; /**< An arrow says that it opens a menu. */
 } ui_button_spec;
 
 int ui_button_width(ui_context *ui, const ui_button_spec *button);
@@ -182,6 +184,20 @@ typedef struct {
 
 /** A button that drops a list. `*chosen` may be `count` or more, for none. */
 bool ui_choice(ui_context *ui, pixel_rect rect, const ui_choice_spec *choice, size_t *chosen);
+
+typedef struct {
+    ui_button_spec button; /**< With a `name`, and an icon, a label or both. */
+    /** The labels that it may have, ending with NULL. It keeps room for the widest. */
+    const char *const *labels;
+    /** In a narrow bar the lowest lose their labels, and then their places. */
+    unsigned priority;
+    bool starts_group;
+} ui_tool;
+
+/** Draws the lines between groups, and says where each button goes. A button that has no room gets
+ *  an empty rectangle, and one that has too little loses its label in `tools`. */
+void ui_place_tools(ui_context *ui, pixel_rect rect, ui_tool *tools, size_t count,
+                    pixel_rect *places);
 
 /* Menus */
 
@@ -242,7 +258,8 @@ typedef struct {
     const char *name;
     const char *text; /**< Shown while the field lacks the focus, and where editing starts. */
     const char *placeholder;
-    bool invalid; /**< Draws it as wrong. */
+    bool invalid;     /**< Draws it as wrong. */
+    const char *unit; /**< Shown after the text. */
 } ui_field_spec;
 
 typedef struct {

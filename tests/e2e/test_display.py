@@ -5,10 +5,12 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+import numpy as np
 import pytest
+from PIL import ImageGrab
 
 from desk import TIED, end, wait_for
-from program import TONEFALL, unsanitized
+from program import TONEFALL, unsanitized, write_wav
 
 
 def speaks_wayland():
@@ -82,3 +84,28 @@ def test_the_recording_is_finished_when_the_compositor_goes(weston):
     viewer.communicate(timeout=30)
     assert viewer.returncode == 0
     assert recorded_bytes() > 0
+
+
+@needs_wayland
+@unsanitized
+def test_wayland_has_the_title_the_scale_and_the_pointer(weston, screen):
+    weston("--width=640", "--height=400", "--scale=2")
+    write_wav("quiet.wav", np.zeros(48000))
+    with open("protocol.log", "w") as log:
+        viewer = subprocess.Popen([*TIED, TONEFALL, "quiet.wav", "--backend", "cpu", "--fullscreen",
+                                   "--no-tuner"], stderr=log,
+                                  env={**os.environ, "WAYLAND_DEBUG": "client"})
+
+    def cross_hair_is_under_the_pointer():
+        subprocess.run(["xdotool", "mousemove", "590", "450", "mousemove", "600", "440"],
+                       check=True)
+        row = np.asarray(ImageGrab.grab(xdisplay=screen.display).convert("L"))[380].astype(int)
+        return row[598:603].max() > 30 and row[580] == row[620] < 10
+
+    try:
+        wait_for(cross_hair_is_under_the_pointer, "the cross-hair")
+    finally:
+        end(viewer)
+    protocol = Path("protocol.log").read_text()
+    assert 'set_title("quiet.wav - Tonefall")' in protocol
+    assert "set_buffer_scale(2)" in protocol

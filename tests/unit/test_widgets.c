@@ -364,7 +364,7 @@ static void a_field_keeps_characters_whole_in_any_script(void **state) {
     assert_string_equal(f->clipboard, "א");
 
     for (size_t i = 0; i < UI_TEXT_BYTES; i += 2) {
-        strcpy(f->clipboard + i, "é");
+        memcpy(f->clipboard + i, "é", sizeof "é");
     }
     keys(f, "Ctrl+A", 1);
     keys(f, "Ctrl+V", 1);
