@@ -1,8 +1,6 @@
 /* The widgets, driven by events and judged by their answers and their draw list. */
+#include "drawn_text.h"
 #include "support.h"
-
-#include "render/widgets/draw_list.h"
-#include "render/widgets/widgets.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -135,14 +133,7 @@ static bool click(form *f, double x, double y) {
 }
 
 static const draw_item *find(const form *f, const char *text) {
-    const ui_draw_list *list = ui_drawing(f->ui);
-    for (size_t i = list->count; i-- > 0;) {
-        if (list->items[i].kind >= DRAW_TEXT &&
-            !strcmp(list->text + list->items[i].text_offset, text)) {
-            return &list->items[i];
-        }
-    }
-    return NULL;
+    return find_drawn_text(f->ui, text);
 }
 
 static void point_at(form *f, const char *text) {
@@ -378,13 +369,7 @@ static void a_dialog_is_modal_and_has_the_first_key(void **state) {
     assert_true(type(f, "x"));
     click_on(f, "Press");
     assert_true(key(f, "F10") && !find(f, "Open") && f->presses == 0);
-    const ui_draw_list *list = ui_drawing(f->ui);
-    for (const draw_item *item = list->items; item < list->items + list->count; item++) {
-        if (item->kind == DRAW_TEXT && item->layer == LAYER_DIALOG) {
-            const char *text = list->text + item->text_offset;
-            assert_in_range(ui_text_width(f->ui, text, (ui_text_style){0}), 1, item->rect.width);
-        }
-    }
+    assert_null(find_cut_text(f->ui, 1));
     keys(f, "Enter", 1);
     assert_true(!f->dialog && f->dialog_button == 1);
     assert_string_equal(f->answer, "x");

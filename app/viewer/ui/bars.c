@@ -1,0 +1,229 @@
+/* The two rows at the top: menus and workspaces, and the toolbar. */
+#include "app/viewer/ui/parts.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { MAX_MENUS = 10, MAX_SUBMENUS = 24, TITLE_BYTES = 32 };
+
+/** The command table as a tree. Each item's id is its row. */
+typedef struct {
+    ui_menu_item items[MAX_MENUS + MAX_SUBMENUS + INTERFACE_MAX_COMMANDS];
+    size_t used;
+    char titles[MAX_MENUS + MAX_SUBMENUS][TITLE_BYTES];
+    size_t title_count;
+} menu_tree;
+
+/** The part of a command's path below `parent`, or NULL if it does not lie there. */
+static const char *path_below(const interface_command *command, const char *parent, size_t bytes) {
+    if (!command->menu || strncmp(command->menu, parent, bytes) != 0) {
+        return NULL;
+    }
+    const char *rest = command->menu + bytes;
+    if (bytes == 0 || !*rest) {
+        return rest;
+    }
+    return *rest == '/' ? rest + 1 : NULL;
+}
+
+static bool has_submenu(const ui_menu_item *items, size_t count, const char *title, size_t bytes) {
+    for (size_t i = 0; i < count; i++) {
+        if (items[i].argument && strncmp(items[i].label, title, bytes) == 0 &&
+            !items[i].label[bytes]) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/** Lists the menu whose path is the first `bytes` of `path`. A submenu stands where its first
+ *  command does, and its `argument` is the length of its own path. */
+static void list_menu(menu_tree *tree, const interface_facts *facts, ui_menu_item *menu,
+                      const char *path, size_t bytes) {
+    ui_menu_item *items = &tree->items[tree->used];
+    size_t count = 0;
+    for (size_t i = 0; i < facts->command_count && tree->used + count < COUNT(tree->items); i++) {
+        const interface_command *command = &facts->commands[i];
+        const char *rest = path_below(command, path, bytes);
+        const size_t length = rest ? strcspn(rest, "/") : 0;
+        if (rest && length == 0) {
+            items[count++] = (ui_menu_item){command->label,
+                                            command->keys,
+                                            (int)i,
+                                            .checked = command->on,
+                                            .disabled = command->disabled,
+                                            .starts_group = command->starts_group};
+        } else if (rest && length < TITLE_BYTES && tree->title_count < COUNT(tree->titles) &&
+                   !has_submenu(items, count, rest, length)) {
+            char *title = memcpy(tree->titles[tree->title_count++], rest, length);
+            title[length] = '\0';
+            items[count++] = (ui_menu_item){title, .id = (int)i,
+                                            .argument = (int)(rest + length - command->menu),
+                                            .starts_group = command->starts_group};
+        }
+    }
+    tree->used += count;
+    menu->items = items;
+    menu->count = count;
+    for (ui_menu_item *item = items; item < items + count; item++) {
+        if (item->argument) {
+            list_menu(tree, facts, item, facts->commands[item->id].menu, (size_t)item->argument);
+        }
+    }
+}
+
+static void describe_workspaces(const interface_pass *pass, pixel_rect rect, pixel_rect bar) {
+    static const char *const LABELS[] = {"Explore", "Sing", "Transcribe", "Tune"};
+    enum { WIDTH = 320, LEAST_WIDTH = 210 };
+    const int width = min_int(ui_px(pass->ui, WIDTH), rect.width);
+    if (width < ui_px(pass->ui, LEAST_WIDTH)) {
+        return;
+    }
+    const int middle = bar.x + (bar.width - width) / 2;
+    rect = (pixel_rect){max_int(min_int(middle, rect_right(rect) - width), rect.x), rect.y, width,
+                        rect.height};
+    size_t chosen = pass->facts->settings.settings->workspace;
+    if (ui_tabs(pass->ui, rect, LABELS, COUNT(LABELS), &chosen)) {
+        send_setting(pass, SETTING_WORKSPACE, settings_word(SETTING_WORKSPACE, (int)chosen));
+    }
+}
+
+void describe_menu_row(const interface_pass *pass, pixel_rect rect) {
+    ui_context *ui = pass->ui;
+    const pixel_rect bar = rect;
+    rect = rect_inset(rect, ui_px(ui, 7), 0);
+    rect_cut(&rect, SIDE_TOP, ui_px(ui, rect.height < ui_px(ui, 30) ? 3 : 6));
+    menu_tree tree = {.used = 0};
+    ui_menu_item root = {0};
+    list_menu(&tree, pass->facts, &root, "", 0);
+    const pixel_rect titles =
+        rect_cut(&rect, SIDE_LEFT, ui_menu_bar_width(ui, root.items, root.count));
+    const ui_menu_item *chosen = ui_menu_bar(ui, titles, root.items, root.count);
+    if (chosen) {
+        send_command(pass, &pass->facts->commands[chosen->id]);
+    }
+    const bool roomy = rect.width >= ui_px(ui, 560);
+    const ui_button_spec panel = {
+        .label = roomy ? "Settings" : NULL, .icon = ICON_PANEL, .kind = UI_BUTTON_FLAT};
+    const ui_button_spec search = {
+        .label = roomy ? "Search" : NULL, .icon = ICON_SEARCH, .kind = UI_BUTTON_FLAT};
+    const pixel_rect panel_rect = rect_cut(&rect, SIDE_RIGHT, ui_button_width(ui, &panel));
+    rect_cut(&rect, SIDE_RIGHT, ui_px(ui, 2));
+    const pixel_rect search_rect = rect_cut(&rect, SIDE_RIGHT, ui_button_width(ui, &search));
+    describe_workspaces(pass, rect_inset(rect, ui_px(ui, 6), 0), bar);
+    command_button(pass, search_rect, "search", search);
+    command_button(pass, panel_rect, "panel", panel);
+}
+
+typedef struct {
+    const char *command, *label;
+    icon_kind icon;
+    unsigned priority;
+    bool starts_group;
+} tool_row;
+
+/* clang-format off */
+static const tool_row TOOLS[] = {
+    {"open", "Open", ICON_OPEN, 11, false},
+    {"pause", "Pause", ICON_PAUSE, 16, true},
+    {"listen", "Listen", ICON_SPEAKER, 12, false},
+    {"now", "Now", ICON_NOW, 10, false},
+    {"loop", "Loop", ICON_LOOP, 9, false},
+    {"speed", "100%", ICON_NONE, 8, false},
+    {"sing-along", "Sing along", ICON_MICROPHONE, 8, true},
+    {"mark", "Mark", ICON_MARK, 7, false},
+    {"zoom-out", NULL, ICON_ZOOM_OUT, 4, true},
+    {"zoom-in", NULL, ICON_ZOOM_IN, 4, false},
+    {"fit", "Fit", ICON_FIT, 5, false},
+    {"sharpen", "Sharpen", ICON_SHARPEN, 6, true},
+    {"tuner", "Tuner", ICON_TUNER, 6, false},
+    {"trace", "Pitch", ICON_TRACE, 6, false},
+    {"notes", "Notes", ICON_NOTES, 5, false},
+    {"chroma", "Chroma", ICON_CHROMA, 2, false},
+    {"harmonics", "Harmonics", ICON_HARMONICS, 1, false},
+    {"preset", "Music", ICON_NONE, 3, true},
+    {"auto-level", "Auto level", ICON_LEVELS, 1, false},
+    {"colormap", "Colours", ICON_COLORS, 1, false},
+    {"layout", "Layout", ICON_LAYOUT, 1, false},
+    {"save-wav", "Save", ICON_SAVE, 3, true},
+    {"save-picture", "Picture", ICON_CAMERA, 2, false},
+    {"full-screen", NULL, ICON_FULL_SCREEN, 1, false},
+};
+/* clang-format on */
+
+static const char *const PLAY_LABELS[] = {"Freeze", "Resume", "Pause", "Play", "Sing", NULL};
+static const char *const SPEED_LABELS[] = {"200%", "150%", "125%", "100%", "90%", "75%",
+                                           "60%",  "50%",  "35%",  "25%",  NULL};
+static const char *const SPEEDS[] = {"2",    "1.5", "1.25", "1",    "0.9",
+                                     "0.75", "0.6", "0.5",  "0.35", "0.25"};
+static const char *const PRESET_LABELS[] = {"Music", "Voice", "Bass", "Rhythm", NULL};
+
+static bool is_for(const ui_tool *tool, const char *command) {
+    return strcmp(tool->button.name, command) == 0;
+}
+
+/** Returns whether the tool is of any use with this kind of source. */
+static bool adapt_tool(const interface_pass *pass, ui_tool *tool, const short_string *speed) {
+    const interface_facts *facts = pass->facts;
+    const user_settings *settings = facts->settings.settings;
+    if (is_for(tool, "pause")) {
+        const bool stops =
+            strcmp(facts->play_label, "Freeze") == 0 || strcmp(facts->play_label, "Pause") == 0;
+        tool->button.label = facts->play_label;
+        tool->button.icon = stops ? ICON_PAUSE : ICON_PLAY;
+        tool->labels = PLAY_LABELS;
+    } else if (is_for(tool, "speed") || is_for(tool, "preset")) {
+        const bool is_speed = is_for(tool, "speed");
+        tool->button = (ui_button_spec){tool->button.name,
+                                        is_speed ? speed->text : PRESET_LABELS[settings->preset],
+                                        .on = is_speed && settings->speed != 1, .drops = true};
+        tool->labels = is_speed ? SPEED_LABELS : PRESET_LABELS;
+    }
+    return (facts->is_live || !is_for(tool, "now")) && find_command(pass, tool->button.name);
+}
+
+/** A button that shows a setting's value, and drops a menu of the usual ones. */
+static void describe_value_tool(const interface_pass *pass, const ui_tool *tool, pixel_rect rect) {
+    const bool is_speed = is_for(tool, "speed");
+    ui_menu_item items[COUNT(SPEEDS)];
+    size_t count = 0;
+    for (; tool->labels[count]; count++) {
+        items[count] =
+            (ui_menu_item){tool->labels[count], .id = (int)count,
+                           .checked = strcmp(tool->labels[count], tool->button.label) == 0};
+    }
+    const ui_menu_item *chosen = ui_menu_button(pass->ui, rect_inset(rect, 0, ui_px(pass->ui, 2)),
+                                                &tool->button, items, count);
+    ui_tooltip(pass->ui, is_speed ? "Speed" : "Settings that suit a kind of sound",
+               find_command(pass, tool->button.name)->keys);
+    if (chosen && is_speed) {
+        send_setting(pass, SETTING_SPEED, SPEEDS[chosen->id]);
+    } else if (chosen) {
+        send_setting(pass, SETTING_PRESET, settings_word(SETTING_PRESET, chosen->id));
+    }
+}
+
+void describe_toolbar(const interface_pass *pass, pixel_rect rect) {
+    if (rect.height < ui_px(pass->ui, 20)) {
+        return;
+    }
+    const short_string speed = string_of("%.0f%%", 100 * pass->facts->settings.settings->speed);
+    ui_tool tools[COUNT(TOOLS)];
+    pixel_rect places[COUNT(TOOLS)];
+    size_t count = 0;
+    for (const tool_row *row = TOOLS; row < TOOLS + COUNT(TOOLS); row++) {
+        tools[count] = (ui_tool){{row->command, row->label, row->icon, .kind = UI_BUTTON_FLAT},
+                                 .priority = row->priority,
+                                 .starts_group = row->starts_group};
+        count += adapt_tool(pass, &tools[count], &speed);
+    }
+    ui_place_tools(pass->ui, rect_inset(rect, ui_px(pass->ui, 8), rect.height / 7), tools, count,
+                   places);
+    for (size_t i = 0; i < count; i++) {
+        if (!tools[i].button.drops) {
+            command_button(pass, places[i], tools[i].button.name, tools[i].button);
+        } else if (!rect_is_empty(places[i])) {
+            describe_value_tool(pass, &tools[i], places[i]);
+        }
+    }
+}
