@@ -244,7 +244,7 @@ bool canvas_lacks_glyphs(shape_canvas *canvas, const char *text) {
 }
 
 static void add_glyph(shape_canvas *canvas, const placed_glyph *placed, pixel_point pen,
-                      text_style style) {
+                      text_style style, bool upward) {
     double x = round((pen.x + placed->x) * GLYPH_PHASES) / GLYPH_PHASES;
     glyph_key key = {placed->face, placed->index, size_64ths(style),
                      (int)((x - floor(x)) * GLYPH_PHASES)};
@@ -260,18 +260,24 @@ static void add_glyph(shape_canvas *canvas, const placed_glyph *placed, pixel_po
     model.place[1] = (float)rect.y + model.half_height;
     rect.x = (int)floor(x) + glyph->left;
     rect.y = (int)lround(pen.y + placed->y) + glyph->top;
-    add_upright(canvas, model, rect);
+    if (upward) {
+        pixel_point centre = {rect.y + rect.height / 2.0, -(rect.x + rect.width / 2.0)};
+        add_quad(canvas, model, centre, (pixel_point){0, -1}, 0);
+    } else {
+        add_upright(canvas, model, rect);
+    }
 }
 
+/** An `upward` line's anchor is in its own axes: x runs up the picture, and y to the right. */
 static double add_line(shape_canvas *canvas, const shaped_line *line, pixel_point anchor,
-                       text_style style) {
+                       text_style style, bool upward) {
     if (!line) {
         return 0;
     }
     pixel_point pen = {round(anchor.x - line->width * ANCHOR_SHARES[style.alignment]),
                        round(anchor.y + round(CAPITAL_HEIGHT * style.size) / 2 - 0.01)};
     for (size_t i = 0; i < line->count; i++) {
-        add_glyph(canvas, &line->glyphs[i], pen, style);
+        add_glyph(canvas, &line->glyphs[i], pen, style, upward);
     }
     return line->width;
 }
@@ -282,9 +288,15 @@ double canvas_text(shape_canvas *canvas, const char *text, pixel_rect box, text_
     }
     pixel_point anchor = {box.x + box.width * ANCHOR_SHARES[style.alignment],
                           box.y + box.height / 2.0};
-    return add_line(canvas, shape(canvas, text, style, box.width), anchor, style);
+    return add_line(canvas, shape(canvas, text, style, box.width), anchor, style, false);
 }
 
 void canvas_label(shape_canvas *canvas, const char *text, pixel_point anchor, text_style style) {
-    add_line(canvas, shape(canvas, text, style, INT_MAX), anchor, style);
+    add_line(canvas, shape(canvas, text, style, INT_MAX), anchor, style, false);
+}
+
+void canvas_label_upward(shape_canvas *canvas, const char *text, pixel_point anchor,
+                         text_style style) {
+    add_line(canvas, shape(canvas, text, style, INT_MAX), (pixel_point){-anchor.y, anchor.x}, style,
+             true);
 }

@@ -68,3 +68,7 @@ double canvas_text(shape_canvas *canvas, const char *text, pixel_rect box, text_
 
 /** One line, aligned about a point at the middle of its capitals. */
 void canvas_label(shape_canvas *canvas, const char *text, pixel_point anchor, text_style style);
+
+/** The same, turned to read from the bottom up. */
+void canvas_label_upward(shape_canvas *canvas, const char *text, pixel_point anchor,
+                         text_style style);
