@@ -18,7 +18,8 @@ void heard_export_destroy(heard_export *job);
 
 typedef enum { EXPORT_GOING, EXPORT_STARVED, EXPORT_DONE, EXPORT_FAILED } export_state;
 
-/** Writes a moment of sound. When it is starved, the take has to grow or be finished. */
+/** Writes a moment of sound. When it is starved, the take has to grow or be finished: the filters
+ *  read up to three seconds past the range. */
 export_state heard_export_step(heard_export *job, cqt_error *error);
 
 /** The sample of the take up to which it has written. */
