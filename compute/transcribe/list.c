@@ -41,11 +41,28 @@ static int by_start(const void *left, const void *right) {
     return (a->note > b->note) - (a->note < b->note);
 }
 
+/** Quick for a list that was in order before some notes were appended. */
+static void sort_notes(cqt_heard_note *notes, size_t count) {
+    size_t ordered = 1;
+    while (ordered < count && by_start(&notes[ordered - 1], &notes[ordered]) <= 0) {
+        ordered++;
+    }
+    if (ordered == count) {
+        return;
+    }
+    qsort(notes + ordered, count - ordered, sizeof *notes, by_start);
+    size_t first = ordered;
+    while (first > 0 && by_start(&notes[first - 1], &notes[ordered]) > 0) {
+        first--;
+    }
+    qsort(notes + first, count - first, sizeof *notes, by_start);
+}
+
 void cqt_notes_select(cqt_note_list *list, float confidence) {
     if (!list || !list->count) {
         return;
     }
-    qsort(list->notes, list->count, sizeof *list->notes, by_start);
+    sort_notes(list->notes, list->count);
     cqt_heard_note *latest[CQT_HEARD_NOTES] = {0};
     size_t kept = 0;
     for (size_t i = 0; i < list->count; i++) {

@@ -191,7 +191,7 @@ static void threads_stretches_and_live_audio_give_the_same_candidates(void **sta
     for (source.samples = 0; source.samples < samples;
          source.samples += llround(random_between(&seed, 1, 900))) {
         assert_true(cqt_transcriber_advance(one, &source, INT64_MAX, &other, NULL));
-        assert_true(source.samples - cqt_transcriber_position(one) < 0.8 * RATE);
+        assert_true(source.samples - cqt_transcriber_position(one) < RATE * 4 / 5);
         assert_newest_note_shows(one, &other, (double)source.samples / RATE);
     }
     source = recording_source(&audio);
