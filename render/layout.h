@@ -22,6 +22,9 @@ typedef enum {
     AREA_COUNT,
 } area_kind;
 
+/** What a title takes of the outer side of its axis. */
+enum { AXIS_TITLE_POINTS = 18 };
+
 typedef struct {
     int id;
     pixel_rect rect;

@@ -146,6 +146,8 @@ typedef struct {
     theme_kind theme;
     colormap_kind colormap; /**< Two layers take a colour each instead. */
     bool bare;              /**< Only the waterfall and traces, edge to edge, and any help. */
+    bool hz_axis;           /**< A plain scale in Hz takes the place of the keyboard. */
+    bool axis_titles;       /**< Which carry the units, so that ticks have bare numbers. */
 
     scene_view view;
     float floor_db, ceiling_db;

@@ -41,7 +41,7 @@ static void add_option(caption_fields *list, const user_settings *settings, sett
 caption_fields caption_settings(const render_scene *scene, const user_settings *settings,
                                 const cqt_params *params) {
     const pixel_rect area = layout_scene(scene).areas[AREA_WATERFALL];
-    caption_fields list = {.count = 0};
+    caption_fields list = {.dpi = settings->dpi};
     add(&list, "Title", scene->title);
     add(&list, "Software", "Tonefall " TONEFALL_VERSION);
     add(&list, "compare", scene->layers[1].name);

@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     caption_field fields[CAPTION_MAX_FIELDS];
     size_t count;
+    double dpi; /**< 0 if the picture has no size on paper. */
 } caption_fields;
 
 /** The settings behind a scene, each under the name of its option, and where its waterfall is.

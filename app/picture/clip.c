@@ -117,7 +117,15 @@ static bool find_stretch(picture_clip *clip, const render_scene *scene, cqt_erro
     return true;
 }
 
-static double natural_scale(pixel_size size) {
+static double scale_of(const user_settings *settings) {
+    enum { POINTS_PER_INCH = 96 };
+    if (settings->ui_scale > 0) {
+        return settings->ui_scale;
+    }
+    if (settings->dpi > 0) {
+        return settings->dpi / POINTS_PER_INCH;
+    }
+    const pixel_size size = settings->size;
     return fmin(MAX_SCALE, fmax(1, fmin(size.width / NATURAL_WIDTH, size.height / NATURAL_HEIGHT)));
 }
 
@@ -125,7 +133,9 @@ static void frame_scene(picture_clip *clip, const cqt_params *params, render_sce
     const user_settings *settings = &clip->request.settings;
     scene->width = settings->size.width;
     scene->height = settings->size.height;
-    scene->scale = settings->ui_scale > 0 ? settings->ui_scale : natural_scale(settings->size);
+    scene->scale = scale_of(settings);
+    scene->hz_axis = settings->hz_axis;
+    scene->axis_titles = settings->axis_titles;
     scene->view.start_seconds = clip->time.start_seconds;
     scene->view.span_seconds = clip->time.end_seconds - clip->time.start_seconds;
     for (size_t i = 0; i < SCENE_LAYERS && clip->paths[i]; i++) {

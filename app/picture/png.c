@@ -1,15 +1,26 @@
 #include "app/picture/png.h"
 
+#include <isa-l/igzip_lib.h>
+#include <math.h>
 #include <png.h>
 #include <stdlib.h>
+#include <string.h>
+
+/* libpng frames the chunks. ISA-L compresses the rows, several times as fast as its zlib. */
+enum { CHUNK_BYTES = 1 << 18 };
+
+static const double METRES_PER_INCH = 0.0254;
 
 struct png_writer {
     png_structp png;
     png_infop info;
     output *out;
-    size_t row_bytes;
+    size_t width;
     int rows_left;
     cqt_error failure;
+    struct isal_zstream deflater;
+    uint8_t workspace[ISAL_DEF_LVL2_DEFAULT], chunk[CHUNK_BYTES];
+    uint8_t row[]; /**< The filter's number, the pixels, and a byte to spare. */
 };
 
 static void on_error(png_structp png, png_const_charp message) {
@@ -56,13 +67,14 @@ static void write_header(png_writer *writer, pixel_size size, const caption_fiel
     png_set_IHDR(writer->png, writer->info, (png_uint_32)size.width, (png_uint_32)size.height, 8,
                  PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT,
                  PNG_FILTER_TYPE_DEFAULT);
-    png_set_filter(writer->png, PNG_FILTER_TYPE_BASE, PNG_FILTER_NONE);
-    png_set_compression_level(writer->png, 1);
+    if (fields->dpi > 0) {
+        const png_uint_32 per_metre = (png_uint_32)lround(fields->dpi / METRES_PER_INCH);
+        png_set_pHYs(writer->png, writer->info, per_metre, per_metre, PNG_RESOLUTION_METER);
+    }
     for (size_t i = 0; i < fields->count; i++) {
         set_text(writer, fields->fields[i]);
     }
     png_write_info(writer->png, writer->info);
-    png_set_filler(writer->png, 0, PNG_FILLER_AFTER);
 }
 
 static bool begin(png_writer *writer, pixel_size size, const caption_fields *fields,
@@ -81,13 +93,22 @@ static bool begin(png_writer *writer, pixel_size size, const caption_fields *fie
 
 png_writer *png_writer_create(output *out, pixel_size size, const caption_fields *fields,
                               cqt_error *error) {
-    png_writer *writer = malloc(sizeof *writer);
+    png_writer *writer = calloc(1, sizeof *writer + 3 * (size_t)size.width + 2);
     if (!writer) {
         cqt_out_of_memory(error);
         return NULL;
     }
-    *writer =
-        (png_writer){.out = out, .row_bytes = 4 * (size_t)size.width, .rows_left = size.height};
+    writer->out = out;
+    writer->width = (size_t)size.width;
+    writer->rows_left = size.height;
+    struct isal_zstream *deflater = &writer->deflater;
+    isal_deflate_init(deflater);
+    deflater->gzip_flag = IGZIP_ZLIB;
+    deflater->level = 2;
+    deflater->level_buf = writer->workspace;
+    deflater->level_buf_size = sizeof writer->workspace;
+    deflater->next_out = writer->chunk;
+    deflater->avail_out = CHUNK_BYTES;
     if (!begin(writer, size, fields, error)) {
         png_writer_destroy(writer);
         return NULL;
@@ -102,16 +123,39 @@ void png_writer_destroy(png_writer *writer) {
     }
 }
 
+/** Rows are not filtered: colours from a map repeat, and their differences do not. */
+static void write_row(png_writer *writer, const uint8_t *rgba) {
+    for (size_t x = 0; x < writer->width; x++) {
+        memcpy(writer->row + 1 + 3 * x, rgba + 4 * x, 4);
+    }
+    struct isal_zstream *deflater = &writer->deflater;
+    deflater->next_in = writer->row;
+    deflater->avail_in = (uint32_t)(1 + 3 * writer->width);
+    deflater->end_of_stream = --writer->rows_left == 0;
+    bool ended = false;
+    while (deflater->avail_in > 0 || (deflater->end_of_stream && !ended)) {
+        if (isal_deflate(deflater) != COMP_OK) {
+            png_error(writer->png, "compression failed");
+        }
+        ended = deflater->internal_state.state == ZSTATE_END;
+        if (deflater->avail_out == 0 || ended) {
+            png_write_chunk(writer->png, (png_const_bytep) "IDAT", writer->chunk,
+                            CHUNK_BYTES - deflater->avail_out);
+            deflater->next_out = writer->chunk;
+            deflater->avail_out = CHUNK_BYTES;
+        }
+    }
+    if (ended) {
+        png_write_chunk(writer->png, (png_const_bytep) "IEND", NULL, 0);
+    }
+}
+
 bool png_writer_add(png_writer *writer, const uint8_t *rgba, int count, cqt_error *error) {
     if (setjmp(png_jmpbuf(writer->png))) {
         return pass_on_failure(writer, error);
     }
     for (int row = 0; row < count; row++) {
-        png_write_row(writer->png, rgba + (size_t)row * writer->row_bytes);
-    }
-    writer->rows_left -= count;
-    if (writer->rows_left == 0) {
-        png_write_end(writer->png, NULL);
+        write_row(writer, rgba + 4 * (size_t)row * writer->width);
     }
     return true;
 }

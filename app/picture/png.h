@@ -6,7 +6,8 @@
 
 typedef struct png_writer png_writer;
 
-/** Writes the header, and `fields` as text chunks. `out` must outlive the writer. */
+/** Writes the header, and `fields` as text chunks. `out` must outlive
+ * the writer. */
 png_writer *png_writer_create(output *out, pixel_size size, const caption_fields *fields,
                               cqt_error *error);
 void png_writer_destroy(png_writer *writer);

@@ -101,16 +101,28 @@ static void cut_instruments(cutter *room, const render_scene *scene) {
     layout->areas[scene->tuner.shown ? AREA_TUNER : AREA_CHROMA] = panel;
 }
 
-/** Keyboard | waterfall | spectrum | Hz | colour bar, over the time and level axes. */
+/** The room for an axis. One that stands upright has narrower labels once its title has the unit.
+ */
+static double axis_points(const render_scene *scene, double plain, double unit_points) {
+    return scene->axis_titles ? plain - unit_points + AXIS_TITLE_POINTS : plain;
+}
+
+/** Keyboard | waterfall | spectrum | Hz | colour bar, over the time and level axes. With no
+ *  keyboard, Hz takes its place. */
 static void cut_across(cutter *room, const render_scene *scene) {
     pixel_rect *areas = room->layout->areas;
-    areas[AREA_TIME_AXIS] = areas[AREA_LEVEL_AXIS] = cut(room, SIDE_BOTTOM, AXIS_HEIGHT, 0);
+    areas[AREA_TIME_AXIS] = areas[AREA_LEVEL_AXIS] =
+        cut(room, SIDE_BOTTOM, axis_points(scene, AXIS_HEIGHT, 0), 0);
     bool long_names = scene->naming.names != CQT_NAMES_LETTER;
 
-    areas[AREA_KEYBOARD] =
-        cut(room, SIDE_LEFT, (room->narrow ? 50 : 62) + (long_names ? 10 : 0), 1);
-    areas[AREA_COLOR_BAR] = cut(room, SIDE_RIGHT, 54, room->narrow ? 2 : 10);
-    areas[AREA_HZ_AXIS] = cut(room, SIDE_RIGHT, 52, 0);
+    if (!scene->hz_axis) {
+        areas[AREA_KEYBOARD] =
+            cut(room, SIDE_LEFT, (room->narrow ? 50 : 62) + (long_names ? 10 : 0), 1);
+    }
+    areas[AREA_COLOR_BAR] = cut(room, SIDE_RIGHT, axis_points(scene, 54, 6),
+                                room->narrow && !scene->hz_axis && !scene->axis_titles ? 2 : 10);
+    areas[AREA_HZ_AXIS] =
+        cut(room, scene->hz_axis ? SIDE_LEFT : SIDE_RIGHT, axis_points(scene, 52, 6), 0);
     double width = room->rest.width / room->layout->scale;
     if (scene->spectrum.shown && width >= 240) {
         areas[AREA_SPECTRUM] = cut(room, SIDE_RIGHT, clamp(0.15 * width, 56, 260), 4);
@@ -122,14 +134,18 @@ static void cut_across(cutter *room, const render_scene *scene) {
 /** Spectrum, keyboard, waterfall and Hz from the top down, between the axes and the colour bar. */
 static void cut_down(cutter *room, const render_scene *scene) {
     pixel_rect *areas = room->layout->areas;
-    areas[AREA_TIME_AXIS] = areas[AREA_LEVEL_AXIS] = cut(room, SIDE_LEFT, 54, 0);
-    areas[AREA_COLOR_BAR] = cut(room, SIDE_RIGHT, 54, room->narrow ? 6 : 12);
-    areas[AREA_HZ_AXIS] = cut(room, SIDE_BOTTOM, AXIS_HEIGHT, 0);
+    areas[AREA_TIME_AXIS] = areas[AREA_LEVEL_AXIS] =
+        cut(room, SIDE_LEFT, axis_points(scene, 54, 12), 0);
+    areas[AREA_COLOR_BAR] = cut(room, SIDE_RIGHT, axis_points(scene, 54, 6), room->narrow ? 6 : 12);
+    areas[AREA_HZ_AXIS] = cut(room, SIDE_BOTTOM, axis_points(scene, AXIS_HEIGHT, 0), 0);
     double height = room->rest.height / room->layout->scale;
     if (scene->spectrum.shown && height >= 140) {
-        areas[AREA_SPECTRUM] = cut(room, SIDE_TOP, clamp(0.24 * height, 40, 320), 1);
+        areas[AREA_SPECTRUM] =
+            cut(room, SIDE_TOP, clamp(0.24 * height, 40, 320), scene->hz_axis ? 4 : 1);
     }
-    areas[AREA_KEYBOARD] = cut(room, SIDE_TOP, room->low ? 32 : 48, 1);
+    if (!scene->hz_axis) {
+        areas[AREA_KEYBOARD] = cut(room, SIDE_TOP, room->low ? 32 : 48, 1);
+    }
     align(&areas[AREA_TIME_AXIS], room->rest, false);
     align(&areas[AREA_COLOR_BAR], room->rest, false);
     align(&areas[AREA_LEVEL_AXIS], areas[AREA_SPECTRUM], false);

@@ -3,6 +3,7 @@
 #include "render/ticks.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 /** In points. */
@@ -25,6 +26,22 @@ static scale_strip strip_of(const scene_painter *painter, area_kind area, bool a
     return (scale_strip){.painter = painter,
                          .area = painter->layout->areas[area],
                          .side = along_x ? SIDE_TOP : SIDE_RIGHT};
+}
+
+/** Takes the outer side of the strip for a title, if the scene has titles. */
+static void draw_title(scale_strip *strip, const char *title) {
+    const scene_painter *painter = strip->painter;
+    if (!painter->scene->axis_titles) {
+        return;
+    }
+    bool along_x = runs_along_x(strip);
+    rect_side outer = along_x ? SIDE_BOTTOM : strip->side == SIDE_LEFT ? SIDE_RIGHT : SIDE_LEFT;
+    pixel_rect box = rect_cut(&strip->area, outer, px(painter, AXIS_TITLE_POINTS));
+    pixel_point centre = {box.x + box.width / 2.0, box.y + box.height / 2.0};
+    text_style style = shrunk_to_fit(
+        painter, text_style_of(painter, TEXT_NORMAL, painter->theme.text, ALIGN_CENTRE), title,
+        along_x ? box.width : box.height);
+    (along_x ? canvas_label : canvas_label_upward)(painter->canvas, title, centre, style);
 }
 
 /** The label is moved in at the ends, and left out if it would touch the one before. */
@@ -88,16 +105,39 @@ static void draw_time_axis(const scene_painter *painter) {
     double end_seconds = view.start_seconds + view.span_seconds;
     double least_pixels = clamp(layout_columns(layout) / 12.0, px(painter, across ? 52 : 28),
                                 px(painter, across ? 90 : 56));
-    tick_step step = ticks_time_step(view.span_seconds * least_pixels / layout_columns(layout));
+    bool titled = painter->scene->axis_titles;
+    draw_title(&strip, "Time (s)");
+    tick_step step = (titled ? ticks_decimal_step : ticks_time_step)(
+        view.span_seconds * least_pixels / layout_columns(layout));
     double minor_seconds = step.major / step.divisions;
     /* There is no time before the audio, though a live view starts there. */
     for (int64_t i = llround(fmax(view.start_seconds, 0) / minor_seconds);
          (double)(i - 1) * minor_seconds < end_seconds; i++) {
         double time_seconds = (double)i * minor_seconds;
-        number_label label = label_time(time_seconds, step.major, end_seconds > 60);
+        number_label label = titled
+                                 ? label_number(time_seconds, ticks_decimals(step.major), false, "")
+                                 : label_time(time_seconds, step.major, end_seconds > 60);
         draw_tick(&strip, layout_time_position(layout, time_seconds),
                   i % step.divisions == 0 ? label.text : NULL);
     }
+}
+
+/** Each whole multiple of a power of ten, as on logarithmic paper, where they have room. */
+static void draw_minor_hz_ticks(scale_strip *strip) {
+    const scene_layout *layout = strip->painter->layout;
+    double closest = fabs(layout_hz_position(layout, 10) - layout_hz_position(layout, 9));
+    for (int power = (int)floor(log10(layout->view.low_hz));
+         closest >= px(strip->painter, 2) && pow(10, power) <= layout->view.high_hz; power++) {
+        for (int multiple = 1; multiple < 10; multiple++) {
+            draw_tick(strip, layout_hz_position(layout, multiple * pow(10, power)), NULL);
+        }
+    }
+}
+
+static number_label label_bare_hz(double hz) {
+    number_label label;
+    snprintf(label.text, sizeof label.text, "%g", hz);
+    return label;
 }
 
 static void draw_hz_axis(const scene_painter *painter) {
@@ -107,14 +147,23 @@ static void draw_hz_axis(const scene_painter *painter) {
     if (rect_is_empty(strip.area)) {
         return;
     }
-    strip.side = along_x ? SIDE_TOP : SIDE_LEFT;
+    const render_scene *scene = painter->scene;
+    strip.side = along_x ? SIDE_TOP : scene->hz_axis ? SIDE_RIGHT : SIDE_LEFT;
     strip.overhang = px(painter, 4);
+    draw_title(&strip, "Frequency (Hz)");
+    if (scene->hz_axis) {
+        draw_minor_hz_ticks(&strip);
+    }
     scene_view view = layout->view;
-    double least_ratio = pow(view.high_hz / view.low_hz,
-                             px(painter, along_x ? 62 : 40) / (double)layout_rows(layout));
+    double least_pixels = along_x ? px(painter, 62) : px(painter, 40);
+    if (scene->hz_axis && !along_x) {
+        least_pixels = clamp(layout_rows(layout) / 18.0, px(painter, 20), least_pixels);
+    }
+    double least_ratio = pow(view.high_hz / view.low_hz, least_pixels / layout_rows(layout));
     double hz = ticks_next_hz(view.low_hz / least_ratio, least_ratio);
     while (least_ratio > 1 + 1e-7 && hz <= view.high_hz) {
-        draw_tick(&strip, layout_hz_position(layout, hz), label_round_hz(hz).text);
+        draw_tick(&strip, layout_hz_position(layout, hz),
+                  (scene->axis_titles ? label_bare_hz : label_round_hz)(hz).text);
         hz = ticks_next_hz(hz, least_ratio);
     }
 }
@@ -133,18 +182,21 @@ static double level_step(const scene_painter *painter, pixel_rect area, bool alo
         .major;
 }
 
-/** From the ceiling down. The first label carries the unit. */
+/** From the ceiling down. The first label carries the unit, unless a title does. */
 static void draw_levels(scale_strip *strip, bool with_floor) {
     const render_scene *scene = strip->painter->scene;
     if (rect_is_empty(strip->area)) {
         return;
     }
+    draw_title(strip, "Level (dB)");
     bool along_x = runs_along_x(strip);
     double step = level_step(strip->painter, strip->area, along_x);
     int top = (int)floor(scene->ceiling_db / step + 1e-6);
     for (int i = top; level_share(scene, i * step) > (with_floor ? -1e-6 : 0.04); i--) {
         draw_tick(strip, level_position(scene, strip->area, along_x, i * step),
-                  label_number(i * step, ticks_decimals(step), false, i == top ? " dB" : "").text);
+                  label_number(i * step, ticks_decimals(step), false,
+                               i == top && !scene->axis_titles ? " dB" : "")
+                      .text);
     }
 }
 

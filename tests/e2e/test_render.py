@@ -341,3 +341,25 @@ def test_a_memory_cap_is_refused_or_lived_within():
     assert "ulimit -v" in refusal(*arguments, preexec_fn=capped(500))
     run(*arguments, "--threads", 1, preexec_fn=capped(900), env={"LP_NUM_THREADS": "2"})
     assert Image.open("a.png").size == (320, 200)
+
+
+def test_a_figure_has_a_size_on_paper_and_text_to_match():
+    tone = write_wav("a.wav", sine(440, 1))
+    plain = draw(tone, "800x500")
+    double = draw(tone, "1600x1000", "--dpi", 192)
+    assert "dpi" not in plain.info and double.info["dpi"] == pytest.approx((192, 192), abs=0.02)
+    assert double.text["waterfall"] == draw(tone, "1600x1000", "--ui-scale", 2).text["waterfall"]
+    assert double.text["waterfall"] != draw(tone, "1600x1000").text["waterfall"]
+
+
+@pytest.mark.parametrize("layout", ["across", "down"])
+def test_a_plain_axis_replaces_the_keyboard_and_titles_get_room(layout):
+    tone = write_wav("a.wav", sine(440, 1, amplitude=1e-3))
+    keyed, plain, titled = (draw(tone, "800x500", "--layout", layout, "--title", "", *options)
+                            for options in ([], ["--hz-axis"], ["--hz-axis", "--axis-titles"]))
+    white = [pixels(picture).min(axis=2) > 180 for picture in (keyed, plain, titled)]
+    assert white[0].sum() > 5000 and white[1].sum() < 300
+    # Only titles are this bright: one stands upright at the left, and one lies along the bottom.
+    rows, columns = np.nonzero(white[2][:, :40])
+    assert np.ptp(rows) > 3 * np.ptp(columns) > 0 and not white[1][:, :40].any()
+    assert white[2][-30:].any() and not white[1][-30:].any()
