@@ -16,18 +16,21 @@ struct heard_export {
 };
 
 heard_export *heard_export_create(take *audio, const hearing *how, sample_range range, output *out,
-                                  bool flac, cqt_error *error) {
+                                  bool flac, bool ends_now, cqt_error *error) {
     heard_export *job = malloc(sizeof *job);
     if (!job) {
         cqt_out_of_memory(error);
         return NULL;
     }
+    const double rate = take_format(audio).sample_rate;
+    const int64_t end = take_measure(audio).kept.end;
+    range.end = ends_now ? FFMIN(range.end, end) : range.end;
     *job = (heard_export){.audio = audio, .range = range, .speed = how->speed};
     /* The stream runs on past the range, so that its end is filtered like any other moment. */
     const play_course course = {
         .audio = audio,
-        .range = {0, INFINITY, false},
-        .from_seconds = (double)range.first / take_format(audio).sample_rate,
+        .range = {0, ends_now ? (double)end / rate : INFINITY, false},
+        .from_seconds = (double)range.first / rate,
         .how = *how,
     };
     if (!(job->stream = heard_stream_create(&course, (audio_format){0}, false, error)) ||

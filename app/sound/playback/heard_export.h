@@ -11,9 +11,10 @@ enum { HEARD_EXPORT_KEEP_SECONDS = 20 };
 typedef struct heard_export heard_export;
 
 /** The result has the take's rate, and the range's length divided by the speed. The range may
- *  reach past the take's end. `out` must outlive the export, and is left uncommitted. */
+ *  reach past the take's end. `out` must outlive the export, and is left uncommitted. A take
+ *  that `ends_now` is taken to end where it does at present, so the export never starves. */
 heard_export *heard_export_create(take *audio, const hearing *how, sample_range range, output *out,
-                                  bool flac, cqt_error *error);
+                                  bool flac, bool ends_now, cqt_error *error);
 void heard_export_destroy(heard_export *job);
 
 typedef enum { EXPORT_GOING, EXPORT_STARVED, EXPORT_DONE, EXPORT_FAILED } export_state;

@@ -2,10 +2,7 @@
 
 #include <stdlib.h>
 
-static const double POLL_SECONDS = 0.05;
-
 struct heard_saver {
-    take *audio; /* The writer holds it. */
     sample_range range;
     output *out;
     heard_export *writer;
@@ -17,11 +14,8 @@ static bool save(job *self, void *context, cqt_error *error) {
     const double samples = (double)(saver->range.end - saver->range.first);
     for (export_state state; (state = heard_export_step(saver->writer, error)) != EXPORT_DONE;) {
         const int64_t done = heard_export_position(saver->writer) - saver->range.first;
-        if (state == EXPORT_FAILED || !job_report(self, (double)done / samples, error)) {
+        if (state != EXPORT_GOING || !job_report(self, (double)done / samples, error)) {
             return false;
-        }
-        if (state == EXPORT_STARVED) {
-            take_wait(saver->audio, INT64_MAX, POLL_SECONDS);
         }
     }
     return output_commit(saver->out, error);
@@ -35,9 +29,17 @@ heard_saver *heard_saver_start(take *audio, const hearing *how, sample_range ran
         cqt_out_of_memory(error);
         return NULL;
     }
-    *saver = (heard_saver){.audio = audio, .range = range, .out = out};
+    *saver = (heard_saver){.range = range, .out = out};
+    const take_extent extent = take_measure(audio);
+    if (range.end <= range.first || (extent.growing && extent.kept.end < range.end)) {
+        cqt_fail(error, CQT_ERROR_RANGE, "%s",
+                 range.end <= range.first ? "there is no sound to export"
+                                          : "the file is still loading");
+        heard_saver_destroy(saver);
+        return NULL;
+    }
     const bool flac = output_has_extension(output_path(out), "flac");
-    if (!(saver->writer = heard_export_create(audio, how, range, out, flac, error)) ||
+    if (!(saver->writer = heard_export_create(audio, how, range, out, flac, true, error)) ||
         !(saver->task = job_start(save, saver, error))) {
         heard_saver_destroy(saver);
         return NULL;
