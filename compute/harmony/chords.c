@@ -8,7 +8,7 @@
 
 /* A change of chord costs least on the first beat of a bar. */
 #define BAR_COST 0.06
-#define BEAT_COST 0.11
+#define BEAT_COST 0.125
 #define OFF_BEAT_COST 0.2
 #define UNISON_COST 0.3 /* More, for a change to no chord while a note sounds. */
 #define ON_BEAT_SECONDS 0.1

@@ -8,9 +8,9 @@
 #define FADE_SECONDS 0.8      /* A held note counts less and less, down to HELD_WEIGHT. */
 #define HELD_WEIGHT 0.5
 #define HEIGHT_SEMITONES 32.0 /* A note counts half as much for each such step up. */
-#define STEP_WEIGHT 0.45      /* For a short note that moves on by a step, as passing notes do. */
+#define STEP_WEIGHT 0.65      /* For a short note that moves on by a step, as passing notes do. */
 #define STEP_SECONDS 0.6
-#define THIN_WEIGHT 0.4 /* A slice whose notes weigh this much gives half the evidence. */
+#define THIN_WEIGHT 0.3 /* A slice whose notes weigh this much gives half the evidence. */
 #define BASS_SECONDS 1.5
 /* A lowest note this far above a recent one is half as surely the bass. */
 #define BASS_SEMITONES 4.0

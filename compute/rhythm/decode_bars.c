@@ -5,11 +5,11 @@
 #include <math.h>
 #include <stdlib.h>
 
-#define METRE_COST 9.0F
-#define SHORT_BAR_COST 7.0F
+#define METRE_COST 10.0F
+#define SHORT_BAR_COST 9.0F
 #define MOST_FIRST_ODDS 4.0F
-#define FOUR_GAIN 0.15F  /* For each beat in a bar of four, the commonest. */
-#define OTHER_COST 0.05F /* And in a bar of two or six, the rarest. */
+#define FOUR_GAIN 0.08F  /* For each beat in a bar of four, the commonest. */
+#define OTHER_COST 0.08F /* And in a bar of two or six, the rarest. */
 #define FIRST_BIAS 1.0F  /* Takes out of the odds that about one beat in four is a first. */
 
 static const struct {

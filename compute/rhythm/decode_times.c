@@ -8,8 +8,8 @@
 #include <string.h>
 
 #define BEAT_BIAS 1.3F /* Added to every beat's odds: more gives faster tempos. */
-#define LEAST_ODDS (-3.5F)
-#define TEMPO_COST 28.0F /* For a change by a factor of e. */
+#define LEAST_ODDS (-3.0F)
+#define TEMPO_COST 38.0F /* For a change by a factor of e. */
 #define LEAP_COST                                                                                  \
     40.0F /* The same, squared: it keeps a path from halving its tempo for a while.                \
            */
@@ -23,6 +23,7 @@ enum {
     INTERVALS = LONGEST_BEAT_FRAMES - SHORTEST_BEAT_FRAMES + 1,
     RING_FRAMES = LONGEST_BEAT_FRAMES + 1,
     PAUSE_FRAMES = 9 * BEAT_FRAMES_PER_SECOND / 2, /* Past the reach of spread_maximum. */
+    LEAST_SURE_BEATS = 3, /* A run with fewer beats that are more likely than not is noise. */
     NONE = UINT8_MAX,
 };
 
@@ -115,7 +116,9 @@ static cqt_beat *trace_back(const frame_choices *choices, const beat_odds *odds,
             continue;
         }
         cqt_beat *const run_end = next, *firm = next;
+        int sure = 0;
         for (;;) {
+            sure += odds[frame].beat > 0;
             const bool likely = odds[frame].beat > EDGE_ODDS;
             if (likely || next < run_end) {
                 *--next = (cqt_beat){.seconds = centre_seconds(odds, count, (size_t)frame)};
@@ -128,7 +131,7 @@ static cqt_beat *trace_back(const frame_choices *choices, const beat_odds *odds,
             frame -= interval + SHORTEST_BEAT_FRAMES;
             interval = before;
         }
-        next = firm;
+        next = sure >= LEAST_SURE_BEATS ? firm : run_end;
         frame -= SHORTEST_BEAT_FRAMES - 1;
     }
     return next;

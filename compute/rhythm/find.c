@@ -68,6 +68,8 @@ cqt_beats *cqt_find_beats(const cqt_source *source, double sample_rate, const cq
     size_t found = 0;
     const bool done = (owned || cqt_out_of_memory(error)) &&
                       beat_decode_times(odds, count, owned->beats, &found, error) &&
+                      (!beat_rule_out_slips(odds, count, owned->beats, found) ||
+                       beat_decode_times(odds, count, owned->beats, &found, error)) &&
                       beat_decode_bars(odds, owned->beats, found, error);
     free(odds);
     if (!done) {

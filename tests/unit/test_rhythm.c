@@ -1,3 +1,4 @@
+#include "compute/rhythm/decode.h"
 #include "tests/unit/support.h"
 
 #include <tonefall/rhythm.h>
@@ -61,6 +62,7 @@ static void assert_follows(double first_bpm, double last_bpm, unsigned per_bar, 
 
 static void test_bars_of_each_length_at_any_level(void **state) {
     (void)state;
+    assert_follows(84, 84, 2, 0.9);
     assert_follows(137, 137, 3, 0.001);
     assert_follows(110, 110, 4, 0.1);
     assert_follows(140, 140, 6, 0.5);
@@ -88,6 +90,22 @@ static void test_silence_noise_and_a_held_tone_have_no_beats(void **state) {
     assert_null(cqt_find_beats(&(cqt_source){.read = read_audio}, NAN, NULL, 0, NULL));
 }
 
+static void test_the_shorter_side_of_a_half_beat_slip_is_ruled_out(void **state) {
+    (void)state;
+    enum { BEATS = 40, FRAMES = 25 * (BEATS + 1) };
+    cqt_beat beats[BEATS];
+    for (int slip = 0; slip < 2; slip++) {
+        beat_odds odds[FRAMES] = {0};
+        for (int i = 0; i < BEATS; i++) {
+            beats[i].seconds = 0.5 * i + (slip && i >= 25 ? 0.24 : 0);
+        }
+        assert_int_equal(beat_rule_out_slips(odds, FRAMES, beats, BEATS), slip);
+        for (int i = 0; i < BEATS; i++) {
+            assert_int_equal(odds[lround(50 * beats[i].seconds)].beat < 0, slip && i >= 25);
+        }
+    }
+}
+
 static void test_positions_go_on_beyond_the_ends(void **state) {
     (void)state;
     const cqt_beats beats = {(cqt_beat[]){{1, 3}, {1.5, 1}, {2.5, 2}}, 3};
@@ -104,6 +122,7 @@ int main(void) {
         cmocka_unit_test(test_bars_of_each_length_at_any_level),
         cmocka_unit_test(test_a_changing_tempo_is_followed),
         cmocka_unit_test(test_silence_noise_and_a_held_tone_have_no_beats),
+        cmocka_unit_test(test_the_shorter_side_of_a_half_beat_slip_is_ruled_out),
         cmocka_unit_test(test_positions_go_on_beyond_the_ends),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
