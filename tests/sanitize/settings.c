@@ -9,9 +9,12 @@ const char *__tsan_default_options(void);
 const char *__lsan_default_suppressions(void);
 const char *__tsan_default_suppressions(void);
 
-/** LLVM, inside PoCL, replaces a thread's signal stack, which the sanitizer would then unmap. */
+/** LLVM, inside PoCL, replaces a thread's signal stack, which the sanitizer would then unmap.
+ *  GCC 12's leak check guesses the size of a loaded driver's thread-local storage from its address,
+ *  and crashes when the guess is wrong. */
 const char *__asan_default_options(void) {
-    return "exitcode=66:allocator_may_return_null=1:print_suppressions=0:use_sigaltstack=0";
+    return "exitcode=66:allocator_may_return_null=1:print_suppressions=0:use_sigaltstack=0:"
+           "intercept_tls_get_addr=0";
 }
 
 const char *__ubsan_default_options(void) {
@@ -23,9 +26,11 @@ const char *__tsan_default_options(void) {
 }
 
 /** PoCL's compiler, which is C++, leaks. Its C is not listed, so a leaked buffer still shows.
- *  glibc's newlocale leaks its copy of LOCPATH. */
+ *  glibc's newlocale leaks its copy of LOCPATH. Fontconfig leaks a little while it reads its
+ *  configuration, which shows or not with the lengths of its paths. */
 const char *__lsan_default_suppressions(void) {
-    return "leak:libLLVM\nleak:libclang-cpp\nleak:operator new\nleak:argz_add_sep\n";
+    return "leak:libLLVM\nleak:libclang-cpp\nleak:operator new\nleak:argz_add_sep\n"
+           "leak:libfontconfig\n";
 }
 
 /** libpulse passes packets between threads through a lock-free list that the sanitizer cannot
