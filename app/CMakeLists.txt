@@ -41,10 +41,12 @@ foreach(name tonefall.1 tonefall.bash tonefall.zsh)
   set_property(TARGET tonefall APPEND PROPERTY LINK_DEPENDS ${res}/${name})
 endforeach()
 
-set(manual ${PROJECT_SOURCE_DIR}/docs/command-line.md)
-add_custom_target(update-manual
-  COMMAND tonefall-reference ${manual} ${made}/command-line.md
-  COMMAND ${CMAKE_COMMAND} -E copy ${made}/command-line.md ${manual} VERBATIM)
+add_custom_target(update-manual)
+foreach(name command-line.md keys.md)
+  add_custom_command(TARGET update-manual POST_BUILD
+    COMMAND tonefall-reference ${PROJECT_SOURCE_DIR}/docs/${name} ${made}/${name}
+    COMMAND ${CMAKE_COMMAND} -E copy ${made}/${name} ${PROJECT_SOURCE_DIR}/docs/${name} VERBATIM)
+endforeach()
 
 set(data ${CMAKE_INSTALL_DATADIR})
 install(TARGETS tonefall)

@@ -60,7 +60,8 @@ color_theme color_theme_of(theme_kind kind) {
                              .white_key = opaque(0xf8f8fa),
                              .black_key = opaque(0x2a2c36),
                              .key_edge = opaque(0xb4b7c2),
-                             .layers = {opaque(0x1683e0), opaque(0xf2700f)}};
+                             .layers = {opaque(0x1683e0), opaque(0xf2700f), opaque(0x18a058),
+                                        opaque(0xc83ab8), opaque(0xa89200), opaque(0x7a5ce0)}};
     }
     return (color_theme){.background = opaque(0x101118),
                          .raised = opaque(0x1f212c),
@@ -74,7 +75,8 @@ color_theme color_theme_of(theme_kind kind) {
                          .white_key = opaque(0xcfd1db),
                          .black_key = opaque(0x15161e),
                          .key_edge = opaque(0x7f8394),
-                         .layers = {opaque(0x2aa4ff), opaque(0xff8a24)}};
+                         .layers = {opaque(0x2aa4ff), opaque(0xff8a24), opaque(0x3cd878),
+                                    opaque(0xf05ad8), opaque(0xe8d83c), opaque(0x9a84ff)}};
 }
 
 color_scheme color_scheme_of(const render_scene *scene) {

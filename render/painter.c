@@ -88,3 +88,11 @@ double lane_strength(const scene_painter *painter) {
 int written_class(const scene_painter *painter, int note) {
     return cqt_pitch_class(note + painter->scene->naming.transpose_semitones);
 }
+
+size_t layer_count(const render_scene *scene) {
+    size_t count = 1;
+    while (count < SCENE_LAYERS && scene->layers[count].sample_rate > 0) {
+        count++;
+    }
+    return count;
+}

@@ -47,6 +47,8 @@ pixel_rect keep_inside(pixel_rect rect, pixel_rect within);
 /** What the pointer is over; nothing while the help is open. */
 layout_hit pointer_hit(const scene_painter *painter);
 
+size_t layer_count(const render_scene *scene);
+
 /** Where a level lies from the floor, 0, to the ceiling, 1. */
 double level_share(const render_scene *scene, double db);
 

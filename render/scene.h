@@ -6,6 +6,9 @@
 #pragma once
 
 #include "render/icon.h"
+#include "render/listening_scene.h"
+#include "render/music_scene.h"
+#include "render/notes_scene.h"
 #include "render/practice_scene.h"
 #include "render/style.h"
 
@@ -15,7 +18,7 @@
 #define SUBTITLE_SEPARATOR "  \u00B7  "
 
 enum {
-    SCENE_LAYERS = 2,  /**< The main take, and one to compare with it. */
+    SCENE_LAYERS = 6,  /**< The main take, and those over it. Any that are left out come last. */
     SCENE_NOTES = 144, /**< MIDI numbers from 0, which reach past 20 kHz. */
     SCENE_MAX_CONTROLS = 32,
 };
@@ -41,6 +44,12 @@ typedef struct {
     float hz; /**< 0 where nothing is pitched. */
 } scene_pitch;
 
+typedef struct {
+    event_span all, near; /**< The second is a part of the first that has all that are in view. */
+    const timed_event *chosen; /**< One of them, or NULL. */
+    timed_event chosen_place;  /**< Where to draw that one. */
+} scene_marks;
+
 /** One take. Its times are the scene's. */
 typedef struct {
     double sample_rate; /**< 0 leaves the layer out. */
@@ -51,7 +60,7 @@ typedef struct {
     double head_seconds;
     /** Change it whenever the same grid would paint other values: a new plan, channel or take. */
     unsigned revision;
-    const char *name;         /**< For the legend, which two layers get. */
+    const char *name;         /**< For the legend, which several layers get. */
     const scene_pitch *trace; /**< In order of time. */
     size_t trace_count;
     const scene_interval *gaps; /**< Where input was lost. */
@@ -144,7 +153,7 @@ typedef struct {
     double scale; /**< Pixels per point: 1 on an ordinary screen. */
     layout_kind layout;
     theme_kind theme;
-    colormap_kind colormap; /**< Two layers take a colour each instead. */
+    colormap_kind colormap; /**< Several layers take a colour each instead. */
     bool bare;              /**< Only the waterfall and traces, edge to edge, and any help. */
     bool hz_axis;           /**< A plain scale in Hz takes the place of the keyboard. */
     bool axis_titles;       /**< Which carry the units, so that ticks have bare numbers. */
@@ -170,7 +179,11 @@ typedef struct {
 
     bool has_playhead;
     double playhead_seconds;
-    scene_interval selection; /**< Shown if it is not empty. */
+    scene_selection selection; /**< Shown if it is not empty. */
+    scene_marks marks;
+    scene_notes notes;
+    scene_music music;
+    scene_listening listening;
     scene_pointer pointer;
 
     const scene_control *controls;

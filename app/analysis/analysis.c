@@ -66,13 +66,14 @@ void analysis_destroy(analysis *an) {
     }
 }
 
-bool analysis_configure(analysis *an, const user_settings *settings, take *main, take *second,
-                        cqt_error *error) {
+bool analysis_configure(analysis *an, const user_settings *settings,
+                        take *const takes[SCENE_LAYERS], cqt_error *error) {
     layer_plans next = an->plans;
     next.chosen = *settings;
-    next.layers[0].audio = main;
-    next.layers[1].audio = second;
-    const bool new_take = main != an->plans.layers[0].audio;
+    for (size_t i = 0; i < SCENE_LAYERS; i++) {
+        next.layers[i].audio = takes[i];
+    }
+    const bool new_take = takes[0] != an->plans.layers[0].audio;
     if (settings->a4_auto && an->estimated_a4_hz > 0 && !new_take) {
         next.chosen.naming.a4_hz = an->estimated_a4_hz;
     }

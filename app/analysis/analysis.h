@@ -35,11 +35,11 @@ analysis *analysis_create(const analysis_setup *setup, cqt_error *error);
 /** Needs the OpenGL context current, if there has been an update. */
 void analysis_destroy(analysis *an);
 
-/** Copies the settings, and shows `main` with `second` over it; either may be NULL. A failure,
- *  such as a range or a channel that `main` lacks, changes nothing. Takes that are no longer shown
- *  may be destroyed on return. */
-bool analysis_configure(analysis *an, const user_settings *settings, take *main, take *second,
-                        cqt_error *error);
+/** Copies the settings, and shows the first of `takes` with the others over it, up to the first
+ *  NULL. A failure, such as a range or a channel that the first lacks, changes nothing. Takes that
+ * are no longer shown may be destroyed on return. */
+bool analysis_configure(analysis *an, const user_settings *settings,
+                        take *const takes[SCENE_LAYERS], cqt_error *error);
 
 /** A scene with all that follows from the settings and the takes as they are now: its look, levels,
  *  naming, layers, whether the tuner and chroma ring are shown, and the whole range of pitch as its

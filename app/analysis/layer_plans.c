@@ -9,9 +9,12 @@
 static const double EMPTY_LOW_HZ = 27.5, EMPTY_HIGH_HZ = 20000;
 
 bool layer_plans_change_input(const layer_plans *old, const layer_plans *next) {
-    return old->layers[0].audio != next->layers[0].audio ||
-           old->layers[1].audio != next->layers[1].audio ||
-           old->chosen.channel.kind != next->chosen.channel.kind ||
+    for (size_t i = 0; i < SCENE_LAYERS; i++) {
+        if (old->layers[i].audio != next->layers[i].audio) {
+            return true;
+        }
+    }
+    return old->chosen.channel.kind != next->chosen.channel.kind ||
            old->chosen.channel.number != next->chosen.channel.number;
 }
 
@@ -44,9 +47,9 @@ bool layer_plans_make(layer_plans *plans, layer_subject subjects[SCENE_LAYERS], 
     if (main && !channel_check(channel, take_format(main).channels, error)) {
         return false;
     }
-    subjects[0] = subjects[1] = (layer_subject){0};
     for (size_t i = 0; i < SCENE_LAYERS; i++) {
         layer_settings *layer = &plans->layers[i];
+        subjects[i] = (layer_subject){0};
         *layer = (layer_settings){.audio = layer->audio};
         if (!layer->audio) {
             continue;
@@ -57,7 +60,9 @@ bool layer_plans_make(layer_plans *plans, layer_subject subjects[SCENE_LAYERS], 
             (take_channel){layer->audio, has_channel ? channel : (channel_choice){0}};
         subjects[i].plan = plan_layer(layer, &plans->chosen, error);
         if (!subjects[i].plan) {
-            cqt_plan_destroy(subjects[0].plan);
+            while (i-- > 0) {
+                cqt_plan_destroy(subjects[i].plan);
+            }
             return false;
         }
     }
@@ -93,7 +98,7 @@ render_scene layer_plans_scene(const layer_plans *plans) {
                 .revision = plans->revision,
             };
             scene.view.low_hz = layer->low_hz;
-            scene.view.high_hz = fmax(layer->high_hz, plans->layers[0].high_hz);
+            scene.view.high_hz = fmax(layer->high_hz, i > 0 ? scene.view.high_hz : 0);
         }
     }
     return scene;

@@ -179,8 +179,11 @@ bool readouts_ask(readouts *meters, const readout_query *query, cqt_error *error
             return false;
         }
     }
-    return aim_trace(meters, &meters->layers[0], error) &&
-           aim_trace(meters, &meters->layers[1], error);
+    bool aimed = true;
+    for (size_t i = 0; aimed && i < SCENE_LAYERS; i++) {
+        aimed = aim_trace(meters, &meters->layers[i], error);
+    }
+    return aimed;
 }
 
 static bool tuning_is_due(const readouts *meters) {
@@ -213,9 +216,11 @@ static bool survey_is_due(const readouts *meters) {
 }
 
 bool readouts_are_complete(const readouts *meters) {
-    return !tuning_is_due(meters) && !survey_is_due(meters) &&
-           trace_is_complete(&meters->layers[0].trace) &&
-           trace_is_complete(&meters->layers[1].trace);
+    bool complete = !tuning_is_due(meters) && !survey_is_due(meters);
+    for (size_t i = 0; complete && i < SCENE_LAYERS; i++) {
+        complete = trace_is_complete(&meters->layers[i].trace);
+    }
+    return complete;
 }
 
 static bool advance_trace(readouts *meters, analysis_layer *layer, cqt_error *error) {
@@ -235,7 +240,9 @@ bool readouts_advance(readouts *meters, cqt_error *error) {
         }
         note_levels(meters);
     }
-    return (!tuning_is_due(meters) || estimate_tuning(meters, error)) &&
-           advance_trace(meters, &meters->layers[0], error) &&
-           advance_trace(meters, &meters->layers[1], error);
+    bool advanced = !tuning_is_due(meters) || estimate_tuning(meters, error);
+    for (size_t i = 0; advanced && i < SCENE_LAYERS; i++) {
+        advanced = advance_trace(meters, &meters->layers[i], error);
+    }
+    return advanced;
 }

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 /** Each layer's spectrum and live edge, which may lie across two tiles. */
-enum { URGENT_JOBS_PER_ROUND = 3 * SCENE_LAYERS };
+enum { URGENT_JOBS_PER_ROUND = 6 };
 
 struct worker {
     worker_options options;

@@ -7,6 +7,8 @@
 #include "app/platform/clock.h"
 #include "app/platform/report.h"
 #include "app/platform/signals.h"
+#include "app/project/inputs.h"
+#include "app/project/project_file.h"
 
 #include <math.h>
 #include <pthread.h>
@@ -51,7 +53,9 @@ static bool spares_inputs(const batch *work, const char *path, cqt_error *error)
             return false;
         }
     }
-    return !opts->compare || output_spares(path, opts->compare, error);
+    return (!opts->compare || output_spares(path, opts->compare, error)) &&
+           (!opts->marks || output_spares(path, opts->marks, error)) &&
+           (!opts->target || output_spares(path, opts->target, error));
 }
 
 static void advance(batch_job *job, double fraction) {
@@ -111,10 +115,43 @@ static void warn_of_mixed_rates(batch *work, const batch_job *job) {
     }
 }
 
+/** A project stands for its main track. */
+static bool open_project(const batch *work, batch_job *job, const char *path, cqt_error *error) {
+    if (!project_is_name(job->given)) {
+        return true;
+    }
+    if (!(job->work = project_read(job->given, error)) ||
+        !inputs_are_spared(job->work, path, error)) {
+        return false;
+    }
+    const project_track *main = project_audio(job->work, 0);
+    if (work->command->needs_no_audio) {
+        return true;
+    }
+    if (!main) {
+        return cqt_fail(error, CQT_ERROR_IO, "%s has no audio", job->given);
+    }
+    track_audio probe = *main->sound;
+    track_audio_compare(&probe);
+    if (!track_audio_check(&probe, error) && probe.state == AUDIO_MISSING) {
+        return cqt_fail(error, error->code,
+                        "%s: %s; open the project in the window to point to the file", job->given,
+                        error->message);
+    }
+    if (probe.state == AUDIO_CHANGED) {
+        report_warning("%s: %s", job->given, error->message);
+    }
+    job->input = main->sound->path.text;
+    job->decoding.track = job->decoding.track ? job->decoding.track : probe.decoding.track;
+    job->decoding.sample_rate =
+        job->decoding.sample_rate ? job->decoding.sample_rate : probe.decoding.sample_rate;
+    return true;
+}
+
 static bool convert(lane_thread *own, batch_job *job, const char *path, cqt_error *error) {
     batch *work = own->work;
     const double began = clock_seconds();
-    if (!spares_inputs(work, path, error) ||
+    if (!spares_inputs(work, path, error) || !open_project(work, job, path, error) ||
         !(job->out = output_open(path, OUTPUT_REPLACE, error))) {
         return false;
     }
@@ -152,7 +189,8 @@ static void run_job(lane_thread *own, size_t index) {
     batch *work = own->work;
     const options *opts = work->opts;
     const char *path = work->paths ? work->paths[index] : opts->output;
-    batch_job job = {.input = opts->files[index],
+    batch_job job = {.given = opts->files[index],
+                     .input = opts->files[index],
                      .decoding = {opts->settings.channel, opts->track, opts->sample_rate},
                      .inputs_left = opts->file_count - index,
                      .batch = work};
@@ -170,6 +208,7 @@ static void run_job(lane_thread *own, size_t index) {
     }
     output_close(job.out);
     advance(&job, 1);
+    project_destroy(job.work);
 }
 
 static void *run_lane(void *context) {

@@ -7,6 +7,7 @@
 #include "app/cli/options.h"
 #include "app/formats/stats.h"
 #include "app/platform/output.h"
+#include "app/project/project.h"
 
 /** A thread that converts inputs one after another, on one device. */
 typedef struct {
@@ -21,6 +22,10 @@ typedef struct {
 } batch_lane;
 
 typedef struct {
+    /** The project that was given as the input, or NULL. `input` is then its main track's file. The
+     * batch destroys it, and also one that the command puts here. */
+    project *work;
+    const char *given;        /**< The input as it was named. */
     const char *input;        /**< A path, or "-". */
     decoder_options decoding; /**< How to read it. */
     output *out;
@@ -35,6 +40,7 @@ typedef struct {
     bool (*convert)(batch_lane *lane, batch_job *job, cqt_error *error);
     /** Frees a `state` that is not NULL, on the lane's thread. May be NULL. */
     void (*release)(void *state);
+    bool needs_no_audio; /**< A project may lack its main track. */
 } batch_command;
 
 /** Returns the exit status. A lone lane runs on the calling thread. */

@@ -6,6 +6,8 @@
 #include "app/picture/video.h"
 #include "app/platform/clock.h"
 #include "app/platform/report.h"
+#include "app/project/defaults.h"
+#include "app/project/inputs.h"
 
 /** Roughly how much of a job is over once its audio is decoded. */
 static const double PICTURE_DECODING_SHARE = 0.5, VIDEO_DECODING_SHARE = 0.01;
@@ -65,15 +67,48 @@ static bool draw(offscreen *screen, picture_clip *clip, batch_job *job, cqt_erro
     return written;
 }
 
+static bool add_file(batch_job *job, const char *role, const char *path, decoder_options decoding,
+                     cqt_error *error) {
+    const track_id id = path ? inputs_add_file(job->work, role, path, decoding, error) : 0;
+    if (id) {
+        project_find(job->work, id)->sound->may_be_pipe = true;
+    }
+    return id || !path;
+}
+
+/** A file is drawn as a project of one track. */
+static bool make_request(const options *opts, batch_job *job, picture_request *request,
+                         cqt_error *error) {
+    *request = (picture_request){opts->settings,
+                                 .name = job->work ? job->given : NULL,
+                                 .part = opts->part[0] ? opts->part : NULL,
+                                 .start_seconds = opts->start_seconds,
+                                 .duration_seconds = opts->duration_seconds,
+                                 .fps = opts->format == FORMAT_MP4 ? opts->fps : 0};
+    const decoder_options others = {.sample_rate = opts->sample_rate};
+    size_t count;
+    if (job->work) {
+        project_audio(job->work, 0)->sound->decoding = job->decoding;
+        /* They read a present moment, which a still picture lacks. */
+        if (request->fps == 0) {
+            defaults_restore(&job->work->settings, SETTING_TUNER);
+            defaults_restore(&job->work->settings, SETTING_CHROMA);
+        }
+    }
+    const bool made = job->work ? settings_overlay(&request->settings, &job->work->settings, error)
+                                : (job->work = project_create(error)) &&
+                                      add_file(job, ROLE_FILE, job->input, job->decoding, error);
+    request->work = job->work;
+    return made && add_file(job, ROLE_FILE, opts->compare, others, error) &&
+           add_file(job, ROLE_TARGET, opts->target, others, error) &&
+           (!opts->marks || inputs_add_marks(job->work, opts->marks, &count, error));
+}
+
 static bool convert(batch_lane *lane, batch_job *job, cqt_error *error) {
-    const options *opts = lane->opts;
-    const picture_request request = {opts->settings,
-                                     job->input,
-                                     opts->compare,
-                                     job->decoding,
-                                     opts->start_seconds,
-                                     opts->duration_seconds,
-                                     opts->format == FORMAT_MP4 ? opts->fps : 0};
+    picture_request request;
+    if (!make_request(lane->opts, job, &request, error)) {
+        return false;
+    }
     picture_clip clip;
     offscreen *screen =
         clip_open(&clip, &request, error) ? offscreen_for(lane, job, &clip, error) : NULL;

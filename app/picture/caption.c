@@ -1,6 +1,5 @@
 #include "app/picture/caption.h"
 
-#include "app/formats/decoder.h"
 #include "app/project/settings.h"
 #include "render/color.h"
 #include "render/layout.h"
@@ -104,9 +103,4 @@ short_string caption_subtitle(const render_scene *scene, const user_settings *se
         append(&line, settings->key_name);
     }
     return line;
-}
-
-const char *caption_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : decoder_name(path);
 }

@@ -26,6 +26,3 @@ caption_fields caption_settings(const render_scene *scene, const user_settings *
 /** The few settings that a reader needs, as a line to go under the title. */
 short_string caption_subtitle(const render_scene *scene, const user_settings *settings,
                               const cqt_params *params);
-
-/** What to call an input: its name without its folder. */
-const char *caption_name(const char *path);

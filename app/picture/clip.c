@@ -1,7 +1,9 @@
 #include "app/picture/clip.h"
 
 #include "app/picture/caption.h"
+#include "app/picture/overlay.h"
 #include "app/platform/report.h"
+#include "app/project/inputs.h"
 
 #include <math.h>
 
@@ -22,42 +24,75 @@ static double stop_seconds(const picture_request *request) {
     return request->start_seconds + request->duration_seconds + 2 * window_seconds + MARGIN_SECONDS;
 }
 
-/** The batch names the main file in an error, but knows nothing of the other. */
-static bool blame(const picture_clip *clip, size_t layer, cqt_error *error) {
-    return layer > 0 &&
-           cqt_fail(error, error->code, "--compare %s: %s", clip->paths[layer], error->message);
+static const picture_overlay *const OVERLAYS[] = {&notes_overlay, &music_overlay,
+                                                  &practice_overlay};
+
+/** The batch names the main file in an error, but knows nothing of the others. A project can do
+ *  without one of those. */
+static bool check_track(const picture_clip *clip, size_t index, cqt_error *error) {
+    const project_track *track = project_audio(clip->request.work, index);
+    const track_audio *sound = track->sound;
+    if (track_audio_check(sound, error) || (index == 0 && sound->state == AUDIO_CHANGED)) {
+        return true;
+    }
+    if (index == 0) {
+        return sound->load ? loader_check(sound->load, error)
+                           : cqt_fail(error, sound->trouble.code, "%s", sound->trouble.message);
+    }
+    if (!sound->may_be_pipe && sound->state >= AUDIO_CHANGED) {
+        report_warning("%s: %s", clip->request.name, error->message);
+        return true;
+    }
+    return cqt_fail(error, error->code, "--%s %s",
+                    track_has_role(track, ROLE_TARGET) ? "target" : "compare", error->message);
 }
 
 bool clip_open(picture_clip *clip, const picture_request *request, cqt_error *error) {
-    *clip = (picture_clip){.request = *request, .paths = {request->path, request->compare}};
-    const loader_options loading = {
-        .decoding = request->decoding,
-        .channel_only = request->fps == 0,
-        .stop_seconds = stop_seconds(request),
-    };
+    *clip = (picture_clip){.request = *request};
+    /* A project's tracks may lack the channel, or begin anywhere. */
+    const loader_options loading = {.decoding.channel = request->settings.channel,
+                                    .channel_only = request->fps == 0,
+                                    .stop_seconds = stop_seconds(request)};
+    const loader_options how = request->name ? (loader_options){.channel_only = false} : loading;
     clip->shown =
-        loading.channel_only ? (channel_choice){.kind = CHANNEL_MIX} : request->settings.channel;
-    for (size_t i = 0; i < SCENE_LAYERS && clip->paths[i]; i++) {
-        clip->loaders[i] = loader_start(clip->paths[i], &loading, error);
-        if (!clip->loaders[i]) {
-            return blame(clip, i, error);
+        how.channel_only ? (channel_choice){.kind = CHANNEL_MIX} : request->settings.channel;
+    for (size_t i = 0; project_audio(request->work, i); i++) {
+        const project_track *track = project_audio(request->work, i);
+        if (i == 0 || !track->hidden || !track->muted || track_has_role(track, ROLE_TARGET)) {
+            track_audio_open(track->sound, how);
+            if (!track_audio_wait(track->sound, true, NULL) &&
+                (i == 0 || track->sound->may_be_pipe)) {
+                return check_track(clip, i, error);
+            }
         }
     }
-    return true;
+    return timeline_update(&clip->line, request->work, 0, error) &&
+           (clip->line.shown[0] || cqt_fail(error, CQT_ERROR_IO, "every track is hidden"));
 }
 
 void clip_close(picture_clip *clip, offscreen *screen) {
     if (screen) {
-        analysis_configure(screen->analysis, &clip->request.settings, NULL, NULL, NULL);
+        analysis_configure(screen->analysis, &clip->request.settings, (timeline){0}.shown, NULL);
     }
-    for (size_t i = 0; i < SCENE_LAYERS; i++) {
-        loader_destroy(clip->loaders[i]);
+    for (size_t i = 0; i < sizeof OVERLAYS / sizeof(const picture_overlay *); i++) {
+        if (OVERLAYS[i]->close) {
+            OVERLAYS[i]->close(clip);
+        }
     }
+    timeline_release(&clip->line);
     *clip = (picture_clip){0};
 }
 
 take *clip_take(const picture_clip *clip) {
-    return loader_take(clip->loaders[0]);
+    return clip->line.shown[0];
+}
+
+void clip_finish_scene(const picture_clip *clip, render_scene *scene) {
+    for (size_t i = 0; i < sizeof OVERLAYS / sizeof(const picture_overlay *); i++) {
+        if (OVERLAYS[i]->finish_scene) {
+            OVERLAYS[i]->finish_scene(clip, scene);
+        }
+    }
 }
 
 bool clip_estimate_flop(const picture_clip *clip, double *flop, cqt_error *error) {
@@ -66,7 +101,7 @@ bool clip_estimate_flop(const picture_clip *clip, double *flop, cqt_error *error
     if (!plan) {
         return false;
     }
-    double samples = (double)loader_expected_samples(clip->loaders[0]);
+    double samples = timeline_seconds(clip->request.work) * rate;
     if (clip->request.duration_seconds > 0) {
         samples = fmin(samples, clip->request.duration_seconds * rate);
     }
@@ -75,25 +110,18 @@ bool clip_estimate_flop(const picture_clip *clip, double *flop, cqt_error *error
     return true;
 }
 
-static bool await_audio(const loader *load, const progress_meter *progress, cqt_error *error) {
-    take_extent extent;
-    do {
-        extent = take_wait(loader_take(load), INT64_MAX, 0.1);
-        const double expected = (double)loader_expected_samples(load);
-        if (!progress_report(progress, expected > 0 ? (double)extent.kept.end / expected : 0,
-                             error)) {
-            return false;
+bool clip_await(picture_clip *clip, const progress_meter *progress, cqt_error *error) {
+    const project *work = clip->request.work;
+    for (size_t i = 0; project_audio(work, i); i++) {
+        const loader *load = project_audio(work, i)->sound->load;
+        while (load && take_wait(loader_take(load), INT64_MAX, 0.1).growing) {
+            if (!progress_report(progress, timeline_progress(work), error)) {
+                return false;
+            }
         }
-    } while (extent.growing);
-    return loader_wait(load, error);
-}
-
-bool clip_await(const picture_clip *clip, const progress_meter *progress, cqt_error *error) {
-    const size_t count = clip->loaders[1] ? 2 : 1;
-    for (size_t i = 0; i < count; i++) {
-        const progress_meter part = progress_part(progress, (double)i, (double)count);
-        if (!await_audio(clip->loaders[i], &part, error)) {
-            return blame(clip, i, error);
+        if (!progress_report(progress, timeline_progress(work), error) ||
+            !check_track(clip, i, error)) {
+            return false;
         }
     }
     return true;
@@ -102,7 +130,7 @@ bool clip_await(const picture_clip *clip, const progress_meter *progress, cqt_er
 static bool find_stretch(picture_clip *clip, const render_scene *scene, cqt_error *error) {
     const picture_request *request = &clip->request;
     double length_seconds = 0;
-    for (size_t i = 0; i < SCENE_LAYERS && clip->loaders[i]; i++) {
+    for (size_t i = 0; i < SCENE_LAYERS && clip->line.shown[i]; i++) {
         length_seconds =
             fmax(length_seconds, (double)scene->layers[i].samples / scene->layers[i].sample_rate);
     }
@@ -138,9 +166,13 @@ static void frame_scene(picture_clip *clip, const cqt_params *params, render_sce
     scene->axis_titles = settings->axis_titles;
     scene->view.start_seconds = clip->time.start_seconds;
     scene->view.span_seconds = clip->time.end_seconds - clip->time.start_seconds;
-    for (size_t i = 0; i < SCENE_LAYERS && clip->paths[i]; i++) {
-        scene->layers[i].name = caption_name(clip->paths[i]);
+    for (size_t i = 0; i < SCENE_LAYERS && clip->line.shown[i]; i++) {
+        scene->layers[i].name = clip->line.layers[i].name.text;
     }
+    const event_list *marks = project_events(clip->request.work, ROLE_MARKS);
+    scene->marks = (scene_marks){
+        event_list_all(marks),
+        event_list_near(marks, clip->time.start_seconds, clip->time.end_seconds), .chosen = NULL};
     clip->subtitle = caption_subtitle(scene, settings, params);
     scene->title = settings_title(settings, scene->layers[0].name);
     scene->subtitle = clip->subtitle.text;
@@ -150,8 +182,7 @@ static bool show(const picture_clip *clip, offscreen *screen, user_settings sett
                  cqt_error *error) {
     settings.channel = clip->shown;
     settings.a4_auto = false;
-    take *second = clip->loaders[1] ? loader_take(clip->loaders[1]) : NULL;
-    return analysis_configure(screen->analysis, &settings, clip_take(clip), second, error);
+    return analysis_configure(screen->analysis, &settings, clip->line.shown, error);
 }
 
 /** Automatic levels are found once, from the whole stretch, so that a video does not flicker. */
@@ -207,6 +238,11 @@ bool clip_stage(picture_clip *clip, offscreen *screen, const progress_meter *pro
     frame_scene(clip, analysis_params(screen->analysis), scene);
     if (!offscreen_await(screen, scene, error)) {
         return false;
+    }
+    for (size_t i = 0; i < sizeof OVERLAYS / sizeof(const picture_overlay *); i++) {
+        if (OVERLAYS[i]->stage && !OVERLAYS[i]->stage(clip, progress, scene, error)) {
+            return false;
+        }
     }
     check_fonts(screen, scene);
     check_instruments(scene);

@@ -11,6 +11,7 @@ enum { BAND_PIXELS = 1 << 23, PIECE_PIXELS = 1 << 22, PIECE_SIDE = 4096 };
 
 typedef struct {
     offscreen *screen;
+    const picture_clip *clip;
     render_scene scene;
     run_stats *stats;
     uint8_t *band;
@@ -21,6 +22,7 @@ static bool draw_piece(canvas *sheet, pixel_rect piece, const progress_meter *pr
     if (!offscreen_analyse(sheet->screen, &sheet->scene, &piece, progress, error)) {
         return false;
     }
+    clip_finish_scene(sheet->clip, &sheet->scene);
     const double began_seconds = clock_seconds();
     const bool drawn = renderer_capture(
         sheet->screen->renderer, analysis_tiles(sheet->screen->analysis), &sheet->scene, &piece,
@@ -70,7 +72,7 @@ static bool write_bands(canvas *sheet, png_writer *writer, int band_rows,
 bool still_write(offscreen *screen, const picture_clip *clip, render_scene scene, output *out,
                  const progress_meter *progress, run_stats *stats, cqt_error *error) {
     const int band_rows = min_int(min_int(scene.height, PIECE_SIDE), BAND_PIXELS / scene.width);
-    canvas sheet = {.screen = screen, .scene = scene, .stats = stats};
+    canvas sheet = {.screen = screen, .clip = clip, .scene = scene, .stats = stats};
     place_readouts(&sheet.scene);
     const caption_fields fields =
         caption_settings(&sheet.scene, &clip->request.settings, analysis_params(screen->analysis));

@@ -74,6 +74,7 @@ static bool draw_frame(film *reel, double end_seconds, const progress_meter *pro
     if (!offscreen_analyse(reel->screen, &scene, NULL, progress, error)) {
         return false;
     }
+    clip_finish_scene(reel->clip, &scene);
     const double began_seconds = clock_seconds();
     const mp4_pixels pixels = mp4_writer_pixels(reel->writer);
     const pixel_rect piece =
@@ -89,7 +90,7 @@ static bool draw_frame(film *reel, double end_seconds, const progress_meter *pro
 }
 
 static bool add_sound(film *reel, double until_seconds, cqt_error *error) {
-    take *audio = clip_take(reel->clip);
+    take *audio = reel->clip->line.heard;
     const audio_format format = take_format(audio);
     const int64_t end =
         llround(fmin(until_seconds, reel->clip->time.end_seconds) * format.sample_rate);
@@ -167,7 +168,7 @@ static AVRational exact_rate(double fps) {
 
 bool video_write(offscreen *screen, const picture_clip *clip, render_scene scene, output *out,
                  const progress_meter *progress, run_stats *stats, cqt_error *error) {
-    const audio_format sound = take_format(clip_take(clip));
+    const audio_format sound = take_format(clip->line.heard);
     const AVRational fps = exact_rate(clip->request.fps);
     film reel = {
         .screen = screen,

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct job {
+struct background_job {
     job_work *work;
     void *context;
     pthread_t thread;
@@ -17,14 +17,14 @@ struct job {
 };
 
 static void *run(void *context) {
-    job *task = context;
+    background_job *task = context;
     task->succeeded = task->work(task, task->context, &task->failure);
     task->done = true;
     return NULL;
 }
 
-job *job_start(job_work *work, void *context, cqt_error *error) {
-    job *task = calloc(1, sizeof *task);
+background_job *job_start(job_work *work, void *context, cqt_error *error) {
+    background_job *task = calloc(1, sizeof *task);
     if (!task) {
         cqt_out_of_memory(error);
         return NULL;
@@ -40,7 +40,7 @@ job *job_start(job_work *work, void *context, cqt_error *error) {
     return task;
 }
 
-void job_destroy(job *task) {
+void job_destroy(background_job *task) {
     if (task) {
         job_cancel(task);
         job_wait(task, NULL);
@@ -48,33 +48,33 @@ void job_destroy(job *task) {
     }
 }
 
-bool job_report(job *self, double fraction, cqt_error *error) {
+bool job_report(background_job *self, double fraction, cqt_error *error) {
     self->fraction = fraction;
     return !self->cancelled || cqt_fail(error, CQT_ERROR_IO, "cancelled");
 }
 
-double job_progress(const job *task) {
+double job_progress(const background_job *task) {
     return task->fraction;
 }
 
-void job_cancel(job *task) {
+void job_cancel(background_job *task) {
     task->cancelled = true;
 }
 
-bool job_is_cancelled(const job *task) {
+bool job_is_cancelled(const background_job *task) {
     return task->cancelled;
 }
 
-bool job_is_done(const job *task) {
+bool job_is_done(const background_job *task) {
     return task->done;
 }
 
-bool job_check(const job *task, cqt_error *error) {
+bool job_check(const background_job *task, cqt_error *error) {
     return !task->done || task->succeeded ||
            cqt_fail(error, task->failure.code, "%s", task->failure.message);
 }
 
-bool job_wait(job *task, cqt_error *error) {
+bool job_wait(background_job *task, cqt_error *error) {
     if (!task->joined) {
         pthread_join(task->thread, NULL);
         task->joined = true;

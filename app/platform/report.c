@@ -167,7 +167,11 @@ void report_progress(const char *label, double fraction) {
         terminal.next_bar_seconds = now + BAR_DELAY_SECONDS;
     } else if (now >= terminal.next_bar_seconds) {
         terminal.next_bar_seconds = now + BAR_PERIOD_SECONDS;
-        draw_bar(label, fraction, terminal_columns());
+        if (getenv(REPORT_PROGRESS_VARIABLE)) {
+            fprintf(stderr, "%%%.0f\n", fraction > 0 ? 1000 * fraction : 0);
+        } else {
+            draw_bar(label, fraction, terminal_columns());
+        }
     }
     unlock_terminal();
 }

@@ -24,6 +24,9 @@ void report_set_verbose(bool verbose);
 /** A renderer's callback for OpenGL's debug output. */
 void report_opengl(const char *message);
 
+/** With this in the environment, progress is lines of "%" and thousandths, for child.h to read. */
+#define REPORT_PROGRESS_VARIABLE "TONEFALL_PROGRESS"
+
 /** Shows a bar if standard error is a terminal and the work has lasted long enough to need one.
  *  `fraction` is from 0 to 1, or negative when unknown. Cheap enough to call for every block. */
 void report_progress(const char *label, double fraction);

@@ -21,13 +21,18 @@ short_string sentence_of(const char *text) {
     return string_of("%c%s.", av_toupper(text[0]), text + 1);
 }
 
-short_string string_of_choices(const char *const *words) {
+short_string string_of_list(const char *const *words, const char *conjunction) {
+    const short_string last = string_of(" %s ", conjunction);
     short_string made = {""};
     for (size_t i = 0; words[i]; i++) {
-        const char *joint = i == 0 ? "" : words[i + 1] ? ", " : " or ";
+        const char *joint = i == 0 ? "" : words[i + 1] ? ", " : last.text;
         av_strlcatf(made.text, sizeof made.text, "%s%s", joint, words[i]);
     }
     return made;
+}
+
+short_string string_of_choices(const char *const *words) {
+    return string_of_list(words, "or");
 }
 
 size_t text_printable_bytes(const char *text) {

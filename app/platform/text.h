@@ -14,7 +14,8 @@ short_string string_of(const char *format, ...) __attribute__((format(printf, 1,
 /** With a capital and a full stop. */
 short_string sentence_of(const char *text);
 
-/** "a, b or c", from a list that ends with NULL. */
+/** "a, b and c", and "a, b or c", from a list that ends with NULL. */
+short_string string_of_list(const char *const *words, const char *conjunction);
 short_string string_of_choices(const char *const *words);
 
 /** The length of the UTF-8 character at `text` if a terminal can safely show it, else 0. */

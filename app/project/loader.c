@@ -15,7 +15,7 @@ struct loader {
     loader_options options;
     take *audio;
     take_claim start;
-    job *task;
+    background_job *task;
     pthread_mutex_t lock; /**< Keeps the thread from closing `dec` while it is interrupted. */
     decoder *dec;
     song_audio *music; /**< Instead of `dec`, for a MIDI file. */
@@ -53,7 +53,7 @@ static bool decode_all(loader *load) {
     return true;
 }
 
-static bool run(job *self, void *context, cqt_error *error) {
+static bool run(background_job *self, void *context, cqt_error *error) {
     (void)self;
     (void)error; /* The failure must be known by the time that the take is finished. */
     loader *load = context;

@@ -68,6 +68,7 @@ void project_destroy(project *work) {
     for (size_t i = 0; i < work->track_count; i++) {
         release_track(&work->tracks[i]);
     }
+    event_list_destroy(work->chosen_marks);
     free(work->history->changes);
     free(work->history);
     free(work->tracks);
@@ -317,6 +318,27 @@ bool project_redo(project *work, cqt_error *error) {
         }
     }
     return true;
+}
+
+bool project_has_work(const project *work) {
+    for (size_t i = 0; i < work->history->done; i++) {
+        const project_track *tracks = work->history->changes[i].tracks;
+        if ((!tracks[0].sound && !tracks[1].sound) ||
+            tracks[0].offset_seconds != tracks[1].offset_seconds) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool project_view_equal(const project_view *a, const project_view *b) {
+    const scene_selection *first = &a->selection, *second = &b->selection;
+    return a->view.start_seconds == b->view.start_seconds &&
+           a->view.span_seconds == b->view.span_seconds && a->view.low_hz == b->view.low_hz &&
+           a->view.high_hz == b->view.high_hz && a->playhead_seconds == b->playhead_seconds &&
+           first->start_seconds == second->start_seconds &&
+           first->end_seconds == second->end_seconds && first->low_hz == second->low_hz &&
+           first->high_hz == second->high_hz;
 }
 
 void project_forget_history(project *work) {

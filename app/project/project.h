@@ -43,6 +43,8 @@ typedef struct {
     user_settings settings;
     project_view view;
 
+    event_list *chosen_marks; /**< Copies, which the project frees. They are not saved. */
+
     project_track *tracks;
     size_t track_count;
     uint64_t revision; /**< Differs after any edit. */
@@ -100,6 +102,12 @@ const char *project_undo_label(const project *work);
 const char *project_redo_label(const project *work);
 bool project_undo(project *work, cqt_error *error);
 bool project_redo(project *work, cqt_error *error);
+
+/** Whether the history holds an edit that would take effort to make again: one of events, or one
+ * that moved a track. */
+bool project_has_work(const project *work);
+
+bool project_view_equal(const project_view *a, const project_view *b);
 
 /** Makes the project as it is now the start of its history. */
 void project_forget_history(project *work);

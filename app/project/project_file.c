@@ -53,12 +53,10 @@ static bool copy_track(project_copy *copy, const project_track *track, const sto
 project_copy *project_copy_create(const project *work, const stored_audio *audio,
                                   const char *folder, cqt_error *error) {
     project_copy *copy = calloc(1, sizeof *copy + work->track_count * sizeof *copy->lists);
-    bool made =
-        copy &&
-        (copy->root = json_pack("{s:s,s:i,s:o,s:o,s:[]}", "format", FORMAT_NAME, "version",
-                                PROJECT_FORMAT_VERSION, "settings",
-                                settings_to_json(&work->settings, KEPT_IN_PROJECT, ORIGIN_DEFAULT),
-                                "view", view_to_json(&work->view), "tracks"));
+    bool made = copy && (copy->root = json_pack("{s:s,s:i,s:o,s:o,s:[]}", "format", FORMAT_NAME,
+                                                "version", PROJECT_FORMAT_VERSION, "settings",
+                                                settings_to_json(&work->settings), "view",
+                                                view_to_json(&work->view), "tracks"));
     for (size_t i = 0; made && i < work->track_count; i++) {
         made = (work->tracks[i].sound && !audio[i].path) ||
                copy_track(copy, &work->tracks[i], &audio[i], folder);

@@ -26,7 +26,7 @@ struct recorder {
     _Atomic int64_t end_sample, written_sample;
     take_claim claim;
     uint64_t rewrites_seen;
-    job *task;
+    background_job *task;
     atomic_bool restored;
     pthread_mutex_t path_lock;
     file_path path;
@@ -44,7 +44,7 @@ static size_t next_block(const recorder *rec, int64_t first, int64_t end) {
     return (size_t)FFMIN(end - first, BLOCK_FLOATS / take_format(rec->audio).channels);
 }
 
-static bool write_until(recorder *rec, job *self, int64_t end, cqt_error *error) {
+static bool write_until(recorder *rec, background_job *self, int64_t end, cqt_error *error) {
     while (rec->next_sample < end && !job_is_cancelled(self)) {
         const size_t count = next_block(rec, rec->next_sample, end);
         if (!take_read(rec->audio, rec->next_sample, count, rec->block, error) ||
@@ -127,7 +127,7 @@ static bool checkpoint(recorder *rec, sample_range changed, cqt_error *error) {
     return extent.samples == 0 || commit(rec, rec->next_sample, error);
 }
 
-static bool follow(recorder *rec, job *self, cqt_error *error) {
+static bool follow(recorder *rec, background_job *self, cqt_error *error) {
     for (bool more = true; more && !job_is_cancelled(self);) {
         const bool last = rec->end_sample < INT64_MAX;
         /* It wakes early for a source that is faster than real time. */
@@ -146,7 +146,7 @@ static bool follow(recorder *rec, job *self, cqt_error *error) {
                     output_path(rec->out));
 }
 
-static bool run(job *self, void *context, cqt_error *error) {
+static bool run(background_job *self, void *context, cqt_error *error) {
     recorder *rec = context;
     const bool written = rec->following ? follow(rec, self, error)
                                         : write_until(rec, self, rec->end_sample, error) &&

@@ -3,6 +3,7 @@
 #include "app/project/defaults.h"
 
 #include <math.h>
+#include <string.h>
 
 bool settings_given(const user_settings *settings, setting_id id) {
     return settings->origin[id] != ORIGIN_DEFAULT;
@@ -24,6 +25,18 @@ bool settings_set(user_settings *settings, setting_id id, const char *text, valu
 const char *settings_text(const user_settings *settings, setting_id id, short_string *buffer) {
     return id == SETTING_TITLE ? settings_title(settings, NULL)
                                : value_text(&setting_table[id], settings, buffer);
+}
+
+bool settings_agree(const user_settings *a, const user_settings *b, setting_id id) {
+    const value_spec *spec = &setting_table[id];
+    if (spec->kind != VALUE_TUNING && spec->kind != VALUE_TEXT &&
+        memcmp((const char *)a + spec->offset, (const char *)b + spec->offset, spec->size) == 0) {
+        return true;
+    }
+    short_string buffers[2];
+    const char *first = settings_text(a, id, &buffers[0]),
+               *second = settings_text(b, id, &buffers[1]);
+    return first && second ? strcmp(first, second) == 0 : first == second;
 }
 
 short_string settings_cited(const user_settings *settings, setting_id id) {

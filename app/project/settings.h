@@ -146,6 +146,9 @@ bool settings_set(user_settings *settings, setting_id id, const char *text, valu
 /** The value as it would be typed, or NULL for one that is absent. It may lie in `buffer`. */
 const char *settings_text(const user_settings *settings, setting_id id, short_string *buffer);
 
+/** Whether both have the same value for it. */
+bool settings_agree(const user_settings *a, const user_settings *b, setting_id id);
+
 /** For a message: "--fmax 30000", or "fmax = 30000 in the config". */
 short_string settings_cited(const user_settings *settings, setting_id id);
 

@@ -17,16 +17,19 @@ file_path json_to_bytes(const char *text) {
     return path;
 }
 
-json_t *settings_to_json(const user_settings *settings, unsigned kept, value_origin least) {
+json_t *setting_to_json(const user_settings *settings, setting_id id) {
+    short_string buffer;
+    const char *text = settings_text(settings, id, &buffer);
+    return text ? json_of_bytes(text) : json_null();
+}
+
+json_t *settings_to_json(const user_settings *settings) {
     json_t *object = json_object();
     for (setting_id id = 0; id < SETTING_COUNT; id++) {
         /* Once given, this one no longer lets the key spell its own notes. */
         const bool follows_key = id == SETTING_FLATS && !settings_given(settings, id);
-        if (setting_table[id].kept & kept && settings->origin[id] >= least && !follows_key) {
-            short_string buffer;
-            const char *text = settings_text(settings, id, &buffer);
-            json_object_set_new(object, setting_table[id].name,
-                                text ? json_of_bytes(text) : json_null());
+        if (setting_table[id].kept & KEPT_IN_PROJECT && !follows_key) {
+            json_object_set_new(object, setting_table[id].name, setting_to_json(settings, id));
         }
     }
     return object;

@@ -9,9 +9,11 @@
 json_t *json_of_bytes(const char *bytes);
 file_path json_to_bytes(const char *text);
 
-/** The settings that are `kept` so and whose origin is at least `least`, each as it would be typed
- *  under its name, or null for one that is absent. NULL is out of memory. */
-json_t *settings_to_json(const user_settings *settings, unsigned kept, value_origin least);
+/** As it would be typed, or null if it is absent. NULL is out of memory. */
+json_t *setting_to_json(const user_settings *settings, setting_id id);
+
+/** Those that a project keeps, each under its name. */
+json_t *settings_to_json(const user_settings *settings);
 
 /** Sets those that are `kept` so. Other names are passed over. */
 bool settings_from_json(user_settings *settings, json_t *object, unsigned kept, value_origin origin,

@@ -35,7 +35,7 @@ struct project_store {
     double retry_seconds;
     bool written, failing;
 
-    job *task;
+    background_job *task;
     file_writing writing;
 };
 
@@ -200,7 +200,7 @@ static stored_audio locate(const project_store *store, const track_audio *sound)
                           sound->identity, 0};
 }
 
-static bool write_file(job *self, void *context, cqt_error *error) {
+static bool write_file(background_job *self, void *context, cqt_error *error) {
     (void)self;
     file_writing *writing = context;
     const bool ours = file_lock_is_intact(&writing->lock, writing->path.text);
@@ -312,7 +312,7 @@ static bool has_every_take(const project_store *store) {
 }
 
 bool store_is_safe(const project_store *store) {
-    return store->written && !store->failing && !store->changed && !store->task &&
+    return store->written && !store->failing && !has_edits(store) && !store->task &&
            has_every_take(store);
 }
 
@@ -347,4 +347,24 @@ const char *store_take_path(const project_store *store, const track_audio *sound
     const take_file *file = store->named ? find_take(store, sound) : NULL;
     return file && file->path.text[0] && file->first_sample == 0 && !file->failed ? file->path.text
                                                                                   : NULL;
+}
+
+double store_take_start_seconds(const project_store *store, const track_audio *sound) {
+    return locate(store, sound).start_seconds;
+}
+
+const char *store_file(const project_store *store) {
+    return store->path.text;
+}
+
+void store_hurry(project_store *store) {
+    store->changed |= isfinite(store->last_touch_seconds);
+}
+
+bool store_has_failed(const project_store *store) {
+    bool failed = store->failing;
+    for (size_t i = 0; i < store->take_count; i++) {
+        failed |= store->takes[i].failed;
+    }
+    return failed;
 }

@@ -25,6 +25,9 @@ void store_destroy(project_store *store, bool discard);
 /** The project file's absolute path; NULL for unnamed work. */
 const char *store_path(const project_store *store);
 
+/** The same for any work; empty before the first store_poll. */
+const char *store_file(const project_store *store);
+
 /** Whether it has begun to write, or was read from its own file. */
 bool store_is_active(const project_store *store);
 
@@ -32,14 +35,22 @@ bool store_is_active(const project_store *store);
  *  a moment, whereas an edit is written at once. */
 void store_touch(project_store *store, double clock_seconds);
 
+/** Has those written without that wait. */
+void store_hurry(project_store *store);
+
 /** Call it about ten times a second. It fails once for each new kind of trouble. */
 bool store_poll(project_store *store, double clock_seconds, cqt_error *error);
 
 /** Whether the file has been written with every take in it, and nothing has failed since. */
 bool store_is_safe(const project_store *store);
 
+bool store_has_failed(const project_store *store);
+
 /** Completes the takes as far as they go, writes what has changed, and waits for that. */
 bool store_finish(project_store *store, cqt_error *error);
 
 /** The file that holds all of a recorded take from its start, or NULL. */
 const char *store_take_path(const project_store *store, const track_audio *sound);
+
+/** The moment of such a take with which its file begins. */
+double store_take_start_seconds(const project_store *store, const track_audio *sound);

@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static track_audio *create(cqt_error *error) {
     track_audio *sound = calloc(1, sizeof *sound);
@@ -22,6 +23,7 @@ track_audio *track_audio_of_file(const char *path, decoder_options decoding, fil
     track_audio *sound = create(error);
     if (sound) {
         sound->path = path_absolute(path);
+        sound->given = path_of("%s", path);
         sound->decoding = decoding;
         sound->identity = identity;
     }
@@ -66,7 +68,7 @@ void track_audio_destroy(track_audio *sound) {
 }
 
 /** `self` is NULL outside a job. */
-static bool read_hash(job *self, void *context, cqt_error *error) {
+static bool read_hash(background_job *self, void *context, cqt_error *error) {
     track_audio *sound = context;
     struct AVHashContext *hash = NULL;
     FILE *file = fopen(sound->path.text, "rbe");
@@ -86,18 +88,25 @@ static bool read_hash(job *self, void *context, cqt_error *error) {
     if (file) {
         fclose(file);
     }
-    return read || cqt_fail(error, CQT_ERROR_IO, "%s: %s", sound->path.text, strerror(cause));
+    return read || cqt_fail(error, CQT_ERROR_IO, "%s", strerror(cause));
 }
 
-static bool open_file(job *self, void *context, cqt_error *error) {
+static bool read_stamp(track_audio *sound, cqt_error *error) {
+    if (strcmp(sound->given.text, "-") != 0 &&
+        file_stamp_read(sound->path.text, &sound->found.stamp, NULL)) {
+        return true;
+    }
+    sound->found.stamp = (file_stamp){0};
+    return cqt_fail(error, CQT_ERROR_IO, "%s",
+                    access(sound->path.text, F_OK) == 0 ? "it is not a file" : strerror(errno));
+}
+
+static bool open_file(background_job *self, void *context, cqt_error *error) {
     (void)self;
     track_audio *sound = context;
-    if (!file_stamp_read(sound->path.text, &sound->found.stamp, error)) {
-        return false;
-    }
-    sound->opened = loader_start(sound->path.text, &sound->loading, error);
-    return sound->opened ||
-           cqt_fail(error, error->code, "%s: %s", sound->path.text, error->message);
+    return (read_stamp(sound, error) || sound->may_be_pipe) &&
+           (sound->opened = loader_start(sound->may_be_pipe ? sound->given.text : sound->path.text,
+                                         &sound->loading, error));
 }
 
 void track_audio_open(track_audio *sound, loader_options how) {
@@ -123,8 +132,7 @@ static void judge(track_audio *sound) {
     if ((known->stamp.bytes > 0 && known->stamp.bytes != found->stamp.bytes) ||
         (known->hash[0] && found->hash[0] && strcmp(known->hash, found->hash) != 0)) {
         sound->state = AUDIO_CHANGED;
-        cqt_fail(&sound->trouble, CQT_ERROR_IO, "%s has changed since it was added to the project",
-                 sound->path.text);
+        cqt_fail(&sound->trouble, CQT_ERROR_IO, "it has changed since it was added to the project");
         return;
     }
     sound->state = AUDIO_READY;
@@ -141,6 +149,8 @@ static void collect(track_audio *sound) {
         sound->load = sound->opened;
         sound->opened = NULL;
         sound->audio = take_retain(loader_take(sound->load));
+        sound->needs_keeping = sound->found.stamp.modified_ns == 0 && sound->found.stamp.bytes == 0;
+        sound->path.text[0] = sound->needs_keeping ? '\0' : sound->path.text[0];
     }
     if (worked) {
         judge(sound);
@@ -166,17 +176,25 @@ bool track_audio_wait(track_audio *sound, bool compared, cqt_error *error) {
         job_wait(sound->task, NULL);
         track_audio_poll(sound, false);
     }
-    return sound->state != AUDIO_MISSING ||
-           cqt_fail(error, sound->trouble.code, "%s", sound->trouble.message);
+    return sound->state != AUDIO_MISSING || track_audio_check(sound, error);
 }
 
 void track_audio_compare(track_audio *sound) {
-    if (file_stamp_read(sound->path.text, &sound->found.stamp, &sound->trouble) &&
+    if (read_stamp(sound, &sound->trouble) &&
         (!needs_hash_to_compare(sound) || read_hash(NULL, sound, &sound->trouble))) {
         judge(sound);
     } else {
         sound->state = AUDIO_MISSING;
     }
+}
+
+bool track_audio_check(const track_audio *sound, cqt_error *error) {
+    cqt_error cause = sound->trouble;
+    if (sound->state < AUDIO_CHANGED && (!sound->load || loader_check(sound->load, &cause))) {
+        return !sound->audio || take_check(sound->audio, error);
+    }
+    return cqt_fail(error, cause.code, "%s: %s",
+                    decoder_name(sound->given.text[0] ? sound->given.text : "-"), cause.message);
 }
 
 double track_audio_progress(const track_audio *sound) {

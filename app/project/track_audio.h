@@ -24,19 +24,23 @@ typedef enum {
 
 typedef struct {
     unsigned holders;
-    file_path path; /**< Absolute; empty for sound that came from no file. */
+    file_path path;  /**< Absolute; empty for sound that came from no file. */
+    file_path given; /**< As it was named, for messages. */
     decoder_options decoding;
     file_identity identity;
-    /** Whether it would be gone, were the project not to keep it. Its owner sets this. */
+    /** Whether it would be gone, were the project not to keep it. */
     bool needs_keeping;
+    /* Its owner sets these. */
+    bool may_be_pipe; /**< The user named it, so it may be anything that can be read, or "-". */
+    bool trouble_told;
 
     audio_state state;
-    cqt_error trouble; /**< For AUDIO_CHANGED and AUDIO_MISSING: a sentence that names the file. */
+    cqt_error trouble; /**< For AUDIO_CHANGED and AUDIO_MISSING. It does not name the file. */
     take *audio;       /**< NULL until it is open. */
     loader *load;      /**< NULL for a recorded take. */
 
     loader_options loading;
-    job *task;
+    background_job *task;
     loader *opened;
     file_identity found;
 } track_audio;
@@ -65,6 +69,10 @@ bool track_audio_wait(track_audio *sound, bool compared, cqt_error *error);
 
 /** Compares a closed file with what it was, at once, and sets its state. */
 void track_audio_compare(track_audio *sound);
+
+/** Fails, naming the file, if it is missing or has changed, if loading it failed, or if its take
+ * has met a full disk. */
+bool track_audio_check(const track_audio *sound, cqt_error *error);
 
 /** How much has loaded, from 0 to 1. */
 double track_audio_progress(const track_audio *sound);

@@ -46,6 +46,14 @@ void unsaved_remove(const char *project_path) {
     }
 }
 
+void unsaved_decline(const char *project_path) {
+    file_lock lock;
+    if (file_lock_take(project_path, &lock)) {
+        unsaved_remove(project_path);
+        file_lock_release(&lock);
+    }
+}
+
 typedef struct {
     unsaved_work newest;
     int count;

@@ -15,6 +15,9 @@ bool unsaved_contains(const char *path);
 /** Deletes the folder of such a project. Does nothing for any other path. */
 void unsaved_remove(const char *project_path);
 
+/** The same, unless a window has opened it meanwhile. */
+void unsaved_decline(const char *project_path);
+
 typedef struct {
     file_path path;           /**< Empty for none. */
     int64_t modified_seconds; /**< Since 1970. */

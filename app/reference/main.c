@@ -19,6 +19,7 @@ static const struct {
     {"begin generated man-examples", write_man_examples},
     {"begin generated markdown-options", write_markdown_options},
     {"begin generated markdown-presets", write_markdown_presets},
+    {"begin generated markdown-keys", write_markdown_keys},
     {"begin generated bash-tables", write_bash_tables},
     {"begin generated zsh-tables", write_zsh_tables},
 };

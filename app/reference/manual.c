@@ -2,8 +2,10 @@
 
 #include "app/cli/help.h"
 #include "app/project/defaults.h"
+#include "app/viewer/command.h"
 
 #include <libavutil/avstring.h>
+#include <string.h>
 
 /** "view, render", or "all". */
 static short_string commands_served(const value_spec *spec) {
@@ -118,6 +120,37 @@ void write_markdown_presets(FILE *out) {
         }
         fprintf(out, "| `%s` | %s |\n", settings_word(SETTING_PRESET, (int)preset),
                 *keys.text ? keys.text : "Nothing: the defaults suit it");
+    }
+    fputc('\n', out);
+}
+
+static bool is_listed_in(const view_command *command, const char *section) {
+    return command->keys[0] && command->section && strcmp(command->section, section) == 0;
+}
+
+static void write_markdown_section(FILE *out, const char *section) {
+    fprintf(out, "\n## %s\n\n| Keys | Does | Menu |\n|---|---|---|\n", section);
+    for (size_t i = 0; i < command_count(); i++) {
+        const view_command *command = command_at(i);
+        if (is_listed_in(command, section)) {
+            char keys[COMMAND_KEYS_BYTES];
+            command_describe_keys(command, keys);
+            fprintf(out, "| `%s` | %s | %s |\n", keys, command->help,
+                    command->menu ? command->menu : "");
+        }
+    }
+}
+
+void write_markdown_keys(FILE *out) {
+    for (size_t i = 0; i < command_count(); i++) {
+        const char *section = command_at(i)->section;
+        size_t first = 0;
+        while (section && first < i && !is_listed_in(command_at(first), section)) {
+            first++;
+        }
+        if (section && first == i && command_at(i)->keys[0]) {
+            write_markdown_section(out, section);
+        }
     }
     fputc('\n', out);
 }

@@ -9,6 +9,7 @@ void write_man_examples(FILE *out);
 
 void write_markdown_options(FILE *out);
 void write_markdown_presets(FILE *out);
+void write_markdown_keys(FILE *out);
 
 void write_bash_tables(FILE *out);
 void write_zsh_tables(FILE *out);

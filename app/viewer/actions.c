@@ -1,5 +1,6 @@
 #include "app/viewer/actions.h"
 
+#include "app/viewer/marks.h"
 #include "app/viewer/navigate.h"
 #include "app/viewer/playback.h"
 
@@ -16,8 +17,8 @@ static bool is_live(const view_state *state) {
     return state->facts.kind == SOURCE_LIVE;
 }
 
-view_effects action_pause(view_state *state, int step) {
-    (void)step;
+view_effects action_pause(view_state *state, const command_args *args) {
+    (void)args;
     if (state->facts.playing) {
         return playback_pause(state);
     }
@@ -30,8 +31,8 @@ view_effects action_pause(view_state *state, int step) {
                                : playback_go_live(state);
 }
 
-view_effects action_listen(view_state *state, int step) {
-    (void)step;
+view_effects action_listen(view_state *state, const command_args *args) {
+    (void)args;
     const bool in_view =
         state->has_playhead && navigate_shows(state, state->facts.playhead_seconds);
     const view_facts *facts = &state->facts;
@@ -48,8 +49,8 @@ view_effects action_listen(view_state *state, int step) {
     return effects | playback_review(state, facts->sings) | playback_play(state);
 }
 
-view_effects action_now(view_state *state, int step) {
-    (void)step;
+view_effects action_now(view_state *state, const command_args *args) {
+    (void)args;
     if (is_live(state)) {
         return playback_go_live(state);
     }
@@ -57,13 +58,14 @@ view_effects action_now(view_state *state, int step) {
     return 0;
 }
 
-view_effects action_loop(view_state *state, int step) {
-    (void)step;
+view_effects action_loop(view_state *state, const command_args *args) {
+    (void)args;
     if (view_has_selection(state)) {
         return playback_deselect(state);
     }
-    const view_effects effects =
-        playback_select(state, state->view.start_seconds, navigate_end_seconds(state));
+    const view_effects effects = playback_select(
+        state, (scene_selection){.start_seconds = view_snap(state, state->view.start_seconds),
+                                 .end_seconds = view_snap(state, navigate_end_seconds(state))});
     return effects | playback_play(state);
 }
 
@@ -77,24 +79,24 @@ static view_effects pan(view_state *state, bool along_time, double fraction) {
     return 0;
 }
 
-view_effects action_pan_sideways(view_state *state, int step) {
-    return pan(state, state->settings.layout == LAYOUT_ACROSS, step * PAN_FRACTION);
+view_effects action_pan_sideways(view_state *state, const command_args *args) {
+    return pan(state, state->settings.layout == LAYOUT_ACROSS, args->step * PAN_FRACTION);
 }
 
-view_effects action_pan_upward(view_state *state, int step) {
-    return pan(state, state->settings.layout == LAYOUT_DOWN, step * PAN_FRACTION);
+view_effects action_pan_upward(view_state *state, const command_args *args) {
+    return pan(state, state->settings.layout == LAYOUT_DOWN, args->step * PAN_FRACTION);
 }
 
-view_effects action_page(view_state *state, int step) {
-    return pan(state, true, step * PAGE_FRACTION);
+view_effects action_page(view_state *state, const command_args *args) {
+    return pan(state, true, args->step * PAGE_FRACTION);
 }
 
-view_effects action_end(view_state *state, int step) {
-    if (step > 0 && is_live(state)) {
+view_effects action_end(view_state *state, const command_args *args) {
+    if (args->step > 0 && is_live(state)) {
         return playback_go_live(state);
     }
     const double time_seconds =
-        step > 0 ? state->facts.time.end_seconds : state->facts.time.start_seconds;
+        args->step > 0 ? state->facts.time.end_seconds : state->facts.time.start_seconds;
     navigate_scroll_to(state, time_seconds);
     if (is_live(state) && !state->has_playhead) {
         playback_freeze(state);
@@ -113,45 +115,64 @@ static view_effects zoom_time(view_state *state, double factor) {
     return 0;
 }
 
-view_effects action_zoom_in(view_state *state, int step) {
-    return zoom_time(state, pow(ZOOM_FACTOR, step));
+view_effects action_zoom_in(view_state *state, const command_args *args) {
+    return zoom_time(state, pow(ZOOM_FACTOR, args->step));
 }
 
-view_effects action_zoom_out(view_state *state, int step) {
-    return zoom_time(state, pow(ZOOM_FACTOR, -step));
+view_effects action_zoom_out(view_state *state, const command_args *args) {
+    return zoom_time(state, pow(ZOOM_FACTOR, -args->step));
 }
 
-view_effects action_zoom_pitch(view_state *state, int step) {
-    navigate_zoom_pitch(state, pow(ZOOM_FACTOR, step),
+view_effects action_zoom_pitch(view_state *state, const command_args *args) {
+    navigate_zoom_pitch(state, pow(ZOOM_FACTOR, args->step),
                         sqrt(state->view.low_hz * state->view.high_hz));
     return 0;
 }
 
-view_effects action_fit(view_state *state, int step) {
-    (void)step;
+view_effects action_fit(view_state *state, const command_args *args) {
+    (void)args;
     navigate_fit(state);
     return 0;
 }
 
-/** Opens the help, turns its pages, and closes it after the last. */
-view_effects action_help(view_state *state, int step) {
-    (void)step;
-    const bool turns = state->help && state->help_page + 1 < state->layout.help_pages;
-    state->help_page = turns ? state->help_page + 1 : 0;
-    state->help = turns || !state->help;
+view_effects action_harmonics(view_state *state, const command_args *args) {
+    (void)args;
+    state->harmonics = !state->harmonics;
+    view_say(state, "Harmonic ruler at the pointer: %s", state->harmonics ? "on" : "off");
     return 0;
 }
 
-view_effects action_dismiss(view_state *state, int step) {
-    (void)step;
+static view_effects step_history(view_state *state, const char *label, const char *verb,
+                                 bool (*step)(project *work, cqt_error *error)) {
+    cqt_error error;
+    if (label && step(state->work, &error)) {
+        view_say(state, "%s: %s", verb, label);
+    } else if (label) {
+        view_complain(state, &error);
+    }
+    return 0;
+}
+
+view_effects action_undo(view_state *state, const command_args *args) {
+    (void)args;
+    return step_history(state, project_undo_label(state->work), "Undone", project_undo);
+}
+
+view_effects action_redo(view_state *state, const command_args *args) {
+    (void)args;
+    return step_history(state, project_redo_label(state->work), "Redone", project_redo);
+}
+
+view_effects action_dismiss(view_state *state, const command_args *args) {
+    (void)args;
     state->message.text[0] = '\0';
-    if (state->help) {
-        state->help = false;
-    } else if (view_has_selection(state)) {
+    if (view_has_selection(state)) {
         return playback_deselect(state);
-    } else if (state->settings.fullscreen) {
+    }
+    if (marks_chosen(state)) {
+        marks_set_chosen(state, NULL);
+    } else {
         state->settings.fullscreen = false;
-        return EFFECT_FULL_SCREEN;
     }
     return 0;
 }

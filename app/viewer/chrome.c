@@ -1,10 +1,14 @@
 #include "app/viewer/chrome.h"
 
 #include "app/project/settings.h"
+#include "app/viewer/input.h"
+#include "app/viewer/marks.h"
+#include "app/viewer/navigate.h"
 #include "render/ticks.h"
 
 #include <libavutil/avstring.h>
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 /** The spectrum shows the greatest levels of about two frames, so that no click slips between. */
@@ -14,8 +18,6 @@ static const double AT_HEAD_SECONDS = 0.25;
 
 /** A live overview doubles from this length, and slides in steps, so that its tiles last. */
 static const double LIVE_OVERVIEW_SECONDS = 30, LIVE_OVERVIEW_STEPS = 8;
-
-enum { PLACES_PER_GROUP = 10, LAST_PLACE = 99 };
 
 static number_label clock_time(double seconds) {
     return label_time(floor(seconds), 1, true);
@@ -59,7 +61,9 @@ static double progress(const chrome_status *status) {
 }
 
 static void write_progress(chrome_text *text, const chrome_status *status) {
-    if (status->compiling) {
+    if (status->exported < 1 && !status->saving) {
+        add_part(text, string_of("Exporting %.0f%%", floor(100 * status->exported)).text);
+    } else if (status->compiling) {
         add_part(text, "Compiling OpenCL kernels");
     } else if (progress(status) < 1) {
         add_part(text, string_of("%s %.0f%%", status->loaded < 1 ? "Loading" : "Drawing",
@@ -72,11 +76,16 @@ static void write_progress(chrome_text *text, const chrome_status *status) {
 static void write_status(chrome_text *text, const view_state *state, const chrome_status *status) {
     const view_facts *facts = &state->facts;
     if (!view_has_audio(state)) {
-        add_part(text, status->input.device.sentence[0] ? "No input" : "Opening the input");
+        add_part(text, facts->kind == SOURCE_FILE         ? "No sound"
+                       : status->input.device.sentence[0] ? "No input"
+                                                          : "Opening the input");
         return;
     }
     add_part(text, status->recording ? "● Recording" : "");
-    add_part(text, status->saving ? "Saving" : "");
+    add_part(text, status->unsaved ? "Not saved" : status->saving ? "Saving" : "");
+    if (status->line && status->line->undrawn > 0) {
+        add_part(text, string_of("Only %d tracks are drawn at once", SCENE_LAYERS).text);
+    }
     if (status->input.samples_dropped > 0) {
         const double lost_seconds =
             (double)status->input.samples_dropped / facts->format.sample_rate;
@@ -106,8 +115,16 @@ static void write_status(chrome_text *text, const view_state *state, const chrom
 /** Trouble with a device stays up for as long as it lasts, unless there is a message to show. */
 static void write_notices(chrome_text *text, const view_state *state, const chrome_status *status) {
     const char *trouble = status->input.device.sentence;
-    if (!view_has_audio(state) && trouble[0]) {
-
+    char mending[sizeof text->toast.text];
+    if (status->troubled) {
+        const bool missing = status->troubled->state == AUDIO_MISSING;
+        snprintf(
+            mending, sizeof mending,
+            "%.300s %s. Drop the right file on this window, or use Tracks, Find a missing file.",
+            path_name(status->troubled->path.text), missing ? "cannot be opened" : "has changed");
+        av_strlcpy(text->banner, view_has_audio(state) ? "" : mending, sizeof text->banner);
+        trouble = view_has_audio(state) ? mending : "";
+    } else if (!view_has_audio(state) && trouble[0]) {
         av_strlcatf(text->banner, sizeof text->banner,
                     "%c%s. Connect a microphone, or drop a sound file on this window.",
                     av_toupper(trouble[0]), trouble + 1);
@@ -120,7 +137,7 @@ static void write_notices(chrome_text *text, const view_state *state, const chro
     if (!text->toast.text[0]) {
         av_strlcpy(text->toast.text, trouble, sizeof text->toast.text);
         text->toast.is_error = true;
-        text->toast.text[0] = (char)av_toupper(trouble[0]);
+        text->toast.text[0] = (char)(trouble == mending ? trouble[0] : av_toupper(trouble[0]));
     }
 }
 
@@ -140,76 +157,6 @@ bool chrome_text_equal(const chrome_text *a, const chrome_text *b) {
     return strcmp(a->left, b->left) == 0 && strcmp(a->right.text, b->right.text) == 0 &&
            strcmp(a->toast.text, b->toast.text) == 0 && strcmp(a->banner, b->banner) == 0 &&
            a->clipped == b->clipped;
-}
-
-/** The pause button says what it would do now. */
-static void name_pause_button(scene_control *control, const view_state *state) {
-    const bool goes = state->following || state->facts.playing;
-    control->icon = goes ? ICON_PAUSE : ICON_PLAY;
-    control->label = state->following      ? "Freeze"
-                     : goes                ? "Pause"
-                     : state->facts.sings  ? "Sing"
-                     : state->has_playhead ? "Play"
-                                           : "Resume";
-    control->label_characters = sizeof "Resume" - 1;
-}
-
-/** Returns whether the button is of any use with this kind of source. */
-static bool adapt_button(scene_control *control, view_chrome *chrome, const view_state *state) {
-    const char *name = keymap_at((size_t)control->id)->name;
-    if (strcmp(name, "pause") == 0) {
-        name_pause_button(control, state);
-    } else if (strcmp(name, "now") == 0) {
-        control->active = state->following;
-        return state->facts.kind == SOURCE_LIVE;
-    } else if (strcmp(name, "listen") == 0) {
-        control->active = state->facts.playing && state->reviewing == state->facts.sings;
-        return state->facts.kind == SOURCE_LIVE || state->facts.sings;
-    } else if (strcmp(name, "loop") == 0) {
-        control->active = view_has_selection(state);
-    } else if (strcmp(name, "speed") == 0) {
-        chrome->speed = string_of("%.0f%%", 100 * state->speed);
-        control->label = chrome->speed.text;
-        control->label_characters = sizeof "100%";
-        control->active = state->speed < 1;
-    } else if (strcmp(name, "preset") == 0) {
-        control->label = settings_word(SETTING_PRESET, (int)state->settings.preset);
-        control->label_characters = sizeof "rhythm" - 1;
-    }
-    return true;
-}
-
-static size_t write_controls(view_chrome *chrome, const view_state *state) {
-    size_t count = 0;
-    for (unsigned place = 1; place <= LAST_PLACE; place++) {
-        for (size_t i = 0; i < keymap_count() && count < SCENE_MAX_CONTROLS; i++) {
-            const view_command *command = keymap_at(i);
-            if (command->button.place != place) {
-                continue;
-            }
-            chrome->controls[count] = (scene_control){.id = (int)i,
-                                                      .icon = command->button.icon,
-                                                      .label = command->button.label,
-                                                      .tip = command->text,
-                                                      .keys = chrome->keys[i],
-                                                      .active = keymap_is_on(command, state),
-                                                      .group = place / PLACES_PER_GROUP,
-                                                      .priority = command->button.priority};
-            count += adapt_button(&chrome->controls[count], chrome, state);
-        }
-    }
-    return count;
-}
-
-static void add_commands(render_scene *scene, view_chrome *chrome, const view_state *state) {
-    for (size_t i = 0; i < keymap_count(); i++) {
-        const view_command *command = keymap_at(i);
-        keymap_describe_keys(command, chrome->keys[i]);
-        chrome->help[i] = (scene_help_row){command->section, chrome->keys[i], command->text};
-    }
-    scene->help = (scene_help){chrome->help, state->help ? keymap_count() : 0, state->help_page};
-    scene->controls = chrome->controls;
-    scene->control_count = write_controls(chrome, state);
 }
 
 static scene_interval overview_time(const view_facts *facts) {
@@ -242,15 +189,27 @@ static void add_view(render_scene *scene, const view_state *state) {
                                        SPECTRUM_SPAN_SECONDS};
     scene->overview = (scene_overview){view_has_audio(state), overview_time(facts), facts->low_hz,
                                        facts->high_hz};
-    scene->layers[1].head_seconds = is_at_head(state) ? facts->head_seconds : 0;
+    scene->lanes = true;
+    scene->tuner.large = state->settings.workspace == WORKSPACE_TUNE;
     scene->has_playhead = state->has_playhead;
     scene->playhead_seconds = facts->playhead_seconds;
     scene->selection = state->selection;
-    scene->pointer = (scene_pointer){.shown = state->has_pointer && !state->help,
+    scene->pointer = (scene_pointer){.shown = state->has_pointer,
                                      .pressed = state->drag.kind != DRAG_NONE,
                                      .x = state->pointer_x,
                                      .y = state->pointer_y,
                                      .harmonics = state->harmonics};
+}
+
+static void add_marks(render_scene *scene, const view_state *state) {
+    const event_list *marks = project_events(state->work, ROLE_MARKS);
+    scene->marks = (scene_marks){
+        event_list_all(marks),
+        event_list_near(marks, state->view.start_seconds, navigate_end_seconds(state)),
+        .chosen = marks_chosen(state)};
+    if (scene->marks.chosen) {
+        scene->marks.chosen_place = view_dragged_mark(state, scene->marks.chosen);
+    }
 }
 
 void chrome_add(render_scene *scene, view_chrome *chrome, const view_state *state,
@@ -258,18 +217,23 @@ void chrome_add(render_scene *scene, view_chrome *chrome, const view_state *stat
     const chrome_text *text = &chrome->text;
     chrome_write_text(&chrome->text, state, status);
     add_view(scene, state);
-    add_commands(scene, chrome, state);
-    chrome->name = status->name;
-    scene->layers[0].name = chrome->name.text;
-    scene->layers[1].name = status->second_name;
+    add_marks(scene, state);
+    for (size_t i = 0; status->line && i < SCENE_LAYERS && status->line->shown[i]; i++) {
+        const timeline_layer *layer = &status->line->layers[i];
+        scene->layers[i].name = layer->name.text;
+        if (layer->track == state->facts.recording_track && is_at_head(state)) {
+            scene->layers[i].head_seconds = state->facts.head_seconds;
+        }
+    }
     scene->status_left = text->left;
     scene->status_right = text->right.text;
-    scene->progress = (float)progress(status);
+    scene->progress = (float)(status->exported < 1 ? status->exported : progress(status));
     scene->toast =
         (scene_toast){text->toast.text[0] ? text->toast.text : NULL, text->toast.is_error};
     if (text->banner[0]) {
-        scene->banner = (scene_banner){"Nothing to listen to", text->banner, "Try the demo",
-                                       (int)keymap_index("demo")};
+        scene->banner = (scene_banner){.heading = status->troubled ? "The sound is missing"
+                                                                   : "Nothing to listen to",
+                                       .text = text->banner};
     }
     /* A picture at rest is not redrawn for the meter, which is hidden rather than stale, except to
      * tell of clipping. */

@@ -1,18 +1,22 @@
-/** What the viewer adds to a scene: toolbar, help, status line, messages, pointer and playhead. */
+/** What the viewer adds to a scene: status line, messages, marks, pointer and playhead. */
 #pragma once
 
 #include "app/platform/text.h"
+#include "app/project/timeline.h"
 #include "app/sound/capture/capture.h"
-#include "app/viewer/keymap.h"
+#include "app/viewer/state.h"
 
 /** What the status line tells that the view state does not hold. */
 typedef struct {
-    short_string name;       /**< Of the file or input. */
-    const char *second_name; /**< Of what is laid over it. It outlives the scene. */
+    short_string name;    /**< Of the file or input. */
+    const timeline *line; /**< The tracks that are drawn. It outlives the scene. May be NULL. */
+    const track_audio *troubled; /**< A file that is missing or has changed, or NULL. */
     bool has_input;
     capture_status input;
     sound_status output;
     bool recording, saving;
+    bool unsaved;               /**< The project cannot be written. */
+    double exported;            /**< From 0 to 1; 1 unless an export is running. */
     const char *compute_device; /**< NULL while it opens. */
     bool shared;
     double frames_per_second;
@@ -35,10 +39,6 @@ typedef struct {
 /** What a scene's pointers lead to. */
 typedef struct {
     chrome_text text;
-    char keys[KEYMAP_MAX_COMMANDS][KEYMAP_KEYS_BYTES];
-    scene_help_row help[KEYMAP_MAX_COMMANDS];
-    scene_control controls[SCENE_MAX_CONTROLS];
-    short_string speed, name;
 } view_chrome;
 
 void chrome_write_text(chrome_text *text, const view_state *state, const chrome_status *status);

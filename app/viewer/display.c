@@ -3,11 +3,15 @@
 #include "app/platform/clock.h"
 #include "app/platform/memory.h"
 #include "app/platform/report.h"
+#include "app/project/defaults.h"
 
 #include <math.h>
 
 /** Latency is noted for every so much of the audio, so that each sample weighs the same. */
 static const double LATENCY_STEP_SECONDS = 0.001;
+
+/** How far the overview of a frozen view may fall behind. */
+static const double OVERVIEW_LAG_SECONDS = 1;
 
 /** Mesa and an OpenCL runtime, with the compilers that they load. */
 enum { LEAST_MEGABYTES = 700 };
@@ -25,8 +29,9 @@ static void wake(void *win) {
 }
 
 /** An automatic choice of device is made in the background, so as not to delay the first frame. */
-static bool start_analysis(view_display *display, const viewer_request *request, cqt_error *error) {
-    analysis_setup setup = {request->drawing.device, request->drawing.interop, .wake = wake,
+static bool start_analysis(view_display *display, const drawing_options *drawing,
+                           cqt_error *error) {
+    analysis_setup setup = {drawing->device, drawing->interop, .wake = wake,
                             .context = display->win};
     const bool automatic = setup.device.backend == CQT_BACKEND_AUTO && !setup.device.device &&
                            setup.interop != INTEROP_SHARE;
@@ -38,15 +43,14 @@ static bool start_analysis(view_display *display, const viewer_request *request,
     return (display->an = analysis_create(&setup, error));
 }
 
-bool display_open(view_display *display, const viewer_request *request, const window_options *how,
-                  cqt_error *error) {
-    const renderer_options drawing = {request->drawing.shader_dir,
-                                      request->drawing.debug ? report_opengl : NULL};
-    display->accepted = request->settings;
+bool display_open(view_display *display, const drawing_options *drawing,
+                  const user_settings *settings, const window_options *how, cqt_error *error) {
+    const renderer_options rendering = {drawing->shader_dir, drawing->debug ? report_opengl : NULL};
+    display->accepted = *settings;
     if (!memory_allows_drawing(LEAST_MEGABYTES, error) ||
         !(display->win = window_open(how, error)) ||
-        !(display->renderer = renderer_create(&drawing, error)) ||
-        !start_analysis(display, request, error)) {
+        !(display->renderer = renderer_create(&rendering, error)) ||
+        !start_analysis(display, drawing, error)) {
         return false;
     }
     report_verbose("drawing on %s", renderer_device_name(display->renderer));
@@ -56,41 +60,62 @@ bool display_open(view_display *display, const viewer_request *request, const wi
 
 void display_close(view_display *display) {
     analysis_destroy(display->an);
+    timeline_release(&display->shown);
     renderer_destroy(display->renderer);
     window_close(display->win);
 }
 
-/** The same settings with the range and the channel that any audio has. */
-static user_settings loosened(user_settings settings) {
-    const user_settings defaults = settings_default(COMMAND_VIEW);
-    settings.channel = defaults.channel;
-    settings.fmin = defaults.fmin;
-    settings.fmax = defaults.fmax;
-    settings.bins = defaults.bins;
-    settings.gamma_hz = 0;
-    return settings;
+/** Goes back to the range and the channel that any audio has. Returns whether that drops nothing
+ * that was typed. */
+static bool loosen(user_settings *settings) {
+    static const setting_id limiting[] = {SETTING_CHANNEL, SETTING_FMIN, SETTING_FMAX, SETTING_BINS,
+                                          SETTING_GAMMA};
+    bool untyped = true;
+    for (size_t i = 0; i < sizeof limiting / sizeof *limiting; i++) {
+        untyped &= settings->origin[limiting[i]] != ORIGIN_FLAG &&
+                   settings->origin[limiting[i]] != ORIGIN_CONFIG;
+        defaults_restore(settings, limiting[i]);
+    }
+    return untyped;
 }
 
-bool display_configure(view_display *display, view_state *state, take *main, take *second,
-                       cqt_error *error) {
-    if (!analysis_configure(display->an, &state->settings, main, second, error)) {
-        view_complain(state, error);
-        state->settings = display->accepted;
-        if (!analysis_configure(display->an, &state->settings, main, second, error)) {
-            state->settings = loosened(state->settings);
-            if (!display->has_shown_audio ||
-                !analysis_configure(display->an, &state->settings, main, second, error)) {
-                return false;
-            }
+static bool configure(view_display *display, view_state *state, take *const takes[SCENE_LAYERS],
+                      cqt_error *error) {
+    if (analysis_configure(display->an, &state->settings, takes, error)) {
+        return true;
+    }
+    view_complain(state, error);
+    user_settings settings = display->accepted;
+    if (!display->has_shown_audio || !analysis_configure(display->an, &settings, takes, NULL)) {
+        settings = state->settings;
+        if (!loosen(&settings) && !display->has_shown_audio) {
+            return false;
+        }
+        if (!analysis_configure(display->an, &settings, takes, NULL)) {
+            settings.gamma_hz = 0; /* For the lowest sample rates. */
         }
     }
+    state->settings = settings;
+    return analysis_configure(display->an, &settings, takes, error);
+}
+
+bool display_configure(view_display *display, view_state *state, const timeline *line,
+                       cqt_error *error) {
+    if (!configure(display, state, line->shown, error)) {
+        return false;
+    }
+    const timeline held = timeline_retain(line);
+    timeline_release(&display->shown);
+    display->shown = held;
     display->accepted = state->settings;
-    display->has_shown_audio = display->has_shown_audio || main;
+    display->has_shown_audio = display->has_shown_audio || line->shown[0];
     return true;
 }
 
 void display_release_takes(view_display *display) {
-    analysis_configure(display->an, &display->accepted, NULL, NULL, NULL);
+    const timeline none = {0};
+    analysis_configure(display->an, &display->accepted, none.shown, NULL);
+    timeline_release(&display->shown);
     display->scene = (render_scene){0};
 }
 
@@ -123,18 +148,32 @@ void display_describe(view_display *display, chrome_status *status) {
 }
 
 /** How much of a live take to analyse: up to the moment that the view was placed by. A frozen view
- *  hears no more until it is moved, or there would always be something new to draw. */
+ *  hears more only when the overview would gain a pixel, or there would always be something to
+ * draw. */
 static int64_t samples_to_analyse(const view_display *display, const view_state *state) {
-    const render_scene *last = &display->scene;
-    const bool rests = !view_is_moving(state) && last->layers[0].samples > 0 &&
-                       last->view.start_seconds == state->view.start_seconds &&
-                       last->view.span_seconds == state->view.span_seconds;
-    return rests ? last->layers[0].samples
+    const scene_view *last = &display->scene.view;
+    const bool rests = !view_is_moving(state) && display->heard_samples > 0 &&
+                       !display_overview_lags(display, state) &&
+                       last->start_seconds == state->view.start_seconds &&
+                       last->span_seconds == state->view.span_seconds;
+    return rests ? display->heard_samples
                  : llround(state->facts.time.end_seconds * state->facts.format.sample_rate);
 }
 
-static render_scene compose(view_display *display, const view_state *state,
-                            const chrome_status *status) {
+bool display_overview_lags(const view_display *display, const view_state *state) {
+    const scene_interval time = state->layout.overview_time;
+    const int pixels = state->layout.areas[AREA_OVERVIEW].width;
+    if (state->facts.kind != SOURCE_LIVE || pixels == 0 || display->heard_samples == 0) {
+        return false;
+    }
+    const double lag_seconds = state->facts.time.end_seconds -
+                               (double)display->heard_samples / state->facts.format.sample_rate;
+    return lag_seconds >
+           fmax(OVERVIEW_LAG_SECONDS, (time.end_seconds - time.start_seconds) / pixels);
+}
+
+void display_compose(view_display *display, const view_state *state, const chrome_status *status) {
+    display->composed_seconds = clock_seconds();
     render_scene scene = analysis_describe(display->an);
     const pixel_size size = window_pixels(display->win);
     const double ui_scale = state->settings.ui_scale;
@@ -142,11 +181,12 @@ static render_scene compose(view_display *display, const view_state *state,
     scene.height = size.height;
     scene.scale = ui_scale > 0 ? ui_scale : window_scale(display->win);
     scene.title = settings_title(&state->settings, NULL);
-    if (state->facts.kind == SOURCE_LIVE) {
-        scene.layers[0].samples = samples_to_analyse(display, state);
-    }
+    const bool live = state->facts.kind == SOURCE_LIVE &&
+                      display->shown.layers[0].track == state->facts.recording_track;
+    display->heard_samples = live ? samples_to_analyse(display, state) : 0;
+    scene.layers[0].samples = live ? display->heard_samples : scene.layers[0].samples;
     chrome_add(&scene, &display->chrome, state, status);
-    return scene;
+    display->scene = scene;
 }
 
 static void light_struck_key(render_scene *scene, const view_drag *drag) {
@@ -155,13 +195,8 @@ static void light_struck_key(render_scene *scene, const view_drag *drag) {
     }
 }
 
-bool display_draw(view_display *display, view_state *state, const chrome_status *status,
-                  const analysis_request *request, cqt_error *error) {
-    const double begun_seconds = clock_seconds();
-    display->scene = compose(display, state, status);
-    if (!analysis_update(display->an, &display->scene, request, error)) {
-        return false;
-    }
+bool display_draw(view_display *display, const view_state *state, cqt_error *error) {
+    const double begun_seconds = display->composed_seconds;
     light_struck_key(&display->scene, &state->drag);
     const double updated_seconds = clock_seconds();
     if (!renderer_draw(display->renderer, analysis_tiles(display->an), &display->scene, error)) {
@@ -172,7 +207,6 @@ bool display_draw(view_display *display, view_state *state, const chrome_status 
     window_swap(display->win);
     const double shown_seconds = clock_seconds();
 
-    state->layout = layout_scene(&display->scene);
     stats_add_time(&display->stats, "update", updated_seconds - begun_seconds);
     stats_add_time(&display->stats, "draw", drawn_seconds - updated_seconds);
     stats_add_time(&display->stats, "swap", shown_seconds - drawn_seconds);

@@ -1,10 +1,10 @@
 #include "app/viewer/input.h"
 
-#include "app/viewer/actions.h"
-#include "app/viewer/adjust.h"
-#include "app/viewer/keymap.h"
+#include "app/viewer/command.h"
+#include "app/viewer/marks.h"
 #include "app/viewer/navigate.h"
 #include "app/viewer/playback.h"
+#include "app/viewer/tracks.h"
 
 #include <math.h>
 
@@ -78,15 +78,45 @@ static double overview_time_seconds(const view_state *state) {
     return layout_overview_time_at(&state->layout, state->pointer_x);
 }
 
+/** The selection or the mark as it would be, were the drag to end now. */
+static timed_event dragged(const view_state *state) {
+    const view_drag *drag = &state->drag;
+    const scene_layout layout = layout_of(state, drag->view);
+    double seconds = pointer_time_seconds(state, drag->view) - drag_origin_seconds(state);
+    const double edge_seconds =
+        drag->edges & EDGE_START ? drag->grabbed.start_seconds : drag->grabbed.end_seconds;
+    seconds = view_snap(state, edge_seconds + seconds) - edge_seconds;
+    return event_dragged(drag->grabbed, drag->edges, seconds,
+                         pointer_hz(state, drag->view) / layout_hz_at(&layout, drag->x, drag->y));
+}
+
+static scene_selection dragged_selection(const view_state *state) {
+    const timed_event box = dragged(state);
+    return (scene_selection){box.start_seconds, box.end_seconds, box.low_hz, box.high_hz};
+}
+
+timed_event view_dragged_mark(const view_state *state, const timed_event *mark) {
+    timed_event place = state->drag.kind == DRAG_MARK && state->drag.moved ? dragged(state) : *mark;
+    place.text = mark->text;
+    return place;
+}
+
 static view_effects on_move(view_state *state) {
     view_drag *drag = &state->drag;
-    if (drag->kind == DRAG_CLICK && has_wandered(state)) {
+    const bool was_moved = drag->moved;
+    drag->moved |= has_wandered(state);
+    if (drag->kind == DRAG_CLICK && drag->moved) {
         drag->kind = DRAG_PAN;
     }
     if (drag->kind == DRAG_PAN) {
         pan(state);
-    } else if (drag->kind == DRAG_SELECT && has_wandered(state)) {
-        playback_mark(state, drag_origin_seconds(state), pointer_time_seconds(state, drag->view));
+    } else if (drag->kind == DRAG_SELECT && drag->moved) {
+        playback_mark(state, dragged_selection(state));
+    } else if (drag->kind == DRAG_TRACK && drag->moved) {
+        const double seconds = pointer_time_seconds(state, drag->view) - drag_origin_seconds(state);
+        view_queue(state, "move-track",
+                   (command_args){.number = drag->grabbed.start_seconds + seconds,
+                                  .continues = was_moved});
     } else if (drag->kind == DRAG_OVERVIEW) {
         navigate_scroll_to(state, overview_time_seconds(state) - state->view.span_seconds / 2);
     } else if (drag->kind == DRAG_KEYBOARD) {
@@ -96,12 +126,11 @@ static view_effects on_move(view_state *state) {
 }
 
 static drag_kind drag_for(layout_hit hit, const input_event *event) {
-    if (hit.on_control) {
-        return DRAG_CONTROL;
-    }
     switch (hit.area) {
     case AREA_WATERFALL:
-        return event->shift || event->secondary ? DRAG_SELECT : DRAG_CLICK;
+        return event->shift && event->ctrl                       ? DRAG_TRACK
+               : event->shift || event->ctrl || event->secondary ? DRAG_SELECT
+                                                                 : DRAG_CLICK;
     case AREA_TIME_AXIS:
         return DRAG_SELECT;
     case AREA_SPECTRUM:
@@ -116,10 +145,79 @@ static drag_kind drag_for(layout_hit hit, const input_event *event) {
     }
 }
 
-static view_effects on_press(view_state *state, const input_event *event) {
-    if (state->help) {
-        return action_help(state, 1);
+/** The chosen mark comes first, then labels, then the edges of the others. */
+static const timed_event *mark_at_pointer(const view_state *state, unsigned *edges) {
+    const scene_layout layout = layout_of(state, state->view);
+    const timed_event *found = marks_chosen(state);
+    *edges = found ? layout_mark_hit(&layout, found, state->pointer_x, state->pointer_y) : 0;
+    if (*edges) {
+        return found;
     }
+    const event_span near = event_list_near(project_events(state->work, ROLE_MARKS),
+                                            state->view.start_seconds, navigate_end_seconds(state));
+    const size_t count = layout_shows_each_mark(&layout, near) ? near.count : 0;
+    for (size_t i = 0; i < count && *edges != EDGE_ALL; i++) {
+        const unsigned hit =
+            layout_mark_hit(&layout, &near.events[i], state->pointer_x, state->pointer_y);
+        found = hit ? &near.events[i] : found;
+        *edges = hit ? hit : *edges;
+    }
+    return *edges ? found : NULL;
+}
+
+static timed_event selection_as_event(const view_state *state) {
+    const scene_selection *chosen = &state->selection;
+    return (timed_event){chosen->start_seconds, chosen->end_seconds, chosen->low_hz,
+                         chosen->high_hz, .text = NULL};
+}
+
+static unsigned selection_edges_at_pointer(const view_state *state) {
+    const scene_layout layout = layout_of(state, state->view);
+    const timed_event box = selection_as_event(state);
+    return view_has_selection(state)
+               ? layout_event_edges(&layout, &box, state->pointer_x, state->pointer_y)
+               : 0;
+}
+
+pointer_shape view_pointer_shape(const view_state *state) {
+    unsigned edges =
+        state->drag.kind == DRAG_NONE ? selection_edges_at_pointer(state) : state->drag.edges;
+    if (state->drag.kind == DRAG_NONE && (under_pointer(state).area != AREA_WATERFALL ||
+                                          (!edges && !mark_at_pointer(state, &edges)))) {
+        return POINTER_ARROW;
+    }
+    const bool in_time = edges & (EDGE_START | EDGE_END), in_pitch = edges & (EDGE_LOW | EDGE_HIGH);
+    return edges == EDGE_ALL                                  ? POINTER_HAND
+           : in_time && in_pitch                              ? POINTER_CROSSHAIR
+           : !edges                                           ? POINTER_ARROW
+           : in_time == (state->layout.kind == LAYOUT_ACROSS) ? POINTER_LEFT_RIGHT
+                                                              : POINTER_UP_DOWN;
+}
+
+/** A plain press takes hold of an edge of the selection, or of a mark. */
+static void grab(view_state *state, const input_event *event) {
+    view_drag *drag = &state->drag;
+    const timed_event *mark;
+    if (drag->kind == DRAG_SELECT) {
+        const double seconds = view_snap(state, fmax(drag_origin_seconds(state), 0)),
+                     hz = event->ctrl ? pointer_hz(state, state->view) : 0;
+        drag->grabbed = (timed_event){seconds, seconds, hz, hz, .text = NULL};
+        drag->edges = EDGE_END | (event->ctrl ? EDGE_HIGH : 0);
+    } else if (drag->kind == DRAG_TRACK) {
+        drag->grabbed.start_seconds =
+            tracks_chosen(state) ? tracks_chosen(state)->offset_seconds : 0;
+    } else if (drag->kind == DRAG_CLICK && (drag->edges = selection_edges_at_pointer(state))) {
+        drag->kind = DRAG_SELECT;
+        drag->grabbed = selection_as_event(state);
+    } else if (drag->kind == DRAG_CLICK && (mark = mark_at_pointer(state, &drag->edges))) {
+        drag->kind = DRAG_MARK;
+        drag->grabbed = *mark;
+        drag->grabbed.text = NULL;
+        marks_set_chosen(state, mark);
+    }
+}
+
+static view_effects on_press(view_state *state, const input_event *event) {
     if (state->drag.kind != DRAG_NONE) { /* A second button. */
         return 0;
     }
@@ -128,39 +226,38 @@ static view_effects on_press(view_state *state, const input_event *event) {
                               .x = state->pointer_x,
                               .y = state->pointer_y,
                               .view = state->view,
-                              .area = hit.area,
-                              .control_id = hit.control_id};
-    if (state->drag.kind == DRAG_SELECT) {
+                              .area = hit.area};
+    grab(state, event);
+    if (state->drag.kind == DRAG_SELECT || state->drag.kind == DRAG_MARK) {
         playback_freeze(state);
     }
     return state->drag.kind == DRAG_KEYBOARD ? strike(state, true) : on_move(state);
 }
 
 static view_effects finish_selection(view_state *state) {
-    const double from_seconds = drag_origin_seconds(state),
-                 to_seconds = pointer_time_seconds(state, state->drag.view);
-    if (!has_wandered(state)) {
+    if (!state->drag.moved) {
         playback_deselect(state);
-        return playback_seek(state, from_seconds);
+        return playback_seek(state, drag_origin_seconds(state));
     }
-    return playback_select(state, from_seconds, to_seconds);
+    return playback_select(state, dragged_selection(state));
 }
 
-static view_effects release_control(view_state *state, bool secondary) {
-    const layout_hit hit = under_pointer(state);
-    if (!hit.on_control || hit.control_id != state->drag.control_id) {
-        return 0;
+static void finish_mark(view_state *state, const input_event *event) {
+    const timed_event place = dragged(state);
+    if (state->drag.moved) {
+        view_queue(state, "move-mark", (command_args){.event = &place});
+    } else {
+        view_queue(state, event->clicks > 1 ? "rename-mark" : "choose-mark", (command_args){0});
     }
-    const view_command *command = keymap_at((size_t)hit.control_id);
-    return keymap_run(command, state, secondary && command->reverse_key ? -1 : 1);
 }
 
 static view_effects on_release(view_state *state, const input_event *event) {
     const drag_kind kind = state->drag.kind;
     state->drag.kind = DRAG_NONE;
     switch (kind) {
-    case DRAG_CONTROL:
-        return release_control(state, event->secondary);
+    case DRAG_MARK:
+        finish_mark(state, event);
+        return 0;
     case DRAG_CLICK: /* The click that focuses a live window must not stop it. */
         return state->following ? 0 : playback_seek(state, drag_origin_seconds(state));
     case DRAG_SELECT:
@@ -182,15 +279,12 @@ static view_effects on_wheel(view_state *state, const input_event *event) {
     if (state->drag.kind != DRAG_NONE) {
         return 0;
     }
-    if (state->help) {
-        const size_t page = state->help_page;
-        state->help_page += notches < 0 && page + 1 < state->layout.help_pages;
-        state->help_page -= notches > 0 && page > 0;
-    } else if (event->shift || fabs(event->wheel_sideways) > fabs(event->wheel)) {
+    if (event->shift || fabs(event->wheel_sideways) > fabs(event->wheel)) {
         const double back = limit_notches(event->wheel + event->wheel_sideways) * PAN_PER_NOTCH;
         navigate_scroll_to(state, state->view.start_seconds - back * state->view.span_seconds);
     } else if (area == AREA_COLOR_BAR || area == AREA_LEVEL_AXIS) {
-        return (event->ctrl ? adjust_ceiling : adjust_floor)(state, notches > 0 ? 1 : -1);
+        view_queue(state, event->ctrl ? "ceiling" : "floor",
+                   (command_args){.step = notches > 0 ? 1 : -1});
     } else if (event->ctrl || area == AREA_KEYBOARD || area == AREA_HZ_AXIS) {
         navigate_zoom_pitch(state, pow(ZOOM_PER_NOTCH, notches), pointer_hz(state, state->view));
     } else {
@@ -202,8 +296,20 @@ static view_effects on_wheel(view_state *state, const input_event *event) {
 
 static view_effects on_key(view_state *state, const input_event *event) {
     int step = 0;
-    const view_command *command = keymap_find_key(event->text, &step);
-    return command && (command->repeats || !event->repeated) ? keymap_run(command, state, step) : 0;
+    const view_command *command = command_for_key(event->text, &step);
+    if (command && (command->repeats || !event->repeated)) {
+        view_queue(state, command->name, (command_args){.step = step});
+    }
+    return 0;
+}
+
+void view_track_pointer(view_state *state, const input_event *event) {
+    if (event->kind == INPUT_POINTER_REST || event->kind == INPUT_POINTER_MOVE) {
+        state->has_pointer = event->kind == INPUT_POINTER_MOVE;
+        state->pointer_x = event->x;
+        state->pointer_y = event->y;
+    }
+    state->has_pointer &= event->kind != INPUT_POINTER_LEAVE;
 }
 
 view_effects view_apply(view_state *state, const input_event *event) {
@@ -214,13 +320,7 @@ view_effects view_apply(view_state *state, const input_event *event) {
         return on_key(state, event);
     case INPUT_POINTER_REST:
     case INPUT_POINTER_MOVE:
-        state->has_pointer = event->kind == INPUT_POINTER_MOVE;
-        state->pointer_x = event->x;
-        state->pointer_y = event->y;
         return on_move(state);
-    case INPUT_POINTER_LEAVE:
-        state->has_pointer = false;
-        return 0;
     case INPUT_PRESS:
         return laid_out ? on_press(state, event) : 0;
     case INPUT_RELEASE:
@@ -228,9 +328,12 @@ view_effects view_apply(view_state *state, const input_event *event) {
     case INPUT_WHEEL:
         return laid_out ? on_wheel(state, event) : 0;
     case INPUT_DROP:
-        return EFFECT_OPEN;
+        view_queue(state, "drop", (command_args){.text = event->text});
+        break;
     case INPUT_CLOSE:
-        return EFFECT_QUIT;
+        view_queue(state, "quit", (command_args){0});
+        break;
+    case INPUT_POINTER_LEAVE:
     case INPUT_EXPOSE:
         break;
     }

@@ -73,27 +73,27 @@ view_effects playback_seek(view_state *state, double time_seconds) {
     }
     if (time_seconds < state->selection.start_seconds ||
         time_seconds > state->selection.end_seconds) {
-        state->selection = (scene_interval){0};
+        state->selection = (scene_selection){0};
     }
     return place_playhead(state, time_seconds);
 }
 
-void playback_mark(view_state *state, double from_seconds, double to_seconds) {
-    const scene_interval chosen = {within_take(state, fmin(from_seconds, to_seconds)),
-                                   within_take(state, fmax(from_seconds, to_seconds))};
+void playback_mark(view_state *state, scene_selection chosen) {
+    chosen.start_seconds = within_take(state, chosen.start_seconds);
+    chosen.end_seconds = within_take(state, chosen.end_seconds);
     const bool enough = chosen.end_seconds - chosen.start_seconds >= SHORTEST_SELECTION_SECONDS;
-    state->selection = enough ? chosen : (scene_interval){0};
+    state->selection = enough ? chosen : (scene_selection){0};
     playback_freeze(state);
 }
 
-view_effects playback_select(view_state *state, double from_seconds, double to_seconds) {
-    playback_mark(state, from_seconds, to_seconds);
+view_effects playback_select(view_state *state, scene_selection chosen) {
+    playback_mark(state, chosen);
     return view_has_selection(state) ? place_playhead(state, state->selection.start_seconds)
                                      : playback_deselect(state);
 }
 
 view_effects playback_deselect(view_state *state) {
-    state->selection = (scene_interval){0};
+    state->selection = (scene_selection){0};
     state->stop_seconds = natural_stop_seconds(state);
     return EFFECT_RANGE;
 }

@@ -19,10 +19,9 @@ view_effects playback_go_live(view_state *state);
 /** A place outside the selection ends the loop. */
 view_effects playback_seek(view_state *state, double time_seconds);
 
-/** Selects what there is of the time between two moments, in either order, without yet telling the
- *  player. */
-void playback_mark(view_state *state, double from_seconds, double to_seconds);
+/** Selects what there is of this, without yet telling the player. */
+void playback_mark(view_state *state, scene_selection chosen);
 
 /** Selects likewise, and loops it. */
-view_effects playback_select(view_state *state, double from_seconds, double to_seconds);
+view_effects playback_select(view_state *state, scene_selection chosen);
 view_effects playback_deselect(view_state *state);

@@ -77,7 +77,7 @@ static void write_number(FILE *line, const char *name, double value) {
     }
 }
 
-static void write_settings(FILE *line, const user_settings *settings) {
+static void write_settings(FILE *line, const user_settings *settings, bool of_project) {
     for (setting_id id = 0; id < SETTING_COUNT; id++) {
         const user_settings assumed = with_default(settings, id);
         short_string buffers[2];
@@ -86,8 +86,12 @@ static void write_settings(FILE *line, const user_settings *settings) {
         /* Left out, this one would let the key spell each note in its own way. */
         const bool overrides_key =
             id == SETTING_FLATS && settings->key_name[0] && settings_given(settings, id);
-        if (shapes_picture(id) && value &&
-            (overrides_key || !otherwise || strcmp(value, otherwise) != 0)) {
+        const bool differs =
+            value && (overrides_key || !otherwise || strcmp(value, otherwise) != 0);
+        /* A view that is zoomed in has a range of its own. */
+        const bool is_range = id == SETTING_FMIN || id == SETTING_BINS;
+        if (shapes_picture(id) && differs &&
+            (!of_project || is_range || !(setting_table[id].kept & KEPT_IN_PROJECT))) {
             write_option(line, &setting_table[id], value);
         }
     }
@@ -113,7 +117,8 @@ char *render_command_write(const render_recipe *recipe) {
         fputs(" --compare", line);
         write_path(line, recipe->compare);
     }
-    write_settings(line, &recipe->settings);
+    write_settings(line, &recipe->settings, recipe->of_project);
+    fputs(recipe->of_project ? " --no-tuner --no-chroma" : "", line);
     fputs(" -o", line);
     write_path(line, recipe->output);
     const bool failed = ferror(line);

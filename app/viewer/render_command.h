@@ -7,6 +7,7 @@
 typedef struct {
     user_settings settings;
     bool has_config; /**< The user's config, which the command must then shut out. */
+    bool of_project; /**< `path` is one, whose settings need not be spelt out. */
     const char *path, *output;
     const char *compare; /**< May be NULL. */
     decoder_options decoding;

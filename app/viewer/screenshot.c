@@ -1,30 +1,26 @@
 #include "app/viewer/screenshot.h"
 
 #include "app/picture/png.h"
+#include "app/platform/job.h"
 
-#include <pthread.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 
 struct screenshot {
     output *out;
     pixel_size size;
     caption_fields fields;
-    pthread_t thread;
-    bool running, saved;
-    atomic_bool done;
-    cqt_error failure;
+    background_job *task;
     uint8_t rgba[];
 };
 
-static void *compress(void *context) {
+static bool compress(background_job *self, void *context, cqt_error *error) {
+    (void)self;
     screenshot *shot = context;
-    png_writer *writer = png_writer_create(shot->out, shot->size, &shot->fields, &shot->failure);
-    shot->saved = writer && png_writer_add(writer, shot->rgba, shot->size.height, &shot->failure) &&
-                  output_commit(shot->out, &shot->failure);
+    png_writer *writer = png_writer_create(shot->out, shot->size, &shot->fields, error);
+    const bool saved = writer && png_writer_add(writer, shot->rgba, shot->size.height, error) &&
+                       output_commit(shot->out, error);
     png_writer_destroy(writer);
-    shot->done = true;
-    return NULL;
+    return saved;
 }
 
 screenshot *screenshot_start(const view_display *display, const render_scene *scene, output *out,
@@ -39,12 +35,9 @@ screenshot *screenshot_start(const view_display *display, const render_scene *sc
     shot->out = out;
     shot->size = (pixel_size){scene->width, scene->height};
     shot->fields = caption_settings(scene, &display->accepted, analysis_params(display->an));
-    shot->running =
-        renderer_capture(display->renderer, analysis_tiles(display->an), scene, NULL, shot->rgba,
-                         stride_bytes, error) &&
-        (pthread_create(&shot->thread, NULL, compress, shot) == 0 ||
-         cqt_fail(error, CQT_ERROR_MEMORY, "cannot start a thread to save the picture"));
-    if (!shot->running) {
+    if (!renderer_capture(display->renderer, analysis_tiles(display->an), scene, NULL, shot->rgba,
+                          stride_bytes, error) ||
+        !(shot->task = job_start(compress, shot, error))) {
         screenshot_destroy(shot);
         return NULL;
     }
@@ -52,15 +45,11 @@ screenshot *screenshot_start(const view_display *display, const render_scene *sc
 }
 
 bool screenshot_done(const screenshot *shot) {
-    return shot->done;
+    return job_is_done(shot->task);
 }
 
 bool screenshot_finish(screenshot *shot, cqt_error *error) {
-    if (shot->running) {
-        pthread_join(shot->thread, NULL);
-        shot->running = false;
-    }
-    return shot->saved || cqt_fail(error, shot->failure.code, "%s", shot->failure.message);
+    return job_wait(shot->task, error);
 }
 
 const char *screenshot_path(const screenshot *shot) {
@@ -69,7 +58,7 @@ const char *screenshot_path(const screenshot *shot) {
 
 void screenshot_destroy(screenshot *shot) {
     if (shot) {
-        screenshot_finish(shot, NULL);
+        job_destroy(shot->task);
         output_close(shot->out);
         free(shot);
     }

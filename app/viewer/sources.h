@@ -1,80 +1,67 @@
-/** Where the viewer's sound comes from and goes to: a file, a pipe or a live input, whatever is
- *  laid over it, and the player. A live input that has been started goes on listening behind a
- *  file, so that its take and its recording survive. */
+/** Where the viewer's sound comes from and goes to: the live input, the player, and the project's
+ *  tracks as the takes that are drawn and heard. */
 #pragma once
 
-#include "app/platform/text.h"
-#include "app/project/loader.h"
+#include "app/project/timeline.h"
 #include "app/sound/capture/overdub.h"
 #include "app/viewer/state.h"
-#include "app/viewer/viewer.h"
 
+/** Start from all zeros. */
 typedef struct {
-    const viewer_request *request;
     sound_system *sound;
-    player *output;
-    capture *input;
-    loader *pipe;          /**< Standard input, when it is shown as it comes. */
-    loader *file;          /**< Hides the live input and the pipe. */
-    char *file_path;       /**< Owned. */
-    loader *compared;      /**< Over the file. */
-    overdub *dub;          /**< Likewise. */
+    player *speaker;
+    capture *input;     /**< NULL unless something needs it. */
+    bool input_is_main; /**< Its take is the project's main track, or is about to be. */
+    bool heard_device;  /**< It has been more than the demo. */
+    overdub *dub;
+    track_id sung_track; /**< What `dub` records into. */
+    take *review;        /**< That track's take, while it is heard alone. */
+
+    timeline line;
+    take *playing;         /**< What the player has. It is retained. */
     double length_seconds; /**< Of the files; while they load, a guess that seldom changes. */
-    double start_seconds;  /**< --start, until another file is shown. */
-    bool load_failure_told;
+    double least_seconds;  /**< How long to take them to be until they have loaded. */
+    user_settings applied; /**< The settings that the devices were last given. */
 } view_sources;
 
-/** Opens the files that `request` names, which needs no device. Start from all zeros. */
-bool sources_open_files(view_sources *sources, const viewer_request *request, cqt_error *error);
-
-/** Starts the player, and the live input if there is to be one. Waits a moment for devices that
- *  were named, to refuse those that do not exist. */
-bool sources_open_sound(view_sources *sources, cqt_error *error);
+/** Starts the player. A device that was typed must exist, whereas a remembered one is waited for.
+ */
+bool sources_open(view_sources *sources, const user_settings *settings, cqt_error *error);
 void sources_close(view_sources *sources);
 
-/** NULL while there is none. */
-take *sources_main(const view_sources *sources);
-take *sources_second(const view_sources *sources);
+/** Starts the live input or, if it is running, changes it to the demo or back from that. */
+bool sources_listen(view_sources *sources, const user_settings *settings, bool demo,
+                    cqt_error *error);
+void sources_stop_listening(view_sources *sources);
 
-/** What --record and --stats cover: the live input if one was started, else what is shown. */
-take *sources_heard(const view_sources *sources);
-
-/** Whether the main take is the live input's. */
-bool sources_show_input(const view_sources *sources);
-
-/** Whether the main take is a file that can be opened again. */
-bool sources_show_named_file(const view_sources *sources);
-
-/** The file's name without its folder, or the input's. */
-short_string sources_name(const view_sources *sources);
-
-/** How much of the files has loaded, from 0 to 1. */
-double sources_progress(const view_sources *sources);
-
-/** Fills in the kind, format, time and playback of the main take, and returns that take. */
-take *sources_observe(view_sources *sources, view_facts *facts);
-
-/** Fails, once, if loading has. What came before can still be shown. */
-bool sources_check_loading(view_sources *sources, cqt_error *error);
+/** Waits a moment for devices that were named, to refuse those that do not exist. */
+bool sources_await_devices(const view_sources *sources, cqt_error *error);
 
 /** Fails if a device can never work, or the input's take cannot grow. */
 bool sources_check_devices(const view_sources *sources, cqt_error *error);
 
-/** Fails if the file that was named turns out to end before --start. */
-bool sources_check_start(const view_sources *sources, cqt_error *error);
-
-/** Starts to load a file that the user dropped. */
-loader *sources_load(const char *path, cqt_error *error);
-
-/** Shows this file, which it takes over, or with NULL the live input. Nothing else may still be
- *  using the takes that were shown. */
-bool sources_show_file(view_sources *sources, loader *file, const char *path, cqt_error *error);
-
-/** Gives the player the singing, and lays no more of it; or the file again, to be sung over. */
-void sources_review(view_sources *sources, bool reviewing);
-
 /** How many inputs there are besides the one in use. */
 int sources_count_other_inputs(const view_sources *sources);
 
-/** Starts the live input or, if it is running, changes it to the demo or the next device. */
-bool sources_change_input(view_sources *sources, bool demo, cqt_error *error);
+/** Adds a track, and records the microphone into it as the others play. */
+bool sources_start_singing(view_sources *sources, view_state *state, cqt_error *error);
+void sources_stop_singing(view_sources *sources);
+
+/** Lets go of the project's tracks, before another takes its place. */
+void sources_leave_project(view_sources *sources);
+
+/** Opens the project's files, adds the live track, and has the takes, the player and the devices
+ *  follow the project and the settings. The takes that were shown before are no longer held. */
+bool sources_follow(view_sources *sources, view_state *state, cqt_error *error);
+
+/** Gives the player the singing alone, and lays no more of it; or the tracks again. */
+void sources_follow_review(view_sources *sources, view_state *state);
+
+/** Fills in the kind, format, time and playback. */
+void sources_observe(view_sources *sources, const project *work, view_facts *facts);
+
+/** The main track's own take, or NULL while it has none. */
+take *sources_main(const project *work);
+
+/** What to call the work: its main track's name, or the input's. */
+short_string sources_name(const view_sources *sources, const project *work);

@@ -1,9 +1,10 @@
-/** What the viewer shows and how, as plain data. It changes only through view_apply (input.h) and
- *  view_observe, which need no window, no sound and no thread. */
+/** What the viewer shows and how. It changes through events (input.h), commands (command.h) and
+ *  view_observe, none of which needs a window, a sound device or a thread. */
 #pragma once
 
-#include "app/project/settings.h"
-#include "render/layout.h"
+#include "app/sound/playback/player.h"
+#include "app/viewer/command_queue.h"
+#include "render/layout/events.h"
 
 typedef enum {
     SOURCE_LIVE, /**< A take that grows in real time: a microphone, the demo, an open pipe. */
@@ -21,31 +22,21 @@ typedef struct {
     double floor_db, ceiling_db; /**< As drawn, so automatic if the settings say so. */
     bool playing;
     double playhead_seconds;
-    bool layered;        /**< A second take lies over the first. */
-    bool sings;          /**< The microphone is laid over the file. */
-    double sung_seconds; /**< Where the singing ends, */
-    double head_seconds; /**< and where the newest of it was laid. */
+    bool layered;             /**< Several tracks are drawn. */
+    track_id recording_track; /**< The live take or the singing; 0 for none. */
+    bool sings;               /**< The microphone is laid over the file. */
+    double sung_seconds;      /**< Where the singing ends, */
+    double head_seconds;      /**< and where the newest of it was laid. */
 } view_facts;
 
-/** What the main loop must do after an event. The state holds the details. */
+/** What the player must be told after an event or a command. The state holds the details. */
 typedef enum {
-    EFFECT_QUIT = 1 << 0,
-    EFFECT_RANGE =
-        1 << 1, /**< Play `selection` in a loop, or if it is empty, up to `stop_seconds`. */
-    EFFECT_SEEK = 1 << 2, /**< To `facts.playhead_seconds`. */
-    EFFECT_PLAY = 1 << 3,
-    EFFECT_PAUSE = 1 << 4,
-    EFFECT_SPEED = 1 << 5,
-    EFFECT_STRIKE = 1 << 6, /**< Sound `drag.note`. */
-    EFFECT_FULL_SCREEN = 1 << 7,
-    EFFECT_NEXT_INPUT = 1 << 8,
-    EFFECT_DEMO = 1 << 9,
-    EFFECT_OPEN = 1 << 10, /**< The file that the event names. */
-    EFFECT_SAVE_WAV = 1 << 11,
-    EFFECT_SAVE_FLAC = 1 << 12,
-    EFFECT_SAVE_PICTURE = 1 << 13,
-    EFFECT_COPY_COMMAND = 1 << 14,
-    EFFECT_REVIEW = 1 << 15, /**< `reviewing` has changed. */
+    EFFECT_RANGE = 1 << 0, /**< Loop `selection`, or if it is empty, play up to `stop_seconds`. */
+    EFFECT_SEEK = 1 << 1,  /**< To `facts.playhead_seconds`. */
+    EFFECT_PLAY = 1 << 2,
+    EFFECT_PAUSE = 1 << 3,
+    EFFECT_STRIKE = 1 << 4, /**< Sound `drag.note`. */
+    EFFECT_REVIEW = 1 << 5, /**< `reviewing` has changed. */
 } view_effect;
 
 /** Any of view_effect, or 0. */
@@ -58,7 +49,8 @@ typedef enum {
     DRAG_SELECT,
     DRAG_OVERVIEW,
     DRAG_KEYBOARD,
-    DRAG_CONTROL,
+    DRAG_MARK,
+    DRAG_TRACK,
 } drag_kind;
 
 typedef struct {
@@ -66,7 +58,10 @@ typedef struct {
     double x, y;     /**< Where it began. */
     scene_view view; /**< The view at that moment. */
     area_kind area;
-    int control_id;
+    /** For a selection or a mark: what it was, and which of its edges are being moved. */
+    timed_event grabbed;
+    unsigned edges;
+    bool moved;
     int note;
 } view_drag;
 
@@ -77,7 +72,9 @@ typedef struct {
 } view_message;
 
 typedef struct {
+    project *work;
     user_settings settings;
+    command_queue queue;
     view_facts facts;
     scene_layout layout; /**< Of the picture on screen, which is what the user points at. */
 
@@ -86,28 +83,43 @@ typedef struct {
     double grown_seconds; /**< The clock when the take last grew. */
     bool pitch_zoomed;    /**< Otherwise the view has all of the transform, whatever its range. */
     size_t range;         /**< The last one that the range command chose. */
+    struct {
+        frequency fmin, fmax;
+        unsigned bins;
+    } own_range; /**< What that command found at first, and comes back to. */
 
     bool has_playhead; /**< Always, in a file. */
-    scene_interval selection;
-    double stop_seconds; /**< Where playback pauses; may be INFINITY. */
-    double speed;
+    scene_selection selection;
+    /** Times that a selection's edges are drawn to, such as beats. Whoever sets it keeps it valid.
+     */
+    event_span snap_times;
+    double stop_seconds;    /**< Where playback pauses; may be INFINITY. */
+    play_count_in count_in; /**< Before playback starts; usually none. */
+    track_id chosen_track;
     bool reviewing; /**< What plays is the singing, so none is being laid. */
 
     bool has_pointer;
     double pointer_x, pointer_y;
     view_drag drag;
 
-    bool harmonics, help;
-    size_t help_page;
+    bool harmonics;
     view_message message;
 } view_state;
-
-/** Call view_begin before anything else. */
-view_state view_create(const user_settings *opts);
 
 /** Starts over on a new take, keeping the settings: at now if it is live, else playing `excerpt`,
  *  whose end may be INFINITY. */
 view_effects view_begin(view_state *state, const view_facts *facts, scene_interval excerpt);
+
+/** Goes back to a view that was kept, if it is one; with `playhead`, to its playhead too. */
+void view_restore(view_state *state, const project_view *kept, bool playhead);
+project_view view_to_keep(const view_state *state);
+
+/** Queues a command. */
+void view_queue(view_state *state, const char *name, command_args args);
+
+/** Changes a setting to `text` as it would be typed, or with NULL to its default. A value that it
+ *  cannot have is refused with a message. */
+bool view_set(view_state *state, setting_id id, const char *text);
 
 /** Takes in what has changed by itself, and moves the view along with now or the playhead. */
 void view_observe(view_state *state, const view_facts *facts);
@@ -117,6 +129,9 @@ void view_say(view_state *state, const char *format, ...) __attribute__((format(
 
 /** Shows an error's first line, for longer. */
 void view_complain(view_state *state, const cqt_error *error);
+
+/** The nearest of `snap_times` if that is close on the screen, else `seconds` itself. */
+double view_snap(const view_state *state, double seconds);
 
 bool view_has_audio(const view_state *state);
 bool view_has_selection(const view_state *state);

@@ -1,16 +1,12 @@
-/* The main loop. Events change the view state (input.c), which answers with effects; effects.c
- * carries those out; this file feeds the facts back to the state, and has frames drawn. */
-#include "app/viewer/viewer.h"
-
-#include "app/picture/caption.h"
+/* The main loop. Events become commands (input.c), which change the state and the project; the
+ * sources and the display then follow those, and the state is given the facts that result. */
 #include "app/platform/clock.h"
 #include "app/platform/memory.h"
 #include "app/platform/report.h"
 #include "app/platform/signals.h"
-#include "app/project/defaults.h"
-#include "app/viewer/effects.h"
 #include "app/viewer/input.h"
 #include "app/viewer/notice.h"
+#include "app/viewer/viewer_internal.h"
 #include "app/viewer/watchdog.h"
 
 #include <math.h>
@@ -30,55 +26,152 @@ static const double LIVE_WAIT_SECONDS = 0.02, WAIT_SECONDS = 0.003;
 /** How long the last frame waits to be complete, when it is to become a screenshot. */
 static const double LAST_FRAME_WAIT_SECONDS = 0.7;
 
-static void handle_event(void *context, const input_event *event) {
-    viewer *v = context;
-    v->stale = true;
-    effects_carry_out(v, view_apply(&v->state, event), event->text);
+bool viewer_is_scripted(const viewer *v) {
+    return isfinite(v->request->quit_after_seconds) || v->request->screenshot;
 }
 
-/** --start and --duration are for the file that was named with them. */
-static scene_interval excerpt(const viewer *v) {
-    const viewer_request *request = v->request;
-    if (v->display.pacing.frames > 0) {
-        return (scene_interval){0, INFINITY};
+void viewer_note_failure(viewer *v, const cqt_error *error) {
+    notice_failure(&v->state, error);
+    if (v->outcome == CQT_OK) {
+        v->outcome = error->code;
     }
-    return (scene_interval){request->start_seconds,
-                            request->duration_seconds > 0
-                                ? request->start_seconds + request->duration_seconds
-                                : INFINITY};
 }
 
-/** Brings the analysis and the state up to date with the settings and the sources. */
+/** The singing is a take that is not yet finished, so the player must be told where it ends. */
+static play_range range_to_play(const view_state *state) {
+    const double end_seconds = state->reviewing ? state->facts.sung_seconds : INFINITY;
+    if (view_has_selection(state) && state->selection.start_seconds < end_seconds) {
+        return (play_range){state->selection.start_seconds,
+                            fmin(state->selection.end_seconds, end_seconds), true};
+    }
+    return (play_range){0, fmin(state->stop_seconds, end_seconds), false};
+}
+
+void viewer_drive_player(viewer *v, view_effects effects) {
+    view_state *state = &v->state;
+    player *speaker = v->sources.speaker;
+    if (effects & EFFECT_REVIEW) {
+        sources_follow_review(&v->sources, state);
+    }
+    if (effects & EFFECT_RANGE) {
+        player_set_range(speaker, range_to_play(state));
+    }
+    if (effects & EFFECT_SEEK) {
+        player_seek(speaker, state->facts.playhead_seconds);
+    }
+    if (effects & EFFECT_PLAY) {
+        player_play_after(speaker, state->count_in);
+    }
+    if (effects & EFFECT_PAUSE) {
+        player_pause(speaker);
+    }
+    if (effects & EFFECT_STRIKE) {
+        const double a4_hz = state->layout.naming.a4_hz;
+        player_strike(speaker,
+                      cqt_temperament_hz(v->display.scene.temperament, state->drag.note, a4_hz));
+    }
+}
+
+static void apply_commands(viewer *v) {
+    for (queued_command *call; (call = command_queue_take(&v->state.queue)); free(call)) {
+        v->stale = true;
+        viewer_drive_player(v, command_apply(&v->state, v, call->name, call->args));
+    }
+}
+
+static bool taken_by_feature(viewer *v, const input_event *event) {
+    for (const viewer_feature *const *feature = viewer_features; *feature; feature++) {
+        if ((*feature)->handle && (*feature)->handle(v, event)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/** Each event's commands are applied before the next event, which may depend on them. */
+static void handle_events(viewer *v) {
+    for (input_event event; !v->quit && window_next_event(v->display.win, &event);) {
+        v->stale = true;
+        view_track_pointer(&v->state, &event);
+        if (!taken_by_feature(v, &event)) {
+            viewer_drive_player(v, view_apply(&v->state, &event));
+        }
+        apply_commands(v);
+    }
+}
+
+/** --start and --duration are for what was named with them. Otherwise the view is the one that was
+ *  kept; a project then waits to be played, unless it is to be sung over. */
+static void begin(viewer *v, const view_facts *facts) {
+    const viewer_request *request = v->request;
+    const bool first = v->display.pacing.frames == 0;
+    const double start_seconds = first ? request->start_seconds : 0,
+                 duration_seconds = first ? request->duration_seconds : 0;
+    view_effects effects = view_begin(
+        &v->state, facts,
+        (scene_interval){start_seconds,
+                         duration_seconds > 0 ? start_seconds + duration_seconds : INFINITY});
+    if (facts->kind == SOURCE_FILE && start_seconds == 0 && duration_seconds == 0) {
+        const bool kept = v->session.is_project;
+        view_restore(&v->state, kept ? &v->state.work->view : &v->preferences.view, kept);
+        v->state.facts.playing = !kept || facts->sings;
+        effects &= v->state.facts.playing ? ~0U : ~(unsigned)EFFECT_PLAY;
+    }
+    viewer_drive_player(v, effects);
+}
+
+static double least_length_seconds(const viewer *v) {
+    const project_view *kept = v->session.is_project ? &v->state.work->view : &v->preferences.view;
+    const double asked_seconds =
+        v->display.pacing.frames > 0 ? 0 : v->request->start_seconds + v->request->duration_seconds;
+    return fmax(fmax(asked_seconds + v->state.settings.span_seconds,
+                     kept->view.start_seconds + kept->view.span_seconds),
+                fmax(kept->playhead_seconds, kept->selection.end_seconds));
+}
+
+/** Brings the analysis and the state up to date with the project, the settings and the sources. */
 static bool observe(viewer *v, cqt_error *error) {
     view_facts facts = {.clock_seconds = clock_seconds()};
-    take *audio = sources_observe(&v->sources, &facts);
-    if (!display_configure(&v->display, &v->state, audio, sources_second(&v->sources), error)) {
+    if (!v->begun) {
+        v->sources.least_seconds = least_length_seconds(v);
+    }
+    if (!sources_follow(&v->sources, &v->state, error) ||
+        !display_configure(&v->display, &v->state, &v->sources.line, error)) {
         return false;
     }
+    sources_observe(&v->sources, v->state.work, &facts);
     display_observe(&v->display, &facts);
-    if (v->begun && audio == v->shown) {
+    if (v->begun && view_has_audio(&v->state) == (facts.format.sample_rate > 0)) {
         const bool was_moving = view_is_moving(&v->state);
         view_observe(&v->state, &facts);
         v->stale = v->stale || was_moving != view_is_moving(&v->state);
-        return true;
+    } else {
+        begin(v, &facts);
+        v->begun = v->stale = true;
     }
-    v->begun = v->stale = true;
-    v->shown = audio;
-    player_set_take(v->sources.output, audio);
-    effects_carry_out(v, view_begin(&v->state, &facts, excerpt(v)), NULL);
+    for (const viewer_feature *const *feature = viewer_features; *feature; feature++) {
+        v->stale |= (*feature)->update && (*feature)->update(v);
+    }
+    if (v->full_screen != v->state.settings.fullscreen && v->display.pacing.frames > 0) {
+        v->full_screen = v->state.settings.fullscreen;
+        window_set_full_screen(v->display.win, v->full_screen);
+    }
     return true;
 }
 
 static chrome_status describe(viewer *v) {
     const view_sources *sources = &v->sources;
-    chrome_status status = {.name = sources_name(sources),
-                            .second_name = v->request->compare ? caption_name(v->request->compare)
-                                                               : "Microphone",
-                            .has_input = sources_show_input(sources) || sources->dub,
-                            .output = player_read_status(sources->output).device,
+    const project_track *troubled = session_troubled_track(v->state.work);
+    chrome_status status = {.name = sources_name(sources, v->state.work),
+                            .line = &sources->line,
+                            .troubled = troubled ? troubled->sound : NULL,
+                            .has_input = sources->input_is_main || sources->dub,
+                            .output = player_read_status(sources->speaker).device,
                             .recording = v->outputs.recorder,
-                            .saving = v->saving.sound || v->saving.picture,
-                            .loaded = sources_progress(sources)};
+                            .saving = exports_are_saving(&v->exports) || v->session.successor,
+                            .unsaved = v->session.failed,
+                            .exported = exports_progress(&v->exports),
+                            .loaded = timeline_progress(v->state.work)};
     if (status.has_input) {
         status.input = capture_read_status(sources->input);
     }
@@ -87,18 +180,14 @@ static chrome_status describe(viewer *v) {
 }
 
 static void retitle(viewer *v) {
-    const short_string name = sources_name(&v->sources);
-    const short_string title = string_of("%.200s%sTonefall", name.text, name.text[0] ? " - " : "");
+    const char *path = store_path(v->session.store);
+    short_string name = path ? track_of_audio("", path_stem(path).text, NULL).name
+                             : sources_name(&v->sources, v->state.work);
+    text_copy(name.text, name.text, 200);
+    const short_string title = string_of("%s%sTonefall", name.text, name.text[0] ? " - " : "");
     if (strcmp(title.text, v->title.text) != 0) {
         v->title = title;
         window_set_title(v->display.win, title.text);
-    }
-}
-
-static void note_failure(viewer *v, const cqt_error *error) {
-    notice_failure(&v->state, error);
-    if (v->outcome == CQT_OK) {
-        v->outcome = error->code;
     }
 }
 
@@ -112,53 +201,99 @@ static void reload_shaders(viewer *v) {
     }
 }
 
-/** Once there is a take, it is worth more than whatever fails, so the window stays open. */
-static bool check_sources(viewer *v, cqt_error *error) {
-    if (!sources_check_loading(&v->sources, error)) {
-        note_failure(v, error);
+/** What --record and --stats cover: the live input if there is one, else the main track. */
+static take *heard_take(const viewer *v) {
+    return v->sources.input ? capture_take(v->sources.input) : sources_main(v->state.work);
+}
+
+/** Each track's trouble is told once. What came before a failure to load can still be shown. */
+static void check_tracks(viewer *v) {
+    for (size_t i = 0; project_audio(v->state.work, i); i++) {
+        track_audio *sound = project_audio(v->state.work, i)->sound;
+        cqt_error error;
+        if (!sound->trouble_told && !track_audio_check(sound, &error)) {
+            sound->trouble_told = true;
+            if (sound->state >= AUDIO_CHANGED) {
+                report_warning("%s", error.message);
+            } else {
+                viewer_note_failure(v, &error);
+            }
+        }
     }
-    if (!outputs_keep_recording(&v->outputs, sources_heard(&v->sources), error)) {
-        note_failure(v, error);
+}
+
+static bool check_start(const viewer *v, cqt_error *error) {
+    const viewer_request *request = v->request;
+    const double length_seconds = timeline_seconds(v->state.work);
+    return request->start_seconds == 0 || v->session.left_first ||
+           timeline_progress(v->state.work) < 1 || request->start_seconds < length_seconds ||
+           cqt_fail(error, CQT_ERROR_RANGE, "--start %g is past the end of %s, which lasts %.3f s",
+                    request->start_seconds,
+                    decoder_name(request->file ? request->file : request->project), length_seconds);
+}
+
+static void keep_recording(viewer *v) {
+    cqt_error error;
+    if (!outputs_keep_recording(&v->outputs, heard_take(v), &error)) {
+        viewer_note_failure(v, &error);
         /* As in any pipeline, the reader's end is the writer's. */
         v->quit = v->quit || strcmp(v->request->record, "-") == 0;
     }
+    if (v->outputs.recorder && !v->outputs.restoring_told &&
+        recorder_was_restored(v->outputs.recorder)) {
+        v->outputs.restoring_told = true;
+        cqt_fail(&error, CQT_ERROR_IO,
+                 "The recording was deleted, and has been written again as %s",
+                 recorder_path(v->outputs.recorder).text);
+        view_complain(&v->state, &error);
+    }
+}
+
+/** Once there is a take, it is worth more than whatever fails, so the window stays open. */
+static bool check_sources(viewer *v, cqt_error *error) {
+    check_tracks(v);
+    keep_recording(v);
     if (!v->device_failure_told && !sources_check_devices(&v->sources, error)) {
         if (!v->display.has_shown_audio) {
             return false;
         }
         v->device_failure_told = true;
-        note_failure(v, error);
+        viewer_note_failure(v, error);
     }
-    return sources_check_start(&v->sources, error);
+    return check_start(v, error);
 }
 
 /** What need not be looked at for every frame. */
 static bool poll_slow_changes(viewer *v, cqt_error *error) {
-    const bool loading = sources_progress(&v->sources) < 1;
     v->next_poll_seconds = clock_seconds() + POLL_SECONDS;
     v->hidden = window_is_hidden(v->display.win);
-    v->stale = v->stale || loading;
+    v->stale = v->stale || timeline_progress(v->state.work) < 1;
     if (clock_seconds() >= v->next_trim_seconds) {
         v->next_trim_seconds = clock_seconds() + TRIM_SECONDS;
         memory_return_unused();
     }
     retitle(v);
-    saving_poll(&v->saving, &v->state);
+    exports_poll(v);
+    choosing_poll(v);
     reload_shaders(v);
-    return check_sources(v, error);
+    preferences_poll(v, false);
+    const bool well = check_sources(v, error);
+    session_poll(v);
+    return well;
 }
 
 static bool wants_frame(viewer *v, const chrome_status *status) {
-    if (v->hidden) {
+    if (v->hidden || window_is_lost()) {
         return false;
     }
-    if (v->stale || view_is_moving(&v->state) || analysis_check(v->display.an).news) {
+    if (v->stale || view_is_moving(&v->state) || analysis_check(v->display.an).news ||
+        display_overview_lags(&v->display, &v->state)) {
         return true;
     }
     chrome_text text;
     chrome_write_text(&text, &v->state, status);
     return !chrome_text_equal(&text, &v->display.chrome.text) ||
-           (v->picture_wanted && !v->saving.picture);
+           (v->exports.picture_wanted && !v->exports.picture);
 }
 
 static bool draw(viewer *v, const chrome_status *status, bool last, cqt_error *error) {
@@ -167,27 +302,43 @@ static bool draw(viewer *v, const chrome_status *status, bool last, cqt_error *e
     const analysis_request request = {.wait_seconds = last ? LAST_FRAME_WAIT_SECONDS : wait_seconds,
                                       .complete = last};
     v->stale = false;
-    if (!display_draw(display, &v->state, status, &request, error)) {
+    display_compose(display, &v->state, status);
+    for (const viewer_feature *const *feature = viewer_features; *feature; feature++) {
+        if ((*feature)->prepare_scene) {
+            (*feature)->prepare_scene(v, &display->scene);
+        }
+    }
+    if (!analysis_update(display->an, &display->scene, &request, error)) {
         return false;
     }
-    const bool live = v->state.following && sources_show_input(&v->sources) && !last;
-    display_time_latency(display, live ? v->sources.input : NULL);
-    if (v->picture_wanted && !v->saving.picture) {
-        v->picture_wanted = false;
-        saving_picture(&v->saving, &v->state, &v->sources, display);
+    v->state.layout = layout_scene(&display->scene);
+    for (const viewer_feature *const *feature = viewer_features; *feature; feature++) {
+        if ((*feature)->finish_scene) {
+            (*feature)->finish_scene(v, &display->scene);
+        }
     }
+    if (!display_draw(display, &v->state, error)) {
+        return false;
+    }
+    const bool live = v->state.following && v->sources.input_is_main && !last;
+    display_time_latency(display, live ? v->sources.input : NULL);
+    exports_after_frame(v);
     return true;
 }
 
 static double quit_time_seconds(const viewer *v) {
-    const bool timed = v->display.pacing.frames > 0;
-    return timed ? v->display.pacing.first_seconds + v->request->quit_after_seconds : INFINITY;
+    return v->display.pacing.frames > 0
+               ? v->display.pacing.first_seconds + v->request->quit_after_seconds
+               : INFINITY;
 }
 
 /** Draws if that is wanted and due, then waits for whatever comes next. */
 static bool step(viewer *v, cqt_error *error) {
-    if (!observe(v, error) ||
-        (clock_seconds() >= v->next_poll_seconds && !poll_slow_changes(v, error))) {
+    if (clock_seconds() >= v->next_poll_seconds && !poll_slow_changes(v, error)) {
+        return false;
+    }
+    apply_commands(v);
+    if (!observe(v, error)) {
         return false;
     }
     const chrome_status status = describe(v);
@@ -201,33 +352,52 @@ static bool step(viewer *v, cqt_error *error) {
     }
     const double wake_seconds =
         fmin(wanted ? v->display.pacing.next_seconds : INFINITY, v->next_poll_seconds);
-    window_wait(fmin(wake_seconds, quit_time_seconds(v)) - clock_seconds());
+    window_wait(v->state.queue.first || v->quit
+                    ? 0
+                    : fmin(wake_seconds, quit_time_seconds(v)) - clock_seconds());
+    handle_events(v);
     return true;
 }
 
 /** A device that was named is built here, before there is anything to lose. */
 static bool open_display(viewer *v, cqt_error *error) {
-    const viewer_request *request = v->request;
-    const window_options how = {request->settings.size,
-                                settings_given(&request->settings, SETTING_SIZE),
-                                request->drawing.debug, handle_event, v};
+    const user_settings *settings = &v->state.settings;
+    const window_options how = {.size = settings->size,
+                                .exact_size = settings->origin[SETTING_SIZE] > ORIGIN_REMEMBERED,
+                                .debug = v->request->drawing.debug};
     watchdog dog = {.leave = v->leave, .outcome = CQT_ERROR_DEVICE};
     watchdog_start(&dog);
-    const bool opened = display_open(&v->display, request, &how, error);
+    const bool opened = display_open(&v->display, &v->request->drawing, settings, &how, error);
     watchdog_stop(&dog);
+    if (opened && v->preferences.maximized && !how.exact_size) {
+        window_maximize(v->display.win);
+    }
     return opened;
 }
 
+static bool start_features(viewer *v, cqt_error *error) {
+    while (viewer_features[v->features_started]) {
+        const viewer_feature *feature = viewer_features[v->features_started++];
+        if (feature->start && !feature->start(v, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool start(viewer *v, cqt_error *error) {
-    const viewer_request *request = v->request;
-    if (!outputs_open(&v->outputs, request, error) ||
-        !sources_open_files(&v->sources, request, error) || !open_display(v, error) ||
-        !sources_open_sound(&v->sources, error) || !observe(v, error)) {
+    preferences_load(v);
+    if (!outputs_open(&v->outputs, v->request, error) || !session_prepare(v, error) ||
+        !outputs_spare_project(v->request, v->state.work, error) || !open_display(v, error) ||
+        !sources_open(&v->sources, &v->state.settings, error) || !start_features(v, error) ||
+        !session_start(v, error) || !sources_await_devices(&v->sources, error) ||
+        !observe(v, error)) {
         return false;
     }
     retitle(v);
     window_show(v->display.win);
-    window_set_full_screen(v->display.win, request->settings.fullscreen);
+    v->full_screen = v->state.settings.fullscreen;
+    window_set_full_screen(v->display.win, v->full_screen);
     const chrome_status status = describe(v);
     return draw(v, &status, false, error);
 }
@@ -240,7 +410,7 @@ static bool save_screenshot(viewer *v, cqt_error *error) {
 }
 
 static bool save_stats(viewer *v, run_stats stats, cqt_error *error) {
-    take *heard = sources_heard(&v->sources);
+    take *heard = heard_take(v);
     if (heard) {
         stats.sample_rate = take_format(heard).sample_rate;
         stats.samples = take_measure(heard).kept.end;
@@ -251,53 +421,53 @@ static bool save_stats(viewer *v, run_stats stats, cqt_error *error) {
     return !v->outputs.stats || stats_save(&stats, v->outputs.stats, error);
 }
 
-static void finish_recording(viewer *v) {
-    cqt_error error;
-    if (!outputs_keep_recording(&v->outputs, sources_heard(&v->sources), &error) ||
-        !outputs_finish_recording(&v->outputs, &error)) {
-        note_failure(v, &error);
-    }
-}
-
 /** Each output is saved whatever became of the others. If the loop failed, only sound is. */
 static void finish(viewer *v, bool well) {
     cqt_error error;
     const run_stats stats = display_stats(&v->display);
+    const bool lost = window_is_lost();
 
-    /* Something may have failed since the last look around. */
+    /* Something may have failed since the last poll. */
     if (well && v->display.has_shown_audio && !check_sources(v, &error)) {
-        note_failure(v, &error);
+        viewer_note_failure(v, &error);
     }
-    if (well && !save_screenshot(v, &error)) {
-        note_failure(v, &error);
+    if (well && !lost && !save_screenshot(v, &error)) {
+        viewer_note_failure(v, &error);
     }
     if (v->sources.input) { /* Not before the screenshot, where it would cut the sound off. */
         capture_stop(v->sources.input);
     }
     if (well && !save_stats(v, stats, &error)) {
-        note_failure(v, &error);
+        viewer_note_failure(v, &error);
     }
-    if (v->display.has_shown_audio || well) {
-        finish_recording(v);
+    if ((v->display.has_shown_audio || well) &&
+        !(outputs_keep_recording(&v->outputs, heard_take(v), &error) &&
+          outputs_finish_recording(&v->outputs, &error))) {
+        viewer_note_failure(v, &error);
     }
-
-    saving_finish(&v->saving, &v->state);
+    exports_finish(v);
+    preferences_poll(v, !lost);
+    session_finish(v, lost || !well);
+    if (lost) {
+        cqt_fail(&error, CQT_ERROR_DEVICE, "the display server closed the connection");
+        viewer_note_failure(v, &error);
+    }
 }
 
 static void run(viewer *v) {
     cqt_error error;
     if (!start(v, &error)) {
-        note_failure(v, &error);
+        viewer_note_failure(v, &error);
         return;
     }
     bool well = true;
-    while (well && !v->quit && !signals_stop_requested() &&
+    while (well && !v->quit && !signals_stop_requested() && !window_is_lost() &&
            clock_seconds() < quit_time_seconds(v)) {
         well = step(v, &error);
     }
     well = well && observe(v, &error);
     if (!well) {
-        note_failure(v, &error);
+        viewer_note_failure(v, &error);
     }
     finish(v, well);
 }
@@ -310,17 +480,22 @@ cqt_status viewer_run(const viewer_request *request, viewer_exit *leave) {
     }
     v->request = request;
     v->leave = leave;
-    v->state = view_create(&request->settings);
-    defaults_adapt_to_source(&v->state.settings, !request->file || strcmp(request->file, "-") == 0,
-                             request->with_mic);
     run(v);
     const cqt_status outcome = v->outcome;
     outputs_close(&v->outputs);
+    choosing_close(&v->choosing);
     watchdog dog = {.leave = leave, .outcome = outcome, .quitting = true};
     watchdog_start(&dog);
+    while (v->features_started-- > 0) {
+        if (viewer_features[v->features_started]->stop) {
+            viewer_features[v->features_started]->stop(v);
+        }
+    }
     display_close(&v->display);
     watchdog_stop(&dog);
     sources_close(&v->sources);
+    session_close(&v->session, v->state.work);
+    command_queue_clear(&v->state.queue);
     free(v);
     return outcome;
 }

@@ -1,29 +1,50 @@
-/** The parts of a running viewer, for the main loop (viewer.c) and its effects (effects.c). */
+/** The parts of a running viewer, for the main loop, the commands that act, and the features. */
 #pragma once
 
+#include "app/viewer/choosing.h"
+#include "app/viewer/copy_command.h"
+#include "app/viewer/exports.h"
+#include "app/viewer/feature.h"
 #include "app/viewer/outputs.h"
-#include "app/viewer/saving.h"
-#include "app/viewer/viewer.h"
+#include "app/viewer/preferences.h"
+#include "app/viewer/session.h"
+#include "app/viewer/sources.h"
 
-#include <limits.h>
-
-typedef struct {
+struct viewer {
     const viewer_request *request;
     viewer_exit *leave;
     view_state state;
+    view_session session;
     view_sources sources;
     view_display display;
     view_outputs outputs;
-    view_saving saving;
+    view_exports exports;
+    view_choosing choosing;
+    view_preferences preferences;
 
-    bool begun;               /**< The state has been started on `shown`. */
-    take *shown;              /**< NULL while a live input has given nothing. */
-    char left_path[PATH_MAX]; /**< The file that a live input took the place of, or empty. */
-    int inputs_to_go;         /**< Before that file has its turn again. */
+    /* Each feature's own. */
+    struct interface_view *interface;
+    struct listening_view *listening;
+    struct notes_view *notes;
+    struct music_view *music;
+    struct practice_view *practice;
+
+    size_t features_started;
+
+    bool begun; /**< The state has been started on the project's audio. */
     short_string title;
     bool stale; /**< The window no longer shows the state. */
-    bool hidden, quit, picture_wanted;
+    bool hidden, full_screen, quit;
     double next_poll_seconds, next_trim_seconds;
     bool device_failure_told;
     cqt_status outcome; /**< The first failure, even one that the viewer outlived. */
-} viewer;
+};
+
+/** Tells the player what the state asks of it. */
+void viewer_drive_player(viewer *v, view_effects effects);
+
+/** Shows and prints a failure that the exit status will reflect. */
+void viewer_note_failure(viewer *v, const cqt_error *error);
+
+/** Whether a script is running it, so that nothing is remembered, recalled, offered or asked. */
+bool viewer_is_scripted(const viewer *v);

@@ -209,7 +209,7 @@ static void draw_color_bar(const scene_painter *painter) {
     strip.overhang = px(painter, 4);
     pixel_rect bar = rect_cut(&strip.area, SIDE_LEFT, px(painter, COLOR_BAR_WIDTH)), rest = bar;
     int steps = min_int(bar.height, 256);
-    for (size_t layer = painter->scheme.layered ? SCENE_LAYERS : 1; layer-- > 0;) {
+    for (size_t layer = layer_count(painter->scene); layer-- > 0;) {
         pixel_rect column = rect_cut(&rest, SIDE_RIGHT, rest.width / (int)(layer + 1));
         for (int i = 0; i < steps; i++) {
             canvas_box(painter->canvas, rect_cut(&column, SIDE_BOTTOM, column.height / (steps - i)),

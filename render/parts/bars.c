@@ -19,8 +19,8 @@ static void write_and_cut(const scene_painter *painter, pixel_rect *row, const c
 }
 
 static void draw_legend(const scene_painter *painter, pixel_rect *row) {
-    int most = row->width / 3, gap = px(painter, 14);
-    for (size_t layer = SCENE_LAYERS; layer-- > 0;) {
+    int most = row->width / (1 + (int)layer_count(painter->scene)), gap = px(painter, 14);
+    for (size_t layer = layer_count(painter->scene); layer-- > 0;) {
         write_and_cut(painter, row, painter->scene->layers[layer].name, most,
                       text_style_of(painter, TEXT_NORMAL, painter->theme.text, ALIGN_RIGHT));
         pixel_point dot = {rect_right(*row) + 0.2 * gap, row->y + row->height / 2.0};

@@ -1,4 +1,5 @@
 /* What is drawn on the waterfall and the overview at a time, or along one. */
+#include "render/layout/events.h"
 #include "render/parts/parts.h"
 
 #include <math.h>
@@ -53,9 +54,20 @@ static void draw_intervals(const scene_painter *painter, time_track track) {
             draw_absence(painter, track, layer->gaps[i], "input lost", painter->plot.danger);
         }
     }
-    if (scene->selection.end_seconds > scene->selection.start_seconds) {
-        canvas_box(painter->canvas, interval_rect(painter, track, scene->selection), 0,
-                   color_faded(painter->plot.accent, 0.15));
+    const scene_selection chosen = scene->selection;
+    if (chosen.high_hz > 0 && track.position == layout_time_position) {
+        const pixel_rect box = layout_event_rect(
+            painter->layout, &(timed_event){chosen.start_seconds, chosen.end_seconds, chosen.low_hz,
+                                            chosen.high_hz, .text = NULL});
+        canvas_clip(painter->canvas, track.area);
+        canvas_box(painter->canvas, box, 0, color_faded(painter->plot.accent, 0.15));
+        canvas_frame(painter->canvas, box, px(painter, 1), painter->plot.accent);
+        canvas_unclip(painter->canvas);
+    } else if (chosen.end_seconds > chosen.start_seconds) {
+        canvas_box(painter->canvas,
+                   interval_rect(painter, track,
+                                 (scene_interval){chosen.start_seconds, chosen.end_seconds}),
+                   0, color_faded(painter->plot.accent, 0.15));
         draw_instant(painter, track, scene->selection.start_seconds, 1, painter->plot.accent);
         draw_instant(painter, track, scene->selection.end_seconds, 1, painter->plot.accent);
     }
@@ -138,7 +150,7 @@ static void draw_view_in_overview(const scene_painter *painter, time_track track
     canvas_frame(painter->canvas, seen, px(painter, 1), color_faded(painter->plot.text, 0.8));
 }
 
-void draw_marks(const scene_painter *painter) {
+void draw_overlays(const scene_painter *painter) {
     const scene_layout *layout = painter->layout;
     draw_traces(painter);
     if (!painter->scene->bare) {

@@ -13,7 +13,15 @@ void draw_keyboard(const scene_painter *painter);
 void draw_lanes(const scene_painter *painter);
 
 /* overlays.c: gaps, selection, pitch traces and playhead, and the view's place in the overview. */
+void draw_overlays(const scene_painter *painter);
+
+/* marks.c */
 void draw_marks(const scene_painter *painter);
+
+/* piano_roll.c, bars_and_chords.c, filter_shade.c */
+void draw_piano_roll(const scene_painter *painter);
+void draw_bars_and_chords(const scene_painter *painter);
+void draw_filter_shade(const scene_painter *painter);
 
 /* pointer.c: cross-hair and harmonic ruler, and the readout that goes over all else. */
 void draw_pointer(const scene_painter *painter);

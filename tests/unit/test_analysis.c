@@ -63,7 +63,7 @@ static void write_tone(take *audio, double hz, double start_seconds, double seco
 /** One frame of the first four seconds, with the spectrum at the end of the main take. */
 static render_scene update(rig *test) {
     analysis *an = test->screen->analysis;
-    assert_true(analysis_configure(an, &test->settings, test->takes[0], test->takes[1], NULL));
+    assert_true(analysis_configure(an, &test->settings, test->takes, NULL));
     render_scene scene = analysis_describe(an);
     scene.width = WIDTH;
     scene.height = HEIGHT;
@@ -104,7 +104,8 @@ static void capture(rig *test, uint8_t rgba[PICTURE_BYTES]) {
 static void assert_shows_what_a_fresh_start_does(rig *test) {
     uint8_t kept[PICTURE_BYTES], fresh[PICTURE_BYTES];
     capture(test, kept);
-    assert_true(analysis_configure(test->screen->analysis, &test->settings, NULL, NULL, NULL));
+    assert_true(analysis_configure(test->screen->analysis, &test->settings,
+                                   (take *[SCENE_LAYERS]){0}, NULL));
     capture(test, fresh);
     uint8_t brightest = 0;
     for (size_t i = 0; i < PICTURE_BYTES; i += 4) {
@@ -215,7 +216,7 @@ static void refused_settings_change_nothing(void **state) {
     user_settings wrong = test->settings;
     wrong.fmax = (frequency){.hz = RATE};
     cqt_error error;
-    assert_false(analysis_configure(test->screen->analysis, &wrong, test->takes[0], NULL, &error));
+    assert_false(analysis_configure(test->screen->analysis, &wrong, test->takes, &error));
     assert_int_equal(error.code, CQT_ERROR_RANGE);
     assert_int_equal(settle(test).layers[0].revision, revision);
 }

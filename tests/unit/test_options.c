@@ -225,7 +225,7 @@ static void assert_recipe_holds(const char *line) {
     assert_true(viewed->accepted);
     const options *opts = &viewed->parsed.opts;
     char *command = render_command_write(&(render_recipe){
-        opts->settings, true, opts->files[0], "-it's.png", opts->compare,
+        opts->settings, true, false, opts->files[0], "-it's.png", opts->compare,
         .start_seconds = opts->start_seconds, .duration_seconds = opts->duration_seconds});
     /* The command shuts out the user's config, so it is tried with an empty one. */
     const char *const no_config = " --config /dev/null";

@@ -1,0 +1,3 @@
+#include "app/picture/overlay.h"
+
+const picture_overlay notes_overlay = {.stage = NULL};

@@ -1,0 +1,3 @@
+#include "app/picture/overlay.h"
+
+const picture_overlay practice_overlay = {.stage = NULL};

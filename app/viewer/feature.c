@@ -1,0 +1,5 @@
+#include "app/viewer/feature.h"
+
+const viewer_feature *const viewer_features[] = {&interface_feature, &listening_feature,
+                                                 &notes_feature,     &music_feature,
+                                                 &practice_feature,  NULL};

@@ -1,0 +1,7 @@
+#pragma once
+
+#include "render/event.h"
+
+typedef struct {
+    event_span events;
+} scene_notes;
