@@ -1,6 +1,6 @@
 #include "app/project/recorder.h"
 
-#include "app/formats/muxer.h"
+#include "app/formats/audio_file.h"
 #include "app/platform/job.h"
 
 #include <libavutil/intreadwrite.h>
@@ -9,8 +9,6 @@
 
 enum {
     BLOCK_FLOATS = 1 << 15,
-    FLAC_MAX_CHANNELS = 8,
-    FLAC_MAX_SAMPLE_RATE = 655350,
     FLAC_LENGTH_AT = 18, /**< The low 36 bits of the 64 here. */
     RIFF_SIZE_AT = 4,
 };
@@ -156,20 +154,9 @@ static bool run(background_job *self, void *context, cqt_error *error) {
 }
 
 static bool begin_file(recorder *rec, cqt_error *error) {
-    const audio_format format = take_format(rec->audio);
     rec->flac = output_has_extension(output_path(rec->out), "flac");
-    if (rec->flac &&
-        (format.channels > FLAC_MAX_CHANNELS || format.sample_rate > FLAC_MAX_SAMPLE_RATE)) {
-        return cqt_fail(error, CQT_ERROR_IO,
-                        "FLAC holds at most %d channels at %d Hz; save this audio as WAV",
-                        FLAC_MAX_CHANNELS, FLAC_MAX_SAMPLE_RATE);
-    }
-    const audio_track track = {.codec = rec->flac ? AV_CODEC_ID_FLAC : AV_CODEC_ID_PCM_F32LE,
-                               .given = format,
-                               .stored = format};
-    rec->mux = muxer_create(rec->out, rec->flac ? "flac" : "wav", error);
-    return rec->mux && muxer_add_audio(rec->mux, &track, error) &&
-           muxer_start(rec->mux, rec->flac ? NULL : "rf64=auto", error);
+    rec->mux = audio_file_start(rec->out, rec->flac, take_format(rec->audio), error);
+    return rec->mux;
 }
 
 static recorder *start(take *audio, sample_range range, bool following, output *out,

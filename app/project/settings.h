@@ -44,6 +44,9 @@ typedef enum {
     SETTING_SPEED,
     SETTING_SHIFT,
     SETTING_TAPE,
+    SETTING_SPEED_STEP,
+    SETTING_NAMES_FOLLOW,
+    SETTING_HEAR_CHANNEL,
     SETTING_OWN_PART,
     SETTING_COUNT_IN,
     SETTING_METRONOME_TEMPO,
@@ -106,6 +109,8 @@ typedef struct user_settings {
 
     double speed, shift_semitones;
     bool tape;
+    double speed_step;
+    bool names_follow, hear_channel;
     own_part_level own_part;
     bool count_in;
     double metronome_tempo;

@@ -390,27 +390,25 @@ bool take_read(take *audio, int64_t first, size_t count, float *out, cqt_error *
     return true;
 }
 
+static bool read_all(void *context, int64_t first, size_t count, float *out, cqt_error *error) {
+    return take_read(context, first, count, out, error);
+}
+
+audio_reader take_reader(take *audio) {
+    return (audio_reader){read_all, audio, audio->format, 0};
+}
+
 static bool read_channel(void *context, int64_t first, size_t count, float *out, cqt_error *error) {
     const take_channel *view = context;
-    const unsigned channels = view->audio->format.channels;
-    if (channels == 1 && channel_needs(view->channel) == 1) {
-        return take_read(view->audio, first, count, out, error);
-    }
-    float block[BLOCK_FLOATS];
-    for (size_t done = 0; done < count;) {
-        const size_t step = FFMIN(count - done, BLOCK_FLOATS / channels);
-        if (!take_read(view->audio, first + (int64_t)done, step, block, error)) {
-            return false;
-        }
-        channel_extract(view->channel, block, channels, step, out + done);
-        done += step;
-    }
-    return true;
+    const audio_reader all = take_reader(view->audio);
+    return channel_read(view->channel, &all, first, count, out, error);
 }
 
 cqt_source take_source(take_channel *view) {
     const take_extent extent = take_measure(view->audio);
-    return (cqt_source){read_channel, view, extent.kept.end, .growing = extent.growing};
+    const size_t reach = channel_reach_samples(view->channel, view->audio->format.sample_rate);
+    const int64_t samples = FFMAX(0, extent.kept.end - (extent.growing ? (int64_t)reach : 0));
+    return (cqt_source){read_channel, view, samples, .growing = extent.growing};
 }
 
 size_t take_gaps(take *audio, sample_range within, sample_range *gaps, size_t capacity) {

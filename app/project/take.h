@@ -94,6 +94,9 @@ take_extent take_wait(take *audio, int64_t samples, double seconds);
 /** Reads all channels. Audio that is not yet there, or no longer, reads as silence. */
 bool take_read(take *audio, int64_t first, size_t count, float *out, cqt_error *error);
 
+/** take_read, for filters. */
+audio_reader take_reader(take *audio);
+
 /** One channel of a take. */
 typedef struct {
     take *audio;

@@ -75,7 +75,7 @@ static sample_range range_to_save(const view_state *state, const project_track *
             fmin((state->selection.end_seconds - track->offset_seconds) * rate, (double)kept.end))};
 }
 
-static void save_sound(viewer *v, const char *path, output_mode mode) {
+static void save_sound(viewer *v, const char *path) {
     view_exports *exports = &v->exports;
     view_state *state = &v->state;
     const project_track *track = track_to_save(v);
@@ -95,10 +95,7 @@ static void save_sound(viewer *v, const char *path, output_mode mode) {
             (saved_take){view_has_selection(state) ? 0 : take_id(audio),
                          .time = {(double)range.first / rate, (double)range.end / rate}};
         take_rewritten(audio, &exports->pending.rewrites_seen);
-        output *out = recorder_check_name(path, &error) &&
-                              (mode == OUTPUT_FRESH_NAME || spares_tracks(v, path, &error))
-                          ? output_open(path, mode, &error)
-                          : NULL;
+        output *out = output_open(path, OUTPUT_FRESH_NAME, &error);
         if (!out || !(exports->sound = recorder_save(audio, range, out, &error))) {
             note_outcome(v, false, NULL, &error);
         }
@@ -106,11 +103,34 @@ static void save_sound(viewer *v, const char *path, output_mode mode) {
 }
 
 void exports_quick_sound(viewer *v, const command_args *args) {
-    save_sound(v, path_of("%s.%s", exports_quick_stem(v).text, args->text).text, OUTPUT_FRESH_NAME);
+    save_sound(v, path_of("%s.%s", exports_quick_stem(v).text, args->text).text);
 }
 
 void exports_sound(viewer *v, const command_args *args) {
-    save_sound(v, args->text, OUTPUT_REPLACE);
+    view_exports *exports = &v->exports;
+    view_state *state = &v->state;
+    take *audio = v->sources.playing;
+    if (exports->heard || !audio) {
+        view_say(state, "%s", audio ? "Still exporting" : "There is no sound to export");
+        return;
+    }
+    const double rate = take_format(audio).sample_rate;
+    const scene_interval time =
+        view_has_selection(state)
+            ? (scene_interval){state->selection.start_seconds, state->selection.end_seconds}
+            : state->facts.time;
+    const sample_range range = {llround(time.start_seconds * rate),
+                                llround(time.end_seconds * rate)};
+    hearing how = v->heard;
+    how.speed = player_read_status(v->sources.speaker).speed;
+    cqt_error error;
+    exports->heard_path = path_of("%s", args->text);
+    output *out = recorder_check_name(args->text, &error) && spares_tracks(v, args->text, &error)
+                      ? output_open(args->text, OUTPUT_REPLACE, &error)
+                      : NULL;
+    if (!out || !(exports->heard = heard_saver_start(audio, &how, range, out, &error))) {
+        note_outcome(v, false, NULL, &error);
+    }
 }
 
 bool exports_cover(const view_exports *exports, take *audio) {
@@ -262,10 +282,13 @@ bool exports_are_saving(const view_exports *exports) {
 }
 
 bool exports_are_running(const viewer *v) {
-    return v->exports.sound || v->exports.child || v->exports.word_count > 0;
+    return v->exports.sound || v->exports.heard || v->exports.child || v->exports.word_count > 0;
 }
 
 double exports_progress(const view_exports *exports) {
+    if (exports->heard) {
+        return fmin(job_progress(heard_saver_job(exports->heard)), 0.999);
+    }
     const double progress = exports->child   ? child_progress(exports->child)
                             : exports->sound ? recorder_progress(exports->sound)
                                              : 0;
@@ -274,6 +297,8 @@ double exports_progress(const view_exports *exports) {
 
 static void stop_all(view_exports *exports) {
     recorder_destroy(exports->sound);
+    heard_saver_destroy(exports->heard);
+    exports->heard = NULL;
     child_destroy(exports->child);
     drop_words(exports);
     exports->sound = NULL;
@@ -320,6 +345,12 @@ void exports_poll(viewer *v) {
         note_outcome(v, saved, exports->pending.path.text, &error);
         recorder_destroy(exports->sound);
         exports->sound = NULL;
+    }
+    if (exports->heard && job_is_done(heard_saver_job(exports->heard))) {
+        note_outcome(v, job_check(heard_saver_job(exports->heard), &error),
+                     exports->heard_path.text, &error);
+        heard_saver_destroy(exports->heard);
+        exports->heard = NULL;
     }
     if (exports->picture && screenshot_done(exports->picture)) {
         const bool saved = screenshot_finish(exports->picture, &error);

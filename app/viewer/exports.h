@@ -5,6 +5,7 @@
 
 #include "app/platform/child.h"
 #include "app/project/recorder.h"
+#include "app/sound/playback/heard_saver.h"
 #include "app/viewer/command.h"
 #include "app/viewer/screenshot.h"
 
@@ -22,6 +23,8 @@ enum { EXPORT_MAX_WORDS = 200 };
 typedef struct {
     recorder *sound;
     saved_take pending, whole;
+    heard_saver *heard;
+    file_path heard_path;
     screenshot *picture;
     bool picture_wanted; /**< After the next frame. */
 
@@ -63,8 +66,9 @@ void exports_poll(viewer *v);
 /** Waits for what is under way, unless a signal says not to. */
 void exports_finish(viewer *v);
 
-/* Commands. `text` is a path, but for the first it is "wav" or "flac". Sound is the untouched audio
- * of the singing if that is on, else of the chosen track, else of the main one. */
+/* Commands. `text` is a path, but for the first it is "wav" or "flac". That one saves the untouched
+ * audio of the singing if that is on, else of the chosen track, else of the main one. The second
+ * saves what is heard. */
 void exports_quick_sound(viewer *v, const command_args *args);
 void exports_sound(viewer *v, const command_args *args);
 void exports_screenshot(viewer *v, const command_args *args);

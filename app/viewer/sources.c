@@ -24,7 +24,6 @@ static const char *typed_device(const user_settings *settings, setting_id id) {
 bool sources_open(view_sources *sources, const user_settings *settings, cqt_error *error) {
     const char *device = typed_device(settings, SETTING_OUTPUT_DEVICE);
     sources->applied = *settings;
-    sources->applied.speed = 1;
     sources->applied.output_device[0] = device ? settings->output_device[0] : '\0';
     return (sources->sound = sound_system_create(error)) &&
            (sources->speaker = player_create(sources->sound, device, error));
@@ -170,9 +169,6 @@ static void follow_settings(view_sources *sources, const user_settings *settings
     }
     if (sources->input && strcmp(settings->input_device, sources->applied.input_device) != 0) {
         capture_use_input(sources->input, settings->input_device);
-    }
-    if (settings->speed != sources->applied.speed) {
-        player_set_speed(sources->speaker, settings->speed);
     }
     sources->applied = *settings;
 }

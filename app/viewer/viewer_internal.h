@@ -22,6 +22,8 @@ struct viewer {
     view_choosing choosing;
     view_preferences preferences;
 
+    hearing heard; /**< What the player was last given. The listening feature keeps it. */
+
     /* Each feature's own. */
     struct interface_view *interface;
     struct listening_view *listening;

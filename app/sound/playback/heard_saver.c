@@ -6,10 +6,10 @@ struct heard_saver {
     sample_range range;
     output *out;
     heard_export *writer;
-    job *task;
+    background_job *task;
 };
 
-static bool save(job *self, void *context, cqt_error *error) {
+static bool save(background_job *self, void *context, cqt_error *error) {
     heard_saver *saver = context;
     const double samples = (double)(saver->range.end - saver->range.first);
     for (export_state state; (state = heard_export_step(saver->writer, error)) != EXPORT_DONE;) {
@@ -47,7 +47,7 @@ heard_saver *heard_saver_start(take *audio, const hearing *how, sample_range ran
     return saver;
 }
 
-job *heard_saver_job(const heard_saver *saver) {
+background_job *heard_saver_job(const heard_saver *saver) {
     return saver->task;
 }
 

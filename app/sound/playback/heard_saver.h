@@ -12,7 +12,7 @@ heard_saver *heard_saver_start(take *audio, const hearing *how, sample_range ran
                                cqt_error *error);
 
 /** For its progress and its result. */
-job *heard_saver_job(const heard_saver *saver);
+background_job *heard_saver_job(const heard_saver *saver);
 
 /** Cancels it if it is still running. */
 void heard_saver_destroy(heard_saver *saver);
