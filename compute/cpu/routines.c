@@ -1,6 +1,7 @@
 /** Built once per instruction set, with ROUTINES naming the table at the end. */
 #include "compute/cpu/routines.h"
 
+#include "compute/cpu/blocks.h"
 #include "compute/cpu/dense.h"
 #include "compute/cpu/vector.h"
 #include "compute/engine/backend.h"
@@ -23,62 +24,78 @@ static void clean(const float *restrict samples, size_t count, float *restrict o
 }
 
 /** out[i] += the sum of taps[j] x in[i + j], for i up to `vectors` x LANES. Taps FILTER_ROW apart
- *  share their loads, which are unaligned and would otherwise set the pace. */
-static ALWAYS_INLINE void filter_block(const float *in, const float *taps, int rows, int vectors,
-                                       vector *sums) {
-    for (int tap = 0; tap < FILTER_ROW; tap++) {
+ *  share their loads, which are unaligned and would otherwise set the pace. `symmetric` taps are
+ *  applied to the sums of mirrored samples. */
+static ALWAYS_INLINE void filter_block(const float *in, const float *taps, int rows, bool symmetric,
+                                       int vectors, vector *sums) {
+    const int count = symmetric ? FILTER_ROW / 2 : FILTER_ROW;
+    NO_UNROLL for (int tap = 0; tap < count; tap++) {
         UNROLL for (int i = 0; i < vectors; i++) {
             UNROLL for (int row = 0; row < rows; row++) {
-                sums[i] += taps[tap + row * FILTER_ROW] *
-                           load_stepped(in + tap, i * LANES + row * FILTER_ROW);
+                vector samples = in_register(load_stepped(in + tap, i * LANES + row * FILTER_ROW));
+                if (symmetric) {
+                    samples += in_register(load_stepped(in + FILTER_ROW - 1 - tap,
+                                                        i * LANES + (rows - 1 - row) * FILTER_ROW));
+                }
+                sums[i] += taps[tap + row * FILTER_ROW] * samples;
             }
         }
     }
 }
 
-/** Filters `count` samples, a whole number of vectors. `centres`, unless NULL, has the samples
- *  under a half-band filter's centre tap at its even places. */
-static ALWAYS_INLINE void filter_rows(const float *in, const float *taps, int rows,
+/** Filters `count` samples, a whole number of vectors. A half-band filter has `centres`, the
+ *  samples under its centre tap. */
+static ALWAYS_INLINE void filter_rows(const float *in, const float *taps, int rows, bool half_band,
                                       const float *centres, int count, float *out) {
-    UNROLL for (int vectors = FILTER_VECTORS; vectors > 0; vectors /= 2) {
-        for (; count >= vectors * LANES; count -= vectors * LANES) {
+    /* Three rows of taps and their samples leave registers for fewer sums. */
+    const int most = rows < 3 ? FILTER_VECTORS : 5;
+    int done = 0;
+    UNROLL for (int vectors = most; vectors > 0; vectors /= 2) {
+        for (; count - done >= vectors * LANES; done += vectors * LANES) {
             vector sums[FILTER_VECTORS];
             UNROLL for (int i = 0; i < vectors; i++) {
-                sums[i] = centres ? 0.5f * load_every_other(centres + 2 * i * LANES) : (vector){0};
+                sums[i] = half_band ? 0.5f * load(centres + done + i * LANES) : (vector){0};
             }
-            filter_block(in, taps, rows, vectors, sums);
+            filter_block(in + done, taps, rows, half_band, vectors, sums);
             UNROLL for (int i = 0; i < vectors; i++) {
-                store(out + i * LANES, sums[i]);
+                store(out + done + i * LANES, sums[i]);
             }
-            in += vectors * LANES;
-            out += vectors * LANES;
-            centres = centres ? centres + 2 * vectors * LANES : NULL;
         }
     }
 }
 
-static void filter(const float *in, const float *taps, int tap_count, const float *centres,
-                   int count, float *out) {
+static void filter_delay(const float *in, const float *taps, int tap_count, int count, float *out) {
     if (tap_count == FILTER_ROW) {
-        filter_rows(in, taps, 1, centres, count, out);
-    } else if (tap_count == 2 * FILTER_ROW) {
-        filter_rows(in, taps, 2, centres, count, out);
+        filter_rows(in, taps, 1, false, NULL, count, out);
     } else {
-        filter_rows(in, taps, 3, centres, count, out);
+        filter_rows(in, taps, 2, false, NULL, count, out);
+    }
+}
+
+static NEVER_INLINE void filter_half_band(const cqt_plan *plan, const float *even, const float *odd,
+                                          int count, float *out) {
+    const float *centres = even + plan->half_band_taps / 2;
+    if (plan->half_band_taps == FILTER_ROW) {
+        filter_rows(odd, plan->half_band, 1, true, centres, count, out);
+    } else if (plan->half_band_taps == 2 * FILTER_ROW) {
+        filter_rows(odd, plan->half_band, 2, true, centres, count, out);
+    } else {
+        filter_rows(odd, plan->half_band, 3, true, centres, count, out);
     }
 }
 
 static void decimate(const cqt_plan *plan, const float *centre, size_t count, float *out) {
-    enum { BLOCK = 1024 };
+    enum { PADDED = DECIMATE_SAMPLES + MAX_HALF_BAND_TAPS + 2 * LANES };
     const int taps = plan->half_band_taps;
-    _Alignas(vector) float odd[BLOCK + MAX_HALF_BAND_TAPS + 2 * LANES];
-    for (size_t done = 0; done < count; done += BLOCK) {
-        const int length = (int)round_up(smaller_size(BLOCK, count - done), LANES);
-        const float *in = centre + 2 * done;
-        for (int i = 0; i < length + taps; i += LANES) {
-            store(odd + i, load_every_other(in + 2 * i + 1 - taps));
+    _Alignas(vector) float even[PADDED];
+    _Alignas(vector) float odd[PADDED];
+    for (size_t done = 0; done < count; done += DECIMATE_SAMPLES) {
+        const int length = (int)round_up(smaller_size(DECIMATE_SAMPLES, count - done), LANES);
+        const float *in = centre + 2 * done - taps;
+        UNROLL_A_LITTLE for (int i = 0; i < length + taps; i += LANES) {
+            load_apart(in + 2 * i, (vector *)(even + i), (vector *)(odd + i));
         }
-        filter(odd, plan->half_band, taps, in, length, out + done);
+        filter_half_band(plan, even, odd, length, out + done);
     }
 }
 
@@ -99,8 +116,8 @@ static void fold(const cqt_plan *plan, const float *levels, int64_t position, bo
             taps[tap] = delay_tap(plan->delays[0], position, tap);
         }
         const int lead = plan->delay_taps / 2 - 1;
-        filter(after - lead, taps, plan->delay_taps, NULL, count, delayed[0]);
-        filter(before - lead, taps, plan->delay_taps, NULL, count, delayed[1]);
+        filter_delay(after - lead, taps, plan->delay_taps, count, delayed[0]);
+        filter_delay(before - lead, taps, plan->delay_taps, count, delayed[1]);
         after = delayed[0];
         before = delayed[1];
     }
@@ -191,26 +208,17 @@ static void write_group(const vector *real, const vector *imaginary, int bins, b
     // NOLINTEND(clang-analyzer-core.*)
 }
 
-/** Frames lie far apart in the result, so their stores would each wait for memory. Unless it is
- *  inlined, GCC drops this for having no effect. */
-static ALWAYS_INLINE void prefetch_results(const bin_band *band, size_t count, frame_sink sink) {
-    const size_t floats = band->bins * (sink.complex_values ? 2 : 1), line_floats = 16;
-    for (size_t frame = 0; frame < count; frame++) {
-        const float *out = sink.values + frame * sink.stride;
-        for (size_t i = 0; i < floats; i += line_floats) {
-            __builtin_prefetch(out + i, 1);
-        }
-        __builtin_prefetch(out + floats - 1, 1);
-    }
-}
-
 static void frames_of_tile(const cqt_plan *plan, const bin_band *band, const float *levels,
                            frame_run run, bool delay, frame_sink sink) {
     const bin_group *groups = plan->groups + band->first_group;
     const int longest = (int)round_up((size_t)groups->taps, LANES);
     folded_tile tiles[2]; /* Sums, for the real part; differences, for the imaginary. */
     tile_sums totals[BAND_GROUPS][2];
-    prefetch_results(band, (size_t)run.count, sink);
+    /* Frames lie far apart in the result, so their stores would each wait for memory. */
+    for (size_t frame = 0; frame < (size_t)run.count; frame++) {
+        prefetch_floats(sink.values + frame * sink.stride,
+                        band->bins * (sink.complex_values ? 2 : 1));
+    }
     for (int from = 0; from < longest; from += SEGMENT) {
         const int count = longest - from < SEGMENT ? longest - from : SEGMENT;
         for (int frame = 0; frame < TILE; frame++) {
@@ -293,4 +301,5 @@ static void finish(const cqt_plan *plan, bool sharpened, float *column) {
     }
 }
 
-const cpu_routines ROUTINES = {VECTOR_NAME, clean, decimate, frames, sharpen, pool, finish, dense};
+const cpu_routines ROUTINES = {VECTOR_NAME,  LANES,   clean, decimate, frames,
+                               block_frames, sharpen, pool,  finish,   dense};

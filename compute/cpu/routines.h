@@ -1,7 +1,13 @@
 /** The CPU back end's inner loops. routines.c is compiled once for each instruction set. */
 #pragma once
 
-#include "compute/plan/plan.h"
+#include "compute/plan/blocks.h"
+
+/** The decimator makes this many samples at a time. */
+enum { DECIMATE_SAMPLES = 640 };
+
+/** Floats of each frame that are made in blocks before any is written out. */
+enum { BLOCK_RESULT_COLUMNS = 48 };
 
 /** Where a band's values go: its lowest bin of the first frame, and floats from frame to frame. */
 typedef struct {
@@ -25,12 +31,17 @@ typedef struct {
 
 typedef struct {
     const char *name;
+    size_t lanes;
     void (*clean)(const float *samples, size_t count, float *out);
     /** `centre` is the input sample under `out[0]`. May write LEVEL_SLACK / 4 samples too many. */
     void (*decimate)(const cqt_plan *plan, const float *centre, size_t count, float *out);
     /** With `delay`, frames lie exactly at their positions; without, on the sample before. */
     void (*frames)(const cqt_plan *plan, const bin_band *band, const float *levels, frame_run run,
                    bool delay, frame_sink sink);
+    /** Frames `first` to `first + count - 1` of a level, of which the first lies on `centre`. The
+     *  audio of all their blocks must be there. `scratch` holds block_scratch_floats. */
+    void (*block_frames)(const block_plan *blocks, const block_level *level, const float *centre,
+                         int64_t first, size_t count, float *scratch, frame_sink sink);
     /** One frame of CQT_SHARPENED from two complex ones. `scratch` holds 2 x (bins + 2) zeros. */
     void (*sharpen)(const cqt_plan *plan, const float *frame, const float *next, float *scratch,
                     float *out);
@@ -42,6 +53,11 @@ typedef struct {
     void (*finish)(const cqt_plan *plan, bool sharpen, float *pool);
     void (*dense)(const dense_layer *layer);
 } cpu_routines;
+
+static inline size_t block_scratch_floats(const cpu_routines *routines, const block_plan *blocks) {
+    return (blocks->scratch_vectors + (size_t)LONGEST_BLOCK_FRAMES * BLOCK_RESULT_COLUMNS) *
+           routines->lanes;
+}
 
 /** The sets that this processor runs, fastest first, ended by NULL. */
 void cpu_supported_routines(const cpu_routines *list[static 4]);

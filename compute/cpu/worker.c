@@ -37,7 +37,8 @@ static backend_limits limits(const cqt_device *device, const cqt_plan *plan) {
     const double samples = fmin(fmax(9 * reach, 0x1p18), 0x1p21);
     const double worker_bytes = 3 * sizeof(float) * (samples + 2 * reach);
     const size_t threads = (size_t)fmax(fmin(0x1p27 / worker_bytes, device->options.threads), 1);
-    return (backend_limits){threads, threads, (size_t)samples, (size_t)1 << 20, false};
+    return (backend_limits){threads,         threads, (size_t)samples,
+                            (size_t)1 << 20, false,   device->routines->lanes};
 }
 
 static compute_worker *create(cqt_device *device, const cqt_plan *plan, cqt_error *error) {
@@ -58,25 +59,50 @@ static void destroy(compute_worker *base) {
     free(worker);
 }
 
+/** Makes what it can of the deeper levels, of which `made` samples are made beyond those that were
+ *  not due. Until the `last` call it makes only whole runs. */
+static void decimate_levels(const cpu_worker *worker, const audio_chunk *chunk, size_t *made,
+                            bool last) {
+    const cqt_plan *plan = worker->base.plan;
+    for (int level = 1; level < plan->levels; level++) {
+        const int64_t known = chunk->levels[level - 1].due_first + (int64_t)made[level - 1];
+        const int64_t possible =
+            (known - plan->half_band_taps) / 2 - 1 - chunk->levels[level].due_first;
+        const size_t due = chunk_due(chunk, level);
+        const size_t end = last ? due
+                                : (size_t)clamp_index(possible, 0, (int64_t)due) /
+                                      DECIMATE_SAMPLES * DECIMATE_SAMPLES;
+        if (end > made[level]) {
+            worker->routines->decimate(
+                plan, worker->levels.data + chunk_due_centre(chunk, level) + 2 * made[level],
+                end - made[level],
+                worker->levels.data + chunk_due_index(chunk, level) + made[level]);
+            made[level] = end;
+        } else if (!last) {
+            return;
+        }
+    }
+}
+
+/** Goes through the audio a little at a time, so that each level reads the last from the cache. */
 static bool make_levels(cpu_worker *worker, const audio_chunk *chunk, cqt_audio audio,
                         cqt_error *error) {
     if (!float_buffer_reserve(&worker->levels, chunk->floats, error)) {
         return false;
     }
-    const cqt_plan *plan = worker->base.plan;
     float *levels = worker->levels.data;
     const size_t start = (size_t)chunk_index(chunk, 0, audio.first), end = start + audio.count;
-    const size_t due = (size_t)chunk_due_index(chunk, 0);
-    memset(levels + due, 0, (start - due) * sizeof(float));
-    worker->routines->clean(audio.samples, audio.count, levels + start);
-    memset(levels + end, 0, (due + chunk_due(chunk, 0) - end) * sizeof(float));
-    for (int level = 1; level < plan->levels; level++) {
-        if (chunk_due(chunk, level)) {
-            worker->routines->decimate(plan, levels + chunk_due_centre(chunk, level),
-                                       chunk_due(chunk, level),
-                                       levels + chunk_due_index(chunk, level));
-        }
+    const size_t due = (size_t)chunk_due_index(chunk, 0), step = (size_t)2 * DECIMATE_SAMPLES;
+    size_t made[MAX_LEVELS] = {start - due};
+    memset(levels + due, 0, made[0] * sizeof(float));
+    for (size_t done = 0; done < audio.count; done += step) {
+        const size_t count = smaller_size(step, audio.count - done);
+        worker->routines->clean(audio.samples + done, count, levels + start + done);
+        made[0] += count;
+        decimate_levels(worker, chunk, made, false);
     }
+    memset(levels + end, 0, (due + chunk_due(chunk, 0) - end) * sizeof(float));
+    decimate_levels(worker, chunk, made, true);
     return true;
 }
 
@@ -103,6 +129,31 @@ static void make_frames(const cpu_worker *worker, const frame_batch *batch, size
     }
 }
 
+/** All of a batch's frames: in blocks on the levels that have them, else one by one. */
+static bool transform_plain(cpu_worker *worker, const frame_batch *batch, cqt_error *error) {
+    const cqt_plan *plan = worker->base.plan;
+    if (!float_buffer_reserve(&worker->frames,
+                              block_scratch_floats(worker->routines, batch->blocks), error)) {
+        return false;
+    }
+    const size_t floats = output_floats(batch->output);
+    for (const bin_band *band = plan->bands; band < plan->bands + plan->band_count; band++) {
+        const block_level *level = &batch->blocks->levels[band->level];
+        const frame_run run =
+            chunk_frames(&batch->chunk, plan, band->level, batch->first, batch->count);
+        const frame_sink sink = {batch->out + band->first_bin * floats, plan->params.bins * floats,
+                                 batch->output == CQT_COMPLEX};
+        if (!level->bins) {
+            make_band(worker, band, run, true, sink, 0);
+        } else if (band->first_bin == level->first_bin) {
+            worker->routines->block_frames(batch->blocks, level,
+                                           worker->levels.data + (run.first >> POSITION_BITS),
+                                           batch->first, batch->count, worker->frames.data, sink);
+        }
+    }
+    return true;
+}
+
 static bool transform_sharpened(cpu_worker *worker, const frame_batch *batch, cqt_error *error) {
     const size_t bins = worker->base.plan->params.bins, stride = 2 * bins;
     const size_t block = BLOCK_FRAMES * stride, scratch_floats = 2 * (bins + 2);
@@ -127,13 +178,8 @@ static bool transform(compute_worker *base, const frame_batch *batch, cqt_error 
     if (!make_levels(worker, &batch->chunk, batch->audio, error)) {
         return false;
     }
-    if (batch->output == CQT_SHARPENED) {
-        return transform_sharpened(worker, batch, error);
-    }
-    const size_t stride = base->plan->params.bins * output_floats(batch->output);
-    make_frames(worker, batch, 0, batch->count,
-                (frame_sink){batch->out, stride, batch->output == CQT_COMPLEX}, 0);
-    return true;
+    return batch->output == CQT_SHARPENED ? transform_sharpened(worker, batch, error)
+                                          : transform_plain(worker, batch, error);
 }
 
 static bool hold(cqt_device *device, cqt_patch *patch, cqt_error *error) {

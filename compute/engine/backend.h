@@ -12,6 +12,7 @@ typedef struct {
     size_t count;
     cqt_output output;
     float *out;
+    const block_plan *blocks; /**< NULL if every frame is to be summed by itself. */
 } frame_batch;
 
 /** Columns of a patch whose frames are pooled together. */
@@ -41,6 +42,7 @@ typedef struct {
     size_t chunk_samples;
     size_t buffer_floats; /**< The most that one buffer should hold. */
     bool keeps_frames;    /**< It makes all of a chunk's frames before it pools any. */
+    size_t block_lanes; /**< How many blocks of frames it makes side by side; 0 if it makes none. */
 } backend_limits;
 
 struct compute_backend {

@@ -37,11 +37,15 @@ cqt_audio chunk_audio(const audio_chunk *chunk, cqt_audio audio) {
     return (cqt_audio){samples, (size_t)(end - first), first};
 }
 
-audio_chunk chunk_for_frames(const cqt_plan *plan, int64_t first, size_t count) {
+audio_chunk chunk_for_frames(const cqt_plan *plan, const block_plan *blocks, int64_t first,
+                             size_t count) {
     const int64_t hop = (int64_t)plan->params.hop_samples, last = first + (int64_t)count - 1;
     audio_chunk chunk = {0};
     for (const bin_band *band = plan->bands; band < plan->bands + plan->band_count; band++) {
-        chunk_cover(&chunk, band, first * hop >> band->level, last * hop >> band->level);
+        const block_level *level = blocks ? &blocks->levels[band->level] : NULL;
+        const int64_t frames = level && level->bins ? level->frames : 1;
+        chunk_cover(&chunk, band, block_start(first, frames) * hop >> band->level,
+                    (block_start(last, frames) + frames - 1) * hop >> band->level);
     }
     chunk_finish(&chunk, plan);
     return chunk;

@@ -3,7 +3,7 @@
  *  depend on how the work was cut up. */
 #pragma once
 
-#include "compute/plan/plan.h"
+#include "compute/plan/blocks.h"
 
 /** Vector code may read and write this far past the end of a level, to no effect. */
 enum { LEVEL_SLACK = 256 };
@@ -52,8 +52,10 @@ static inline int64_t chunk_due_centre(const audio_chunk *chunk, int level) {
 /** The part of `audio` that is due. If none is, it is empty but still inside what is due. */
 cqt_audio chunk_audio(const audio_chunk *chunk, cqt_audio audio);
 
-/** The finished chunk for frames `first` to `first + count - 1` of the plan's own grid. */
-audio_chunk chunk_for_frames(const cqt_plan *plan, int64_t first, size_t count);
+/** The finished chunk for frames `first` to `first + count - 1` of the plan's own grid. It covers
+ * their whole blocks, unless `blocks` is NULL. */
+audio_chunk chunk_for_frames(const cqt_plan *plan, const block_plan *blocks, int64_t first,
+                             size_t count);
 
 /** Those frames, on one level. */
 frame_run chunk_frames(const audio_chunk *chunk, const cqt_plan *plan, int level, int64_t first,

@@ -69,6 +69,7 @@ cqt_engine *cqt_engine_create(cqt_device *device, const cqt_plan *plan, cqt_erro
 void cqt_engine_destroy(cqt_engine *engine) {
     if (engine) {
         empty_slots(engine);
+        block_plan_destroy(engine->blocks);
         free(engine);
     }
 }

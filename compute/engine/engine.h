@@ -20,6 +20,7 @@ struct cqt_engine {
     const compute_backend *backend;
     backend_limits limits;
     recent_patches recent;
+    block_plan *blocks;                 /**< Made when first needed, which painting never does. */
     worker_slot slots[CQT_MAX_THREADS]; /**< Filled on first use. */
 };
 

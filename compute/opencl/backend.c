@@ -10,7 +10,7 @@ static backend_limits limits(const cqt_device *device, const cqt_plan *plan) {
     /* On a GPU one worker uploads, one computes and one downloads. A patch is one buffer, which
      * only one queue may write at a time. */
     const bool overlap = !context->is_cpu && plan->kernel_floats <= floats;
-    return (backend_limits){overlap ? 3 : 1, 1, smaller_size(floats, 3 << 19), floats, true};
+    return (backend_limits){overlap ? 3 : 1, 1, smaller_size(floats, 3 << 19), floats, true, 0};
 }
 
 static compute_worker *create(cqt_device *device, const cqt_plan *plan, cqt_error *error) {

@@ -42,7 +42,7 @@ static bool time_pass(opencl_worker *worker, cqt_audio audio, cqt_profile *profi
     bool ok = true;
     for (size_t done = 0; ok && done < frames; done += most) {
         frame_batch batch = {.first = (int64_t)done, .count = smaller_size(most, frames - done)};
-        batch.chunk = chunk_for_frames(plan, batch.first, batch.count);
+        batch.chunk = chunk_for_frames(plan, NULL, batch.first, batch.count);
         batch.audio = chunk_audio(&batch.chunk, audio);
         ok = worker_transform(worker, &batch, error) && OPENCL_TRY(error, clFinish, worker->queue);
         drain(worker->log, profile);

@@ -43,6 +43,19 @@ struct cqt_plan {
 /** Sorts the bins into levels, groups and bands, and designs the filters between them. */
 bool plan_arrange(cqt_plan *plan, cqt_error *error);
 
+/** A bin's kernel on a level, in that level's samples. */
+typedef struct {
+    double window;
+    double angle; /**< In radians a sample. */
+    double gain;
+    int half; /**< Whole samples in the window on each side of its centre. */
+} bin_kernel;
+
+bin_kernel plan_bin_kernel(const cqt_plan *plan, size_t bin, int level);
+
+/** Writes a kernel's real and imaginary taps, from its centre out, `stride` floats apart. */
+void plan_write_kernel(bin_kernel kernel, int stride, float *cosines, float *sines);
+
 /** Fills the tables of an arranged plan. */
 bool plan_tabulate(cqt_plan *plan, cqt_error *error);
 

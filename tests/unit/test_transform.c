@@ -23,6 +23,9 @@ static cqt_params random_params(uint64_t *seed) {
         params.fmax_hz = random_unit(seed) < 0.5 ? 0 : params.fmin_hz * spread(seed, 1, 100);
         params.bins_per_octave = (unsigned)spread(seed, 1, 120);
         params.hop_samples = (size_t)spread(seed, 16, 3000);
+        params.hop_samples = random_unit(seed) < 0.5
+                                 ? params.hop_samples
+                                 : (size_t)exp2(round(log2((double)params.hop_samples)));
         params.gamma_hz = random_unit(seed) < 0.5 ? 0 : params.fmin_hz * spread(seed, 0.01, 20);
         params.filter_scale = random_unit(seed) < 0.5 ? 1 : spread(seed, 0.2, 4);
         cqt_plan *plan = cqt_plan_create(&params, NULL);

@@ -67,7 +67,7 @@ static bool read_piece(const punch_in *punch, take *microphone, float *piece, cq
 }
 
 /** Writes at the head, as far as the run's `end` and its fade. */
-static bool write_faded(punch_in *punch, stereo_span span, int64_t end, cqt_error *error) {
+static bool write_faded(punch_in *punch, audio_span span, int64_t end, cqt_error *error) {
     enum { BLOCK_SAMPLES = 256 };
     const double fade = ceil(FADE_SECONDS * take_format(punch->laid).sample_rate);
     const int64_t stop =
@@ -101,7 +101,7 @@ bool punch_out(punch_in *punch, take *microphone, cqt_error *error) {
     for (int i = 0; written && i < pieces && (double)(punch->head - end) < FADE_SECONDS * rate;
          i++) {
         float piece[PUNCH_PIECE_SAMPLES * AUDIO_MAX_CHANNELS];
-        stereo_span span;
+        audio_span span;
         written = take_read(microphone, punch->next + (int64_t)i * PUNCH_PIECE_SAMPLES,
                             PUNCH_PIECE_SAMPLES, piece, error) &&
                   retimer_run(run->retimer, piece, PUNCH_PIECE_SAMPLES, &span, error) &&
@@ -114,7 +114,7 @@ bool punch_out(punch_in *punch, take *microphone, cqt_error *error) {
 static bool lay_piece(punch_in *punch, take *microphone, cqt_error *error) {
     punch_run *run = &punch->run;
     float piece[PUNCH_PIECE_SAMPLES * AUDIO_MAX_CHANNELS];
-    stereo_span span;
+    audio_span span;
     if (!read_piece(punch, microphone, piece, error) ||
         !retimer_run(run->retimer, piece, PUNCH_PIECE_SAMPLES, &span, error) ||
         !write_faded(punch, span, INT64_MAX, error)) {

@@ -88,7 +88,7 @@ static bool mix_track(output_track *track, float *mix, play_mark *mark) {
     for (size_t i = 0; i < BLOCK_FLOATS; i++) {
         mix[i] += block->stereo[i] * (replaced ? (float)i / BLOCK_FLOATS : 1);
     }
-    atomic_store(&track->next_serial, block->serial + (block->revision > 0));
+    atomic_store(&track->next_serial, block->serial + 1);
     *mark = block->mark;
     ring_release(track->blocks);
     return true;
