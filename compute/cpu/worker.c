@@ -325,4 +325,5 @@ static bool draw(compute_worker *base, const column_batch *batch, cqt_error *err
     return true;
 }
 
-const compute_backend cpu_backend = {limits, create, destroy, transform, hold, clear, pool, draw};
+const compute_backend cpu_backend = {limits, create, destroy, NULL, transform,
+                                     hold,   clear,  pool,    draw};

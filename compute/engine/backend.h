@@ -49,6 +49,9 @@ struct compute_backend {
     backend_limits (*limits)(const cqt_device *device, const cqt_plan *plan);
     compute_worker *(*create)(cqt_device *device, const cqt_plan *plan, cqt_error *error);
     void (*destroy)(compute_worker *worker);
+    /** How many workers may share these frames, or NULL if that is always the limits' number. */
+    size_t (*transform_workers)(const cqt_device *device, const cqt_plan *plan,
+                                const frame_batch *whole);
     bool (*transform)(compute_worker *worker, const frame_batch *batch, cqt_error *error);
 
     /** Gives a patch its memory. */

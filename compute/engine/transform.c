@@ -46,7 +46,11 @@ static bool transform_all(cqt_engine *engine, const frame_batch *whole, cqt_erro
     const size_t limit = smaller_size(limits->chunk_samples / params->hop_samples,
                                       limits->buffer_floats / frame_floats);
     const double flop = cqt_plan_flop(engine->plan, whole->count * params->hop_samples);
-    const size_t threads = engine_threads(flop, limits->workers);
+    const compute_backend *backend = engine->backend;
+    const size_t threads =
+        engine_threads(flop, backend->transform_workers
+                                 ? backend->transform_workers(engine->device, engine->plan, whole)
+                                 : limits->workers);
     transform_task task = {{transform_piece, .threads = threads}, .whole = *whole};
     if (!add_blocks(engine, &task.whole, error)) {
         return false;

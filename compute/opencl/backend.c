@@ -4,9 +4,19 @@
 #include "compute/memory.h"
 #include "compute/opencl/worker.h"
 
+#include <string.h>
+
+enum {
+    /** The driver's own copying is as quick for less. */
+    LEAST_STAGED_FLOATS = 1 << 18,
+    /** One core copies at a fraction of the speed of a GPU's bus. */
+    MOST_STAGING_WORKERS = 8,
+    MOST_BUFFER_FLOATS = 1 << 23,
+};
+
 static backend_limits limits(const cqt_device *device, const cqt_plan *plan) {
     const opencl_context *context = device->opencl;
-    const size_t floats = smaller_size(context->buffer_floats / 4, (size_t)1 << 23);
+    const size_t floats = smaller_size(context->buffer_floats / 4, MOST_BUFFER_FLOATS);
     /* On a GPU one worker uploads, one computes and one downloads. A patch is one buffer, which
      * only one queue may write at a time. */
     const bool overlap = !context->is_cpu && plan->kernel_floats <= floats;
@@ -15,7 +25,11 @@ static backend_limits limits(const cqt_device *device, const cqt_plan *plan) {
 
 static compute_worker *create(cqt_device *device, const cqt_plan *plan, cqt_error *error) {
     opencl_worker *worker = worker_create(device->opencl, plan, NULL, error);
-    return worker ? &worker->base : NULL;
+    if (!worker) {
+        return NULL;
+    }
+    worker->device = device;
+    return &worker->base;
 }
 
 static void destroy(compute_worker *worker) {
@@ -30,13 +44,64 @@ static bool conclude(const opencl_worker *worker, bool ok, cqt_error *error) {
     return ok || opencl_explain(worker->context, error);
 }
 
+/** How many of these floats should pass through pinned memory: all or none. */
+static size_t count_staged(opencl_context *context, const float *floats, size_t count) {
+    return context->has_own_memory && count >= LEAST_STAGED_FLOATS &&
+                   !opencl_is_pinned(context, floats)
+               ? count
+               : 0;
+}
+
+static size_t result_floats(const cqt_plan *plan, const frame_batch *batch) {
+    return batch->count * plan->params.bins * output_floats(batch->output);
+}
+
+static size_t transform_workers(const cqt_device *device, const cqt_plan *plan,
+                                const frame_batch *whole) {
+    const backend_limits usual = limits(device, plan);
+    const size_t samples =
+        smaller_size(whole->audio.count, whole->count * plan->params.hop_samples);
+    const size_t staged = count_staged(device->opencl, whole->audio.samples, samples) +
+                          count_staged(device->opencl, whole->out, result_floats(plan, whole));
+    /* A worker takes time to set up, and memory that only a large GPU can spare. */
+    const size_t useful = smaller_size(
+        smaller_size(staged / usual.chunk_samples, device->options.threads), MOST_STAGING_WORKERS);
+    const bool roomy = usual.workers > 1 && usual.buffer_floats == MOST_BUFFER_FLOATS;
+    return roomy && useful > usual.workers ? useful : usual.workers;
+}
+
+/** NULL if none is needed or none can be had, which only makes the transfers slower. */
+static float *reserve_staging(opencl_worker *worker, size_t floats) {
+    if (floats > worker->staging_floats) {
+        cqt_pinned_destroy(worker->staging);
+        worker->staging_floats = floats + floats / 8;
+        worker->staging = cqt_pinned_create(worker->device, worker->staging_floats, NULL);
+    }
+    return floats ? cqt_pinned_floats(worker->staging) : NULL;
+}
+
+/** A driver copies ordinary memory on one thread at a time, so each worker does its own copying. */
 static bool transform(compute_worker *base, const frame_batch *batch, cqt_error *error) {
     opencl_worker *worker = (opencl_worker *)base;
-    const size_t floats = batch->count * base->plan->params.bins * output_floats(batch->output);
+    opencl_context *context = worker->device->opencl;
+    const size_t floats = result_floats(base->plan, batch);
+    const size_t staged_in = count_staged(context, batch->audio.samples, batch->audio.count);
+    const size_t staged_out = count_staged(context, batch->out, floats);
+    float *staging = reserve_staging(worker, staged_in + staged_out);
+    frame_batch sent = *batch;
+    if (staging && staged_in) {
+        sent.audio.samples = memcpy(staging, batch->audio.samples, staged_in * sizeof(float));
+    }
+    if (staging && staged_out) {
+        sent.out = staging + staged_in;
+    }
     const bool ok =
-        worker_transform(worker, batch, error) &&
+        worker_transform(worker, &sent, error) &&
         OPENCL_TRY(error, clEnqueueReadBuffer, worker->queue, worker->buffers[BUFFER_RESULT],
-                   CL_TRUE, 0, floats * sizeof(float), batch->out, 0, NULL, NULL);
+                   CL_TRUE, 0, floats * sizeof(float), sent.out, 0, NULL, NULL);
+    if (ok && sent.out != batch->out) {
+        memcpy(batch->out, sent.out, floats * sizeof(float));
+    }
     return conclude(worker, ok, error);
 }
 
@@ -127,5 +192,5 @@ static bool draw(compute_worker *base, const column_batch *batch, cqt_error *err
     return conclude(worker, ok, error);
 }
 
-const compute_backend opencl_backend = {limits, create, destroy, transform,
-                                        hold,   clear,  pool,    draw};
+const compute_backend opencl_backend = {limits, create, destroy, transform_workers, transform, hold,
+                                        clear,  pool,   draw};

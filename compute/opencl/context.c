@@ -124,6 +124,10 @@ opencl_context *opencl_open(const cqt_inventory *inventory, size_t index, cqt_gl
     pthread_mutex_init(&log->lock, NULL);
     context->log = log;
     context->id = inventory_device(inventory, index);
+    pthread_mutex_init(&context->pinned_lock, NULL);
+    cl_bool unified = CL_TRUE;
+    clGetDeviceInfo(context->id, CL_DEVICE_HOST_UNIFIED_MEMORY, sizeof unified, &unified, NULL);
+    context->has_own_memory = !unified;
     context->is_cpu = info->type == CQT_DEVICE_CPU;
     snprintf(context->name, sizeof context->name, "%s", info->name);
     /* Three workers keep up to five large buffers each, and the display needs memory too. */
@@ -150,6 +154,7 @@ void opencl_close(opencl_context *context) {
         clReleaseContext(context->context);
     }
     pthread_mutex_destroy(&context->log->lock);
+    pthread_mutex_destroy(&context->pinned_lock);
     free(context->log);
     free(context);
 }

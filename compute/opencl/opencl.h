@@ -5,6 +5,7 @@
 #include <CL/cl.h>
 #include <CL/cl_gl.h>
 
+#include <pthread.h>
 #include <tonefall/devices.h>
 
 /** False, with a sentence that names the call and the code, unless `status` is CL_SUCCESS. */
@@ -38,7 +39,13 @@ typedef struct {
     size_t group_size;    /**< Of kernels whose work-items are independent. */
     size_t buffer_floats; /**< The most that one buffer should take of the device's memory. */
     cl_int sharing;       /**< How the runtime took the OpenGL context. */
+    bool has_own_memory;  /**< So it reaches the host's quickly only where that is pinned. */
+    pthread_mutex_t pinned_lock;
+    cqt_pinned *pinned; /**< A list of all that is. */
 } opencl_context;
+
+/** Whether `floats` points into memory from cqt_pinned_create. */
+bool opencl_is_pinned(opencl_context *context, const float *floats);
 
 opencl_context *opencl_open(const cqt_inventory *inventory, size_t index, cqt_gl_context gl,
                             cqt_error *error);

@@ -67,6 +67,7 @@ void worker_destroy(opencl_worker *worker) {
     for (size_t i = 0; i < BUFFER_COUNT; i++) {
         opencl_release(worker->buffers[i]);
     }
+    cqt_pinned_destroy(worker->staging);
     free(worker->jobs);
     free(worker->pool_jobs);
     free(worker);

@@ -61,6 +61,10 @@ typedef struct {
     size_t job_count, tiles, layers;
     pool_job *pool_jobs; /**< One a band. */
     launch_log *log;     /**< NULL unless profiling. */
+    cqt_device *device;  /**< NULL if profiling. */
+    /** Pinned memory that a transform's audio and result pass through, if they are not pinned. */
+    cqt_pinned *staging;
+    size_t staging_floats;
 } opencl_worker;
 
 opencl_worker *worker_create(const opencl_context *context, const cqt_plan *plan, launch_log *log,

@@ -235,6 +235,32 @@ static void the_thread_count_changes_nothing(void **state) {
     free(samples);
 }
 
+static void ordinary_memory_gives_what_pinned_memory_does(void **state) {
+    enum { COUNT = 7000000 };
+    cqt_device *device = *state;
+    /* As a GPU with its own memory and many cores to feed it. */
+    device->opencl->is_cpu = false;
+    device->opencl->has_own_memory = true;
+    device->options.threads = 8;
+    const test_engine engine =
+        start_engine(device, (cqt_params){44100, 2000, .bins = 128, .hop_samples = 512});
+    const size_t frames = cqt_plan_frames(engine.plan, COUNT), floats = 2 * frames * engine.bins;
+    float *samples = make_noise(COUNT, 4),
+          *ordinary = transform_whole(engine, samples, COUNT, CQT_COMPLEX);
+    cqt_pinned *pinned = cqt_pinned_create(device, COUNT + floats, NULL);
+    float *in = memcpy(cqt_pinned_floats(pinned), samples, COUNT * sizeof *in);
+    assert_true(opencl_is_pinned(device->opencl, in + COUNT) &&
+                !opencl_is_pinned(device->opencl, samples));
+    assert_true(cqt_transform(engine.engine, (cqt_audio){in, COUNT, 0}, 0, frames, CQT_COMPLEX,
+                              in + COUNT, NULL));
+    assert_memory_equal(ordinary, in + COUNT, floats * sizeof *in);
+    cqt_pinned_destroy(pinned);
+    free(ordinary);
+    free(samples);
+    stop_engine(engine);
+    assert_null(device->opencl->pinned);
+}
+
 static void sharpening_moves_a_tone_to_its_nearest_bin(void **state) {
     const test_engine engine = start_engine(*state, MIR);
     for (size_t bin = 5; bin < engine.bins; bin += 11) {
@@ -338,6 +364,8 @@ int main(void) {
         cmocka_unit_test_setup_teardown(every_instruction_set_matches_the_definition, open_cpu,
                                         close_device),
         cmocka_unit_test_setup_teardown(bad_parameters_are_errors, open_cpu, close_device),
+        cmocka_unit_test_setup_teardown(ordinary_memory_gives_what_pinned_memory_does, open_opencl,
+                                        close_device),
         cmocka_unit_test(the_thread_count_changes_nothing),
         cmocka_unit_test(questions_about_nothing_give_zero),
         cmocka_unit_test(the_range_follows_the_rules),
