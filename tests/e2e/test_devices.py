@@ -67,6 +67,8 @@ def test_a_device_below_opencl_c_1_2_is_passed_over_with_the_reason(screen):
     assert reason in run("devices", env=old).stdout
     platform = json.loads(run("devices", "--json", env=old).stdout)["opencl"]["platforms"][0]
     assert reason in platform["devices"][0]["unusable"]
+    assert f"{reason}; skipping it" in run("selftest", env=old).stderr
+    assert reason in refusal("selftest", "--backend", "opencl", env=old)
     write_wav("a.wav", sine(440, 0.2))
     assert reason in refusal("export", "a.wav", "-o", "a.npy", "--backend", "opencl", env=old)
     window = screen.open("--demo", "--size", "320x200", env={**os.environ, **old})
