@@ -43,20 +43,33 @@ static ALWAYS_INLINE void filter_block(const float *in, const float *taps, int r
     }
 }
 
-/** Filters `count` samples, a whole number of vectors. A half-band filter has `centres`, the
- *  samples under its centre tap. */
-static ALWAYS_INLINE void filter_rows(const float *in, const float *taps, int rows, bool half_band,
-                                      const float *centres, int count, float *out) {
+/** What a half-band filter has beside the taps of any other. */
+typedef struct {
+    const float *centres; /**< The samples under its centre tap. */
+    upcoming_audio upcoming;
+} half_band_input;
+
+/** Filters `count` samples, a whole number of vectors. `half_band` is NULL for another filter. */
+static ALWAYS_INLINE void filter_rows(const float *in, const float *taps, int rows,
+                                      half_band_input *half_band, int count, float *out) {
     /* Three rows of taps and their samples leave registers for fewer sums. */
-    const int most = rows < 3 ? FILTER_VECTORS : 5;
+    const int most = rows < 3 ? FILTER_VECTORS : 6;
     int done = 0;
     UNROLL for (int vectors = most; vectors > 0; vectors /= 2) {
         for (; count - done >= vectors * LANES; done += vectors * LANES) {
             vector sums[FILTER_VECTORS];
             UNROLL for (int i = 0; i < vectors; i++) {
-                sums[i] = half_band ? 0.5f * load(centres + done + i * LANES) : (vector){0};
+                sums[i] = half_band ? 0.5f * load(half_band->centres + done + i * LANES) : (vector){0};
             }
-            filter_block(in + done, taps, rows, half_band, vectors, sums);
+            /* A few lines at a time, as a processor ignores a long burst of prefetches. */
+            upcoming_audio *upcoming = half_band ? &half_band->upcoming : NULL;
+            if (upcoming && upcoming->next + (size_t)vectors * LANES <= upcoming->count) {
+                UNROLL for (int i = 0; i < vectors * LANES; i += LINE_FLOATS) {
+                    __builtin_prefetch(upcoming->samples + upcoming->next + i);
+                }
+                upcoming->next += (size_t)vectors * LANES;
+            }
+            filter_block(in + done, taps, rows, half_band != NULL, vectors, sums);
             UNROLL for (int i = 0; i < vectors; i++) {
                 store(out + done + i * LANES, sums[i]);
             }
@@ -66,25 +79,26 @@ static ALWAYS_INLINE void filter_rows(const float *in, const float *taps, int ro
 
 static void filter_delay(const float *in, const float *taps, int tap_count, int count, float *out) {
     if (tap_count == FILTER_ROW) {
-        filter_rows(in, taps, 1, false, NULL, count, out);
+        filter_rows(in, taps, 1, NULL, count, out);
     } else {
-        filter_rows(in, taps, 2, false, NULL, count, out);
+        filter_rows(in, taps, 2, NULL, count, out);
     }
 }
 
 static NEVER_INLINE void filter_half_band(const cqt_plan *plan, const float *even, const float *odd,
-                                          int count, float *out) {
-    const float *centres = even + plan->half_band_taps / 2;
+                                          int count, float *out, upcoming_audio *upcoming) {
+    half_band_input input = {even + plan->half_band_taps / 2, *upcoming};
     if (plan->half_band_taps == FILTER_ROW) {
-        filter_rows(odd, plan->half_band, 1, true, centres, count, out);
+        filter_rows(odd, plan->half_band, 1, &input, count, out);
     } else if (plan->half_band_taps == 2 * FILTER_ROW) {
-        filter_rows(odd, plan->half_band, 2, true, centres, count, out);
+        filter_rows(odd, plan->half_band, 2, &input, count, out);
     } else {
-        filter_rows(odd, plan->half_band, 3, true, centres, count, out);
+        filter_rows(odd, plan->half_band, 3, &input, count, out);
     }
+    *upcoming = input.upcoming;
 }
 
-static void decimate(const cqt_plan *plan, const float *centre, size_t count, float *out) {
+static void decimate(const cqt_plan *plan, const float *centre, size_t count, float *out, upcoming_audio *upcoming) {
     enum { PADDED = DECIMATE_SAMPLES + MAX_HALF_BAND_TAPS + 2 * LANES };
     const int taps = plan->half_band_taps;
     _Alignas(vector) float even[PADDED];
@@ -95,7 +109,7 @@ static void decimate(const cqt_plan *plan, const float *centre, size_t count, fl
         UNROLL_A_LITTLE for (int i = 0; i < length + taps; i += LANES) {
             load_apart(in + 2 * i, (vector *)(even + i), (vector *)(odd + i));
         }
-        filter_half_band(plan, even, odd, length, out + done);
+        filter_half_band(plan, even, odd, length, out + done, upcoming);
     }
 }
 

@@ -4,7 +4,7 @@
 #include "compute/plan/blocks.h"
 
 /** The decimator makes this many samples at a time. */
-enum { DECIMATE_SAMPLES = 640 };
+enum { DECIMATE_SAMPLES = 768 };
 
 /** Floats of each frame that are made in blocks before any is written out. */
 enum { BLOCK_RESULT_COLUMNS = 48 };
@@ -29,12 +29,19 @@ typedef struct {
     float *out;
 } dense_layer;
 
+/** Audio that will be read soon. Samples from `next` on have not yet been asked of the memory. */
+typedef struct {
+    const float *samples;
+    size_t next, count;
+} upcoming_audio;
+
 typedef struct {
     const char *name;
     size_t lanes;
     void (*clean)(const float *samples, size_t count, float *out);
-    /** `centre` is the input sample under `out[0]`. May write LEVEL_SLACK / 4 samples too many. */
-    void (*decimate)(const cqt_plan *plan, const float *centre, size_t count, float *out);
+    /** `centre` is the input sample under `out[0]`. May write LEVEL_SLACK / 4 samples too many.
+ * Meanwhile it prefetches about `count` samples of `upcoming`. */
+    void (*decimate)(const cqt_plan *plan, const float *centre, size_t count, float *out, upcoming_audio *upcoming);
     /** With `delay`, frames lie exactly at their positions; without, on the sample before. */
     void (*frames)(const cqt_plan *plan, const bin_band *band, const float *levels, frame_run run,
                    bool delay, frame_sink sink);

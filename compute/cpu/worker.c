@@ -61,8 +61,7 @@ static void destroy(compute_worker *base) {
 
 /** Makes what it can of the deeper levels, of which `made` samples are made beyond those that were
  *  not due. Until the `last` call it makes only whole runs. */
-static void decimate_levels(const cpu_worker *worker, const audio_chunk *chunk, size_t *made,
-                            bool last) {
+static void decimate_levels(const cpu_worker *worker, const audio_chunk *chunk, size_t *made, bool last, upcoming_audio *upcoming) {
     const cqt_plan *plan = worker->base.plan;
     for (int level = 1; level < plan->levels; level++) {
         const int64_t known = chunk->levels[level - 1].due_first + (int64_t)made[level - 1];
@@ -76,7 +75,7 @@ static void decimate_levels(const cpu_worker *worker, const audio_chunk *chunk, 
             worker->routines->decimate(
                 plan, worker->levels.data + chunk_due_centre(chunk, level) + 2 * made[level],
                 end - made[level],
-                worker->levels.data + chunk_due_index(chunk, level) + made[level]);
+                worker->levels.data + chunk_due_index(chunk, level) + made[level], upcoming);
             made[level] = end;
         } else if (!last) {
             return;
@@ -93,16 +92,18 @@ static bool make_levels(cpu_worker *worker, const audio_chunk *chunk, cqt_audio 
     float *levels = worker->levels.data;
     const size_t start = (size_t)chunk_index(chunk, 0, audio.first), end = start + audio.count;
     const size_t due = (size_t)chunk_due_index(chunk, 0), step = (size_t)2 * DECIMATE_SAMPLES;
+    upcoming_audio upcoming = {audio.samples, 0, audio.count};
     size_t made[MAX_LEVELS] = {start - due};
     memset(levels + due, 0, made[0] * sizeof(float));
     for (size_t done = 0; done < audio.count; done += step) {
         const size_t count = smaller_size(step, audio.count - done);
         worker->routines->clean(audio.samples + done, count, levels + start + done);
         made[0] += count;
-        decimate_levels(worker, chunk, made, false);
+        upcoming.next = upcoming.next < done + step ? done + 2 * step : upcoming.next;
+        decimate_levels(worker, chunk, made, false, &upcoming);
     }
     memset(levels + end, 0, (due + chunk_due(chunk, 0) - end) * sizeof(float));
-    decimate_levels(worker, chunk, made, true);
+    decimate_levels(worker, chunk, made, true, &upcoming);
     return true;
 }
 

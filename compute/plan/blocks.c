@@ -78,7 +78,7 @@ static candidate weigh(const cqt_plan *plan, int depth, block_level level) {
             level, 4.0 * level.half + 0.5 * (double)weights + 8.0 * (double)level.bins, weights};
     }
     const bool sliding = level.method == BLOCK_SLIDING;
-    const double per_block = sliding ? 2.0 * block_samples(&level) + 0.7 * (double)weights
+    const double per_block = sliding ? 2.0 * block_samples(&level) + 1.2 * (double)weights
                                      : 13.0 * level.fft_size + (double)weights;
     const double per_bin = sliding ? 3.3 * level.hop + 24 : 1.5 * log2(level.rows) + 8;
     return (candidate){level, per_block / level.frames + per_bin * (double)level.bins, weights};
@@ -123,8 +123,8 @@ static candidate choose_method(const cqt_plan *plan, int depth, size_t spare_wei
         best = cheaper(best, weigh(plan, depth, level), spare_weights);
     }
     level.method = BLOCK_SLIDING;
-    for (level.frames = LONGEST_BLOCK_FRAMES; level.frames % SLIDE_STEPS == 0; level.frames /= 2) {
-        if (level.frames / 2 * level.hop <= room && level.half <= LONGEST_SUMMED_HALF) {
+    for (level.frames = LONGEST_BLOCK_FRAMES; level.frames > 0; level.frames -= SLIDE_STEPS) {
+        if (LONGEST_BLOCK_FRAMES % level.frames == 0 && level.frames / 2 * level.hop <= room && level.half <= LONGEST_SUMMED_HALF) {
             best = cheaper(best, weigh(plan, depth, level), spare_weights);
         }
     }
