@@ -59,7 +59,8 @@ static ALWAYS_INLINE void filter_rows(const float *in, const float *taps, int ro
         for (; count - done >= vectors * LANES; done += vectors * LANES) {
             vector sums[FILTER_VECTORS];
             UNROLL for (int i = 0; i < vectors; i++) {
-                sums[i] = half_band ? 0.5f * load(half_band->centres + done + i * LANES) : (vector){0};
+                sums[i] =
+                    half_band ? 0.5f * load(half_band->centres + done + i * LANES) : (vector){0};
             }
             /* A few lines at a time, as a processor ignores a long burst of prefetches. */
             upcoming_audio *upcoming = half_band ? &half_band->upcoming : NULL;
@@ -98,7 +99,8 @@ static NEVER_INLINE void filter_half_band(const cqt_plan *plan, const float *eve
     *upcoming = input.upcoming;
 }
 
-static void decimate(const cqt_plan *plan, const float *centre, size_t count, float *out, upcoming_audio *upcoming) {
+static void decimate(const cqt_plan *plan, const float *centre, size_t count, float *out,
+                     upcoming_audio *upcoming) {
     enum { PADDED = DECIMATE_SAMPLES + MAX_HALF_BAND_TAPS + 2 * LANES };
     const int taps = plan->half_band_taps;
     _Alignas(vector) float even[PADDED];

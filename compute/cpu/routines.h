@@ -40,8 +40,9 @@ typedef struct {
     size_t lanes;
     void (*clean)(const float *samples, size_t count, float *out);
     /** `centre` is the input sample under `out[0]`. May write LEVEL_SLACK / 4 samples too many.
- * Meanwhile it prefetches about `count` samples of `upcoming`. */
-    void (*decimate)(const cqt_plan *plan, const float *centre, size_t count, float *out, upcoming_audio *upcoming);
+     * Meanwhile it prefetches about `count` samples of `upcoming`. */
+    void (*decimate)(const cqt_plan *plan, const float *centre, size_t count, float *out,
+                     upcoming_audio *upcoming);
     /** With `delay`, frames lie exactly at their positions; without, on the sample before. */
     void (*frames)(const cqt_plan *plan, const bin_band *band, const float *levels, frame_run run,
                    bool delay, frame_sink sink);

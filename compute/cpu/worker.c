@@ -61,7 +61,8 @@ static void destroy(compute_worker *base) {
 
 /** Makes what it can of the deeper levels, of which `made` samples are made beyond those that were
  *  not due. Until the `last` call it makes only whole runs. */
-static void decimate_levels(const cpu_worker *worker, const audio_chunk *chunk, size_t *made, bool last, upcoming_audio *upcoming) {
+static void decimate_levels(const cpu_worker *worker, const audio_chunk *chunk, size_t *made,
+                            bool last, upcoming_audio *upcoming) {
     const cqt_plan *plan = worker->base.plan;
     for (int level = 1; level < plan->levels; level++) {
         const int64_t known = chunk->levels[level - 1].due_first + (int64_t)made[level - 1];

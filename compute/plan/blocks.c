@@ -124,7 +124,8 @@ static candidate choose_method(const cqt_plan *plan, int depth, size_t spare_wei
     }
     level.method = BLOCK_SLIDING;
     for (level.frames = LONGEST_BLOCK_FRAMES; level.frames > 0; level.frames -= SLIDE_STEPS) {
-        if (LONGEST_BLOCK_FRAMES % level.frames == 0 && level.frames / 2 * level.hop <= room && level.half <= LONGEST_SUMMED_HALF) {
+        if (LONGEST_BLOCK_FRAMES % level.frames == 0 && level.frames / 2 * level.hop <= room &&
+            level.half <= LONGEST_SUMMED_HALF) {
             best = cheaper(best, weigh(plan, depth, level), spare_weights);
         }
     }

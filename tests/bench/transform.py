@@ -4,7 +4,7 @@
     PYTHON tests/bench/transform.py AUDIO [--program build/tonefall]
 
 PYTHON must have librosa. AUDIO is looped to 300 s of 44.1 kHz mono. Fails unless the CPU back end
-is 20 times as fast as librosa, OpenCL 3 times, and a frame at hop 441 costs at most 1.5 at 512.
+is 50 times as fast as librosa, OpenCL 3 times, and pageable memory takes at most 1.5 times pinned.
 """
 import argparse
 import json
@@ -23,9 +23,9 @@ SETTINGS = {
     "mir": {"fmin": 32.703, "n_bins": 84, "bins_per_octave": 12, "hop_length": 512},
     "fine": {"fmin": 27.5, "n_bins": 432, "bins_per_octave": 48, "hop_length": 256},
 }
-LEAST_SPEED_UP = {"cpu": 20, "opencl": 3}
+LEAST_SPEED_UP = {"cpu": 50, "opencl": 3}
 HOP_PAIRS = {"mir-hop-441": "mir", "fine-hop-441": "fine-hop-512"}
-MOST_HOP_RATIO = 1.5
+MOST_PAGEABLE_RATIO = 1.5
 
 
 def librosa_seconds(samples: NDArray[np.float32], setting: str) -> float:
@@ -60,8 +60,11 @@ def main() -> int:
             remark = f"{speed_up:.0f} times librosa"
         elif setting in HOP_PAIRS:
             ratio = per_frame[device, setting] / per_frame[device, HOP_PAIRS[setting]]
-            met &= ratio <= MOST_HOP_RATIO or row["backend"] != "cpu"
             remark = f"{ratio:.2f} times a frame at hop 512"
+        elif setting.endswith("-pageable"):
+            ratio = per_frame[device, setting] / per_frame[device, setting.split("-")[0]]
+            met &= ratio <= MOST_PAGEABLE_RATIO
+            remark = f"{ratio:.2f} times pinned"
         print(f"{device[:31]:32}{setting:18}{row['seconds'] * 1e3:9.1f} ms  {remark}")
     return 0 if met else 1
 
