@@ -391,8 +391,8 @@ static void frames_of_blocks(block_set *set) {
 
 static void block_frames(const block_plan *blocks, const block_level *level, const float *centre,
                          int64_t first, size_t count, float *scratch, frame_sink sink) {
-    block_set set = {blocks, level, .scratch = (vector *)scratch,
-                     .complex_values = sink.complex_values};
+    vector *vectors = (vector *)scratch;
+    block_set set = {blocks, level, .scratch = vectors, .complex_values = sink.complex_values};
     set.results = set.scratch + blocks->scratch_vectors;
     const int64_t end = (int64_t)count, frames = level->frames;
     for (int64_t start = block_start(first, frames) - first; start < end; start += LANES * frames) {

@@ -132,7 +132,7 @@ bool cqt_inventory_usable(const cqt_inventory *inventory, size_t device, cqt_err
                     sizeof text - 1, text, NULL);
     /* A driver that does not say is given its chance to build the kernels. */
     const char *old = strstr(text, "OpenCL C 1.");
-    const char minor = old ? old[strlen("OpenCL C 1.")] : '2';
+    const int minor = old ? old[strlen("OpenCL C 1.")] : '2';
     return minor >= '2' ||
            cqt_fail(reason, CQT_ERROR_DEVICE, "%s has OpenCL C 1.%c, and 1.2 is needed",
                     inventory->devices[device].name, minor);

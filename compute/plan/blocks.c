@@ -256,17 +256,15 @@ static bool tabulate_places(const block_plan *blocks, block_level *level) {
 }
 
 /** See the routines in cpu/blocks.h for what each part holds. */
-static size_t count_scratch(const block_level *level) {
-    const int slack = 4;
+static int count_scratch(const block_level *level) {
+    const int slack = 4, mirrors = block_lower_mirrors(level) + block_upper_mirrors(level);
     switch (level->method) {
     case BLOCK_SPECTRUM:
-        return (size_t)(level->fft_size + slack +
-                        2 * (block_lower_mirrors(level) + block_upper_mirrors(level) +
-                             level->rows * SPECTRUM_BINS));
+        return level->fft_size + slack + 2 * (mirrors + level->rows * SPECTRUM_BINS);
     case BLOCK_SLIDING:
-        return (size_t)(block_samples(level) + level->hop + slack + level->frames * WAVE_FLOATS);
+        return block_samples(level) + level->hop + slack + level->frames * WAVE_FLOATS;
     default:
-        return (size_t)(level->half + slack) * 2 * DIRECT_FRAMES;
+        return (level->half + slack) * 2 * DIRECT_FRAMES;
     }
 }
 
@@ -276,7 +274,7 @@ block_plan *block_plan_create(const cqt_plan *plan, size_t lanes, cqt_error *err
         cqt_out_of_memory(error);
         return NULL;
     }
-    *blocks = (block_plan){.span_frames = 1, .fft_size = 1};
+    *blocks = (block_plan){.span_frames = 1};
     size_t weights = 0;
     for (int depth = 0; depth < plan->levels; depth++) {
         const candidate best = choose_method(plan, depth, MOST_WEIGHTS - weights);
@@ -284,11 +282,13 @@ block_plan *block_plan_create(const cqt_plan *plan, size_t lanes, cqt_error *err
         blocks->levels[depth] = *level;
         weights += best.weights;
         blocks->span_frames = larger_size(blocks->span_frames, (size_t)level->frames * lanes);
-        blocks->scratch_vectors = larger_size(blocks->scratch_vectors, count_scratch(level));
-        blocks->fft_size = level->fft_size > blocks->fft_size ? level->fft_size : blocks->fft_size;
+        blocks->scratch_vectors =
+            larger_size(blocks->scratch_vectors, (size_t)count_scratch(level));
+        blocks->fft_size = (int)larger_size((size_t)blocks->fft_size, (size_t)level->fft_size);
     }
-    blocks->turns = calloc((size_t)blocks->fft_size, 2 * sizeof *blocks->turns);
-    blocks->reversed = calloc((size_t)blocks->fft_size, sizeof *blocks->reversed);
+    const size_t fft_size = larger_size((size_t)blocks->fft_size, 1);
+    blocks->turns = calloc(fft_size, 2 * sizeof *blocks->turns);
+    blocks->reversed = calloc(fft_size, sizeof *blocks->reversed);
     blocks->kernels = calloc(plan->params.bins, sizeof *blocks->kernels);
     blocks->weights = calloc(weights + 1, sizeof *blocks->weights);
     if (!blocks->turns || !blocks->reversed || !blocks->kernels || !blocks->weights) {

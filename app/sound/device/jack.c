@@ -47,10 +47,10 @@ static void handle_shutdown(void *context) {
     atomic_store(&server_gone, true);
 }
 
-void jack_on_shutdown(jack_client_t *client, JackShutdownCallback function, void *arg) {
+void jack_on_shutdown(jack_client_t *client, JackShutdownCallback shutdown_callback, void *arg) {
     void (*on_shutdown)(jack_client_t *, JackShutdownCallback, void *);
     FIND_IN_LIBJACK(on_shutdown, "jack_on_shutdown");
-    tell_portaudio = function;
+    tell_portaudio = shutdown_callback;
     portaudio_context = arg;
     atomic_store(&server_gone, false);
     on_shutdown(client, handle_shutdown, arg);
