@@ -126,9 +126,8 @@ def test_inputs_are_switched_within_one_take_whatever_their_rate(screen, sound):
 def test_two_channels_are_opened_unless_the_chosen_one_needs_more(screen, sound):
     sound.add_sink("desk", RATE, 6)
     for channel, opened in ("left", 2), ("5", 5):
-        window = screen.open(*PLAIN, "--input", "desk", "--channel", channel)
-        wait_for(lambda: f" {opened}ch " in sound.pactl("list", "short", "source-outputs"),
-                 f"a stream of {opened} channels")
+        window = screen.open(*PLAIN, "--input", "desk", "--channel", channel, "--verbose")
+        window.wait_for_message(f"{RATE} Hz, {opened} channels")
         window.quit()
     assert "--channel" in refusal(*PLAIN, "--input", "desk", "--channel", "7")
     assert "theremin" in refusal(*PLAIN, "--input", "theremin")

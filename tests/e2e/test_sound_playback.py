@@ -117,11 +117,13 @@ def test_a_key_sounds_its_note_and_then_lets_the_device_go(screen, sound):
     wait_for(lambda: not sound.pactl("list", "short", "sink-inputs"), "the output to close")
 
 
-def test_the_microphone_lands_where_the_file_was_heard(screen, sound):
+@pytest.mark.parametrize("labels, master", [("right,left", "left,right"),
+                                            ("aux0,aux1", "right,left")])
+def test_the_microphone_lands_where_the_file_was_heard(screen, sound, labels, master):
     """The singer is the speaker's right channel, an octave above the left, which is drawn."""
     sound.pactl("load-module", "module-remap-source", "source_name=singer",
-                "master=speaker.monitor", "channels=2", "channel_map=right,left",
-                "master_channel_map=left,right", "remix=no")
+                "master=speaker.monitor", "channels=2", f"channel_map={labels}",
+                f"master_channel_map={master}", "remix=no")
     gate = np.arange(2 * RATE) // (RATE // 4) % 2
     write_wav("duet.wav", np.stack([sine(hz, 2, RATE) * gate for hz in (660, 1320)], 1), RATE)
     window = screen.open(*PLAIN, "duet.wav", "--with-mic", "--input", "singer", "--channel", "left",

@@ -157,6 +157,9 @@ static void explain_absence(sound_direction direction, const device_request *req
     const char *word = catalog_direction_word(direction);
     if (request->found_before) {
         cqt_fail(error, CQT_ERROR_DEVICE, "the audio %s \"%s\" is gone", word, request->device);
+    } else if (request->device[0] && request->may_be_absent) {
+        cqt_fail(error, CQT_ERROR_DEVICE, "the audio %s \"%s\" is not connected", word,
+                 request->device);
     } else if (request->device[0]) {
         cqt_fail(error, CQT_ERROR_ARGUMENT,
                  "no audio %s matches \"%s\"; tonefall devices lists them", word, request->device);

@@ -8,14 +8,12 @@
 
 /** ALSA's plugins serve mono and stereo, and play in stereo on a surround system. */
 static bool suits_alsa(const pa_channel_map *labels, sound_direction direction) {
-    if (direction == SOUND_OUTPUT &&
-        pa_channel_map_has_position(labels, PA_CHANNEL_POSITION_FRONT_LEFT) &&
-        pa_channel_map_has_position(labels, PA_CHANNEL_POSITION_FRONT_RIGHT)) {
-        return true;
+    if (labels->channels == 1) {
+        return labels->map[0] == PA_CHANNEL_POSITION_MONO;
     }
-    pa_channel_map plain;
-    return pa_channel_map_equal(labels, labels->channels == 1 ? pa_channel_map_init_mono(&plain)
-                                                              : pa_channel_map_init_stereo(&plain));
+    return (labels->channels == 2 || direction == SOUND_OUTPUT) &&
+           pa_channel_map_has_position(labels, PA_CHANNEL_POSITION_FRONT_LEFT) &&
+           pa_channel_map_has_position(labels, PA_CHANNEL_POSITION_FRONT_RIGHT);
 }
 
 static sound_device *add_device(sound_device_list *list, const char *id, const char *description,
