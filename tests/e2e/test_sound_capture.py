@@ -169,7 +169,7 @@ def test_a_full_disk_is_told_and_what_was_recorded_stays(screen, sound):
     record_more(0.3)
     limit = round((recorded_seconds() + 0.3) * RATE * 8)
     resource.prlimit(window.process.pid, resource.RLIMIT_FSIZE, (limit, limit))
-    wait_for(lambda: not sound.pactl("list", "short", "source-outputs"), "capture to stop")
+    window.wait_for_message("too large")
     window.key("ctrl+q")
     assert "too large" in window.finish(1)
     assert_unbroken(read_audio("take.wav"), 440)
