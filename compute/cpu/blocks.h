@@ -193,6 +193,7 @@ static NEVER_INLINE void weight_spectrum(block_set *set, const block_kernel *til
         prefetch_some(set);
         vector re[SPECTRUM_BINS] = {{0}}, im[SPECTRUM_BINS] = {{0}};
         UNROLL_A_LITTLE for (int column = 0; column < columns; column++, weights += SPECTRUM_BINS) {
+            __builtin_prefetch(weights + WEIGHTS_AHEAD);
             const complex_vector value = spectrum[places[column]];
             UNROLL for (int bin = 0; bin < SPECTRUM_BINS; bin++) {
                 re[bin] += value.re * weights[bin];

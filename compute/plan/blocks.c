@@ -290,7 +290,7 @@ block_plan *block_plan_create(const cqt_plan *plan, size_t lanes, cqt_error *err
     blocks->turns = calloc(fft_size, 2 * sizeof *blocks->turns);
     blocks->reversed = calloc(fft_size, sizeof *blocks->reversed);
     blocks->kernels = calloc(plan->params.bins, sizeof *blocks->kernels);
-    blocks->weights = calloc(weights + 1, sizeof *blocks->weights);
+    blocks->weights = calloc(weights + WEIGHTS_AHEAD, sizeof *blocks->weights);
     if (!blocks->turns || !blocks->reversed || !blocks->kernels || !blocks->weights) {
         block_plan_destroy(blocks);
         cqt_out_of_memory(error);

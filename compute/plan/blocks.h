@@ -14,7 +14,8 @@ enum {
     DIRECT_FRAMES = 3,
     HANN_WAVES = 3, /**< A Hann kernel is this many waves under a rectangular window. */
     WAVE_FLOATS = 2 * HANN_WAVES,
-    SLIDE_STEPS = 4, /**< A sliding block's length is a multiple of this. */
+    WEIGHTS_AHEAD = 256, /**< How far beyond the weights in use a routine may prefetch. */
+    SLIDE_STEPS = 4,     /**< A sliding block's length is a multiple of this. */
 };
 
 typedef enum {
