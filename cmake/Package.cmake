@@ -11,7 +11,7 @@ set(CPACK_PACKAGE_DESCRIPTION
 "Tonefall draws a constant-Q waterfall with note names, a tuner and a pitch
 trace, live from a microphone or from any audio file. It also writes pictures,
 video and numbers with no display. The transform runs on the CPU or through
-OpenCL, and is included as a C library with its header.")
+OpenCL, and is included as a C library and as a Python module.")
 set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_LIST_DIR}/DebianLayout.cmake)
 set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
   OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
@@ -27,7 +27,8 @@ file(WRITE ${PROJECT_BINARY_DIR}/triggers "activate-noawait ldconfig\n")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # What is loaded at run time, and so is unknown to dpkg-shlibdeps.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
-  "fonts-dejavu-core, fonts-inter, libasound2-plugins, libegl-mesa0, libgl1-mesa-dri")
+  "fonts-dejavu-core, fonts-inter, libasound2-plugins, libegl-mesa0, libgl1-mesa-dri, \
+python3, python3-numpy")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "pocl-opencl-icd | opencl-icd")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "fonts-noto-core, fonts-noto-cjk")
 include(CPack)

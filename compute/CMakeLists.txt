@@ -1,13 +1,35 @@
-find_package(OpenCL REQUIRED)
+# OpenCL's headers are the same for every system. They get a folder of their own, so that a cross
+# compiler sees none of their neighbours.
+find_path(OpenCL_INCLUDE_DIR CL/cl.h PATHS /usr/include REQUIRED NO_CMAKE_FIND_ROOT_PATH)
+set(opencl_headers ${CMAKE_CURRENT_BINARY_DIR}/opencl-headers)
+file(COPY ${OpenCL_INCLUDE_DIR}/CL DESTINATION ${opencl_headers})
 
 # The same objects make the installed shared library and the static one inside the program.
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
-include_directories(include ${OpenCL_INCLUDE_DIRS})
+include_directories(include)
+include_directories(SYSTEM ${opencl_headers})
 add_compile_options(-fno-math-errno -fno-trapping-math -fopenmp-simd -ffp-contract=fast)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(FILTER sources EXCLUDE REGEX "/cpu/routines\\.c$")
+list(FILTER sources EXCLUDE REGEX "/(opencl/loader|system/[a-z]+)\\.c$")
+if(WIN32)
+  list(FILTER sources EXCLUDE REGEX "/opencl/cache\\.c$")
+  list(APPEND sources system/windows.c)
+  # GCC cannot align the stack for AVX there.
+  add_compile_options(-include compute/system/windows_libc.h -Wa,-muse-unaligned-vector-move)
+  add_compile_options(-Wno-float-conversion) # MinGW's isfinite and isnan set it off.
+  set(system_libraries -static)
+elseif(APPLE)
+  list(APPEND sources system/macos.c)
+  add_compile_options(-include compute/system/macos_libc.h)
+else()
+  list(APPEND sources system/linux.c)
+  set(system_libraries ${CMAKE_DL_LIBS})
+endif()
+list(APPEND system_libraries Threads::Threads m)
+
 file(GLOB kernel_headers CONFIGURE_DEPENDS kernels/*.h)
 file(GLOB kernels CONFIGURE_DEPENDS kernels/*.cl)
 add_library(tonefall_objects OBJECT ${sources})
@@ -29,15 +51,30 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$" AND CMAKE_SIZEOF_VOID
   add_routines(avx512 -mavx512f -mavx512vl -mfma -mtune=icelake-server -mprefer-vector-width=512)
 endif()
 
-add_library(tonefall_compute STATIC ${objects})
+# The program links the OpenCL loader. The library opens it, if there is one.
+if(TONEFALL_PROGRAM)
+  find_package(OpenCL REQUIRED)
+  add_library(tonefall_compute STATIC ${objects})
+  target_link_libraries(tonefall_compute PUBLIC OpenCL::OpenCL)
+else()
+  add_library(tonefall_compute STATIC EXCLUDE_FROM_ALL ${objects} opencl/loader.c)
+endif()
 target_include_directories(tonefall_compute PUBLIC include)
-target_link_libraries(tonefall_compute PUBLIC OpenCL::OpenCL Threads::Threads m)
+target_include_directories(tonefall_compute SYSTEM PUBLIC ${opencl_headers})
+target_link_libraries(tonefall_compute PUBLIC ${system_libraries})
 
-add_library(tonefall_shared SHARED ${objects})
-target_link_libraries(tonefall_shared PRIVATE OpenCL::OpenCL Threads::Threads m)
+add_library(tonefall_shared SHARED ${objects} opencl/loader.c)
+target_link_libraries(tonefall_shared PRIVATE ${system_libraries})
+if(LINUX AND NOT TONEFALL_SANITIZE)
+  target_link_options(tonefall_shared PRIVATE LINKER:--no-undefined)
+endif()
 set_target_properties(tonefall_shared PROPERTIES
   OUTPUT_NAME tonefall EXPORT_NAME tonefall
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+
+if(SKBUILD OR LINUX)
+  add_subdirectory(python)
+endif()
 
 include(CMakePackageConfigHelpers)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/tonefall)

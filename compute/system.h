@@ -1,4 +1,4 @@
-/** What the library asks of Linux in particular. */
+/** What the library asks of the operating system. Each has its own file in system/. */
 #pragma once
 
 #include <stdbool.h>
@@ -6,5 +6,11 @@
 /** The cores that this process may use, at most CQT_MAX_THREADS. */
 unsigned system_cores(void);
 
-/** Whether any GPU driver has a device node. It loads nothing. */
+/** False only if there is surely no GPU. It loads nothing. */
 bool system_may_have_gpu(void);
+
+typedef void (*system_function)(void);
+
+/** A function of the OpenCL loader, which the first call opens for good. NULL if either is absent.
+ */
+system_function system_opencl_function(const char *name);

@@ -46,9 +46,15 @@ typedef struct {
     char message[2048]; /**< One line with no full stop; a compiler's log follows on more lines. */
 } cqt_error;
 
+#ifdef __MINGW32__
+#define CQT_PRINTF gnu_printf
+#else
+#define CQT_PRINTF printf
+#endif
+
 /** Fills `error` as printf would and returns false. For callbacks that report failure. */
 bool cqt_fail(cqt_error *error, cqt_status code, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+    __attribute__((format(CQT_PRINTF, 3, 4)));
 
 /** The same, for an allocation that failed. */
 static inline bool cqt_out_of_memory(cqt_error *error) {

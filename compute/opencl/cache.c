@@ -13,13 +13,6 @@
 
 enum { MAX_FILE_BYTES = 64 << 20 };
 
-uint64_t hash_bytes(uint64_t hash, const unsigned char *bytes, size_t size) {
-    for (size_t i = 0; i < size; i++) {
-        hash = (hash ^ bytes[i]) * UINT64_C(0x100000001b3);
-    }
-    return hash;
-}
-
 static bool name_file(uint64_t key, const char *suffix, char path[static PATH_MAX]) {
     const char *cache = secure_getenv("XDG_CACHE_HOME"), *home = secure_getenv("HOME");
     const bool own = cache && cache[0] == '/';

@@ -5,7 +5,12 @@
 #include <stdint.h>
 
 /** FNV-1a: folds `size` bytes into `hash`, which starts as HASH_START. */
-uint64_t hash_bytes(uint64_t hash, const unsigned char *bytes, size_t size);
+static inline uint64_t hash_bytes(uint64_t hash, const unsigned char *bytes, size_t size) {
+    for (size_t i = 0; i < size; i++) {
+        hash = (hash ^ bytes[i]) * UINT64_C(0x100000001b3);
+    }
+    return hash;
+}
 #define HASH_START UINT64_C(0xcbf29ce484222325)
 
 /** What was stored under `key`, to be freed; NULL if it is missing or damaged. */

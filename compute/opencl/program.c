@@ -11,16 +11,15 @@ extern const embedded_file kernel_files[];
 
 /** All files in one text, marked so that the compiler's log names file and line. */
 static char *join_sources(void) {
-    char *source = NULL;
-    size_t size = 0;
-    FILE *stream = open_memstream(&source, &size);
-    if (!stream) {
-        return NULL;
-    }
+    static const char format[] = "#line 1 \"%s\"\n%s\n";
+    size_t size = 1, used = 0;
     for (const embedded_file *file = kernel_files; file->name; file++) {
-        fprintf(stream, "#line 1 \"%s\"\n%s\n", file->name, file->text);
+        size += sizeof format + strlen(file->name) + file->size;
     }
-    fclose(stream);
+    char *source = calloc(size, 1);
+    for (const embedded_file *file = kernel_files; source && file->name; file++) {
+        used += (size_t)snprintf(source + used, size - used, format, file->name, file->text);
+    }
     return source;
 }
 

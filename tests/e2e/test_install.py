@@ -78,7 +78,8 @@ def test_the_package_has_its_files_and_dependencies():
     package, = Path().glob("tonefall_*.deb")
     contents = output_of("dpkg-deb", "--contents", package)
     for name in ["bin/tonefall", "libtonefall.so", "include/tonefall.h", "man1/tonefall.1.gz",
-                 "vendor-completions/_tonefall", "doc/tonefall/copyright"]:
+                 "vendor-completions/_tonefall", "doc/tonefall/copyright",
+                 "python3/dist-packages/tonefall/_libtonefall.so"]:
         assert name in contents
     depends = output_of("dpkg-deb", "--field", package, "Depends")
     for name in ["libavformat", "libglfw3", "libportaudio2", "fonts-", "libasound2-plugins"]:

@@ -36,14 +36,14 @@ def test_the_example_builds_with_cmake(library):
     assert output_of("./loudest") == EXPECTED
 
 
-def test_it_needs_only_opencl_and_exports_exactly_its_header(library):
+def test_it_needs_only_libc_and_exports_exactly_its_headers(library):
     prefix, shared = library
     needed = re.findall(r"NEEDED +lib(\w+)", output_of("objdump", "-p", shared))
-    assert set(needed) <= {"OpenCL", "m", "c", "gcc_s"}
+    assert set(needed) <= {"m", "c", "gcc_s"}
     exported = set(re.findall(r" T (\w+)", output_of("nm", "-D", shared)))
-    [header] = (prefix / "include").iterdir()
-    inline = set(re.findall(r"static inline \w+ (\w+)", header.read_text()))
-    assert exported == set(re.findall(r"\b(cqt_\w+)\(", header.read_text())) - inline
+    headers = "".join(path.read_text() for path in (prefix / "include").rglob("*.h"))
+    inline = set(re.findall(r"static inline \w+ (\w+)", headers))
+    assert exported == set(re.findall(r"\b(cqt_\w+)\(", headers)) - inline
 
 
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="needs an x86-64 build")

@@ -2,6 +2,7 @@
 
 #include "compute/memory.h"
 
+#include <dlfcn.h>
 #include <sched.h>
 #include <unistd.h>
 
@@ -18,5 +19,12 @@ bool system_may_have_gpu(void) {
     for (size_t i = 0; i < sizeof nodes / sizeof *nodes; i++) {
         found |= access(nodes[i], F_OK) == 0;
     }
+    return found;
+}
+
+system_function system_opencl_function(const char *name) {
+    void *loader = dlopen("libOpenCL.so.1", RTLD_NOW | RTLD_LOCAL);
+    system_function found = NULL;
+    *(void **)&found = loader ? dlsym(loader, name) : NULL;
     return found;
 }
