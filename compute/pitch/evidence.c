@@ -87,9 +87,11 @@ float evidence_voicing(const proposal *pitch, period_match match, band_powers re
     const float periodicity = 5.5F * match.likeness - 1.4F * logf(1.001F - match.likeness);
     const float richness = ramp(pitch->harmonics.paired, 0, 0.3F);
     const float octaves = log2f(lesser(match.hz, TOP_KEY_HZ) / 180);
-    const float per_octave = octaves < 0 ? (1 - richness) * (1 + 4 * ramp(under_db, 10, 30)) : 0.5F;
-    const float faintness = ramp(under_db - 8 * high, FAINT_DB, FAINTEST_DB) *
-                            (1 - 0.4F * ramp(match.likeness, 0.985F, 0.999F));
+    const float impurity = ramp(match.likeness, 0.999F, 0.985F);
+    const float faint_bass = 4 * impurity * ramp(under_db, 10, 30);
+    const float per_octave = octaves < 0 ? (1 - richness) * (1 + faint_bass) : 0.5F;
+    const float faintness =
+        ramp(under_db - 8 * high, FAINT_DB, FAINTEST_DB) * (0.6F + 0.4F * impurity);
     return periodicity + 2 * richness + octaves * per_octave +
            3 * high * ramp(match.likeness, 0.5F, 0.85F) - 1.2F * pitch->doubt - 12 * faintness -
            3.8F;

@@ -130,3 +130,8 @@ def test_real_singers_and_a_guitar_solo_keep_their_scores():
     assert overall >= 0.90 and sung >= 0.95
     assert trials.melody_f1("guitarset_00_BN1-129-Eb_solo") >= 0.75
     assert trials.melody_f1("vocadito_1") >= 0.75
+
+
+def test_a_pure_low_tone_keeps_its_octave_as_it_fades():
+    found = track((sine(110, 1) + sine(440, 1)) * np.hanning(RATE))
+    assert abs(cents(found[found > 0], 110)).max() < 50
