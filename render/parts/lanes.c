@@ -1,4 +1,4 @@
-/* A fine line along each semitone's lane at its exact pitch, so that a flat note lies below it. */
+/* A fine line at each pitch of the temperament, so that a flat note lies below it. */
 #include "render/parts/parts.h"
 
 void draw_lanes(const scene_painter *painter) {
@@ -7,13 +7,20 @@ void draw_lanes(const scene_painter *painter) {
     if (strength == 0) {
         return;
     }
-    const note_range notes = visible_notes(painter);
-    for (int note = notes.low; note <= notes.high; note++) {
-        const bool shaded = scene->key.degrees ? cqt_key_contains(scene->key, note, &scene->naming)
-                                               : !layout_is_black_key(painter->layout, note);
+    const cqt_temperament *scale = scene->temperament;
+    const double a4_hz = scene->naming.a4_hz;
+    const int64_t first = cqt_temperament_nearest(scale, scene->view.low_hz, a4_hz).index;
+    const int64_t last = cqt_temperament_nearest(scale, scene->view.high_hz, a4_hz).index;
+    const bool crowded = (last - first) * px(painter, 3) > layout_rows(painter->layout);
+    for (int64_t index = first; !crowded && index <= last; index++) {
+        const cqt_step step = cqt_temperament_step(scale, index, a4_hz);
+        const bool shaded =
+            !cqt_temperament_has_twelve(scale) ||
+            (scene->key.degrees ? cqt_key_contains(scene->key, step.note, &scene->naming)
+                                : !layout_is_black_key(painter->layout, step.note));
         canvas_box(painter->canvas,
                    line_of(painter->layout->areas[AREA_WATERFALL], scene->layout == LAYOUT_DOWN,
-                           note_position(painter, note), px(painter, 1)),
+                           layout_hz_position(painter->layout, step.hz), px(painter, 1)),
                    0, color_faded(painter->plot.text, strength * (shaded ? 0.2 : 0.09)));
     }
 }

@@ -1,5 +1,6 @@
 /* Cards of running text: the banner, a toast, and a broken shader's log. */
 #include "render/parts/parts.h"
+#include "render/widgets/draw_list.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -49,6 +50,9 @@ static pixel_rect draw_message(const scene_painter *painter, const char *text, r
         return (pixel_rect){0};
     }
     int height = wrapped.count * px(painter, LINE_POINTS) + 2 * padding_y;
+    pixel_rect rest = room;
+    side =
+        draw_list_covers(painter->scene->widgets, rect_cut(&rest, side, height)) ? SIDE_TOP : side;
     pixel_rect card =
         rect_centred(rect_cut(&room, side, height), wrapped.width + 2 * padding_x, height);
     draw_card(painter, card, edge);
@@ -71,17 +75,6 @@ void draw_shader_log(const scene_painter *painter, const char *log) {
     }
 }
 
-static void draw_button(const scene_painter *painter, pixel_rect button, const char *label) {
-    const color_theme *theme = &painter->theme;
-    const scene_pointer *pointer = &painter->scene->pointer;
-    bool hovered = pointer->shown && rect_contains(button, pointer->x, pointer->y);
-    canvas_box(painter->canvas, button, px(painter, 6),
-               color_mix(theme->accent, theme->text, hovered ? 0.3 : 0));
-    text_style style = text_style_of(painter, 13, theme->background, ALIGN_CENTRE);
-    style.weight = WEIGHT_BOLD;
-    canvas_text(painter->canvas, label, rect_inset(button, px(painter, 6), 0), style);
-}
-
 void draw_banner(const scene_painter *painter) {
     const scene_banner *banner = &painter->scene->banner;
     pixel_rect card = painter->layout->banner, button = painter->layout->banner_button.rect;
@@ -96,7 +89,6 @@ void draw_banner(const scene_painter *painter) {
                 style);
     if (!rect_is_empty(button)) {
         rect_cut(&inside, SIDE_BOTTOM, rect_bottom(inside) - button.y);
-        draw_button(painter, button, banner->button);
     }
     style = text_style_of(painter, 13, painter->theme.dim_text, ALIGN_CENTRE);
     wrapped_text wrapped;

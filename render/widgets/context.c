@@ -116,8 +116,8 @@ void ui_focus_next(ui_context *ui) {
     ui->focus.to_next = true;
 }
 
-bool ui_is_dragging(const ui_context *ui) {
-    return ui->held != 0;
+void ui_pass_on_keys(ui_context *ui) {
+    ui->dialog.passes_keys = true;
 }
 
 bool ui_was_secondary(const ui_context *ui) {
@@ -246,6 +246,7 @@ void ui_begin(ui_context *ui, const ui_screen *screen, const input_event *event)
     ui->menu_was_open = ui->menu.owner != 0;
     ui->menu.seen = ui->last.pointed_at = false;
     ui->dialog.top_in_pass = 0;
+    ui->dialog.passes_keys = false;
     ui->focus = (focus_state){ui->focus.id, ui->focus.visible, .reveal = ui->focus.reveal};
     draw_list_clear(&ui->drawing);
     if (event) {
@@ -265,7 +266,7 @@ static void handle_leftover_key(ui_context *ui) {
     } else if (!covered && focus->id && is_pending_key(ui, "Esc")) {
         set_focus(ui, 0);
         consume_event(ui);
-    } else if (covered && !is_pending_key(ui, "Ctrl+Q")) {
+    } else if (covered && !ui->dialog.passes_keys && !is_pending_key(ui, "Ctrl+Q")) {
         consume_event(ui);
     }
 }

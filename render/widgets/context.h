@@ -88,7 +88,7 @@ struct ui_context {
         widget_id top, top_in_pass; /**< One is open at a time. */
         pixel_rect card;
         bool closable; /**< It has no row of buttons, so it gets a cross. */
-        bool closed;
+        bool closed, passes_keys;
     } dialog;
     struct {
         pixel_rect rect;

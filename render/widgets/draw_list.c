@@ -63,6 +63,17 @@ uint64_t draw_list_hash(const ui_draw_list *list) {
                        list->text_bytes);
 }
 
+bool draw_list_covers(const ui_draw_list *list, pixel_rect rect) {
+    for (size_t i = 0; list && i < list->count; i++) {
+        const draw_item *item = &list->items[i];
+        if (item->kind == DRAW_FILL && item->layer == LAYER_BASE &&
+            !rect_is_empty(rect_intersection(item->rect, rect))) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void paint_item(const ui_draw_list *list, const draw_item *item, shape_canvas *canvas) {
     const text_style style = {item->text_size, item->color, item->weight, item->alignment, false};
     const pixel_rect rect = item->rect;

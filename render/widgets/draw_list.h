@@ -44,7 +44,9 @@ void draw_list_add(ui_draw_list *list, draw_item item, const char *text);
 /** Equal for lists that draw the same. */
 uint64_t draw_list_hash(const ui_draw_list *list);
 
-/** `list` may be NULL. */
+/** Whether a card or panel hides part of `rect`. `list` may be NULL, here and below. */
+bool draw_list_covers(const ui_draw_list *list, pixel_rect rect);
+
 void draw_list_paint(const ui_draw_list *list, shape_canvas *canvas);
 
 /** FNV-1a, continued from `hash`. */

@@ -66,9 +66,6 @@ bool ui_take_key(ui_context *ui, const char *key);
 /** Gives the keyboard to the next widget of this pass. A text field selects its text. */
 void ui_focus_next(ui_context *ui);
 
-/** Whether a button is held on a widget, so that a slider's changes can be undone as one. */
-bool ui_is_dragging(const ui_context *ui);
-
 /* Layout */
 
 enum { UI_ROW_POINTS = 28, UI_GAP_POINTS = 6 };
@@ -111,6 +108,9 @@ void ui_dialog_begin(ui_context *ui, const char *name, const char *title, double
 
 /** A row of buttons at the right, of which the last is primary. Returns the one pressed, or -1. */
 int ui_dialog_buttons(ui_context *ui, const char *const *labels, size_t count);
+
+/** Leaves the keys that this dialog has no use for to the rest of the program. */
+void ui_pass_on_keys(ui_context *ui);
 
 /** Returns whether the user dismissed it. */
 bool ui_dialog_end(ui_context *ui);

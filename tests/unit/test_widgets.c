@@ -274,7 +274,6 @@ static void a_slider_follows_a_drag_beyond_its_ends(void **state) {
     button(f, INPUT_PRESS, 1);
     assert_near(f->level, 3, 0);
     move(f, 790, 10);
-    assert_true(ui_is_dragging(f->ui));
     button(f, INPUT_RELEASE, 1);
     move(f, 310, 140);
     assert_near(f->level, 10, 0);

@@ -48,7 +48,7 @@ static void list_menu(menu_tree *tree, const interface_facts *facts, ui_menu_ite
         const size_t length = rest ? strcspn(rest, "/") : 0;
         if (rest && length == 0) {
             items[count++] = (ui_menu_item){command->label,
-                                            command->keys,
+                                            command->key,
                                             (int)i,
                                             .checked = command->on,
                                             .disabled = command->disabled,
@@ -130,6 +130,8 @@ static const tool_row TOOLS[] = {
     {"now", "Now", ICON_NOW, 10, false},
     {"loop", "Loop", ICON_LOOP, 9, false},
     {"speed", "100%", ICON_NONE, 8, false},
+    {"bass-only", "Bass", ICON_NONE, 7, true},
+    {"no-bass", "No bass", ICON_NONE, 7, false},
     {"sing-along", "Sing along", ICON_MICROPHONE, 8, true},
     {"mark", "Mark", ICON_MARK, 7, false},
     {"zoom-out", NULL, ICON_ZOOM_OUT, 4, true},
@@ -179,7 +181,12 @@ static bool adapt_tool(const interface_pass *pass, ui_tool *tool, const short_st
                                         .on = is_speed && settings->speed != 1, .drops = true};
         tool->labels = is_speed ? SPEED_LABELS : PRESET_LABELS;
     }
-    return (facts->is_live || !is_for(tool, "now")) && find_command(pass, tool->button.name);
+    const bool for_files =
+        is_for(tool, "sing-along") || is_for(tool, "bass-only") || is_for(tool, "no-bass");
+    const bool useless = facts->is_live
+                             ? for_files
+                             : is_for(tool, "now") || (is_for(tool, "listen") && !facts->sings);
+    return !useless && find_command(pass, tool->button.name);
 }
 
 /** A button that shows a setting's value, and drops a menu of the usual ones. */

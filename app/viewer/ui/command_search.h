@@ -3,7 +3,7 @@
 
 #include "render/widgets/widgets.h"
 
-enum { SEARCH_MAX_ENTRIES = 256 };
+enum { SEARCH_MAX_ENTRIES = 384 };
 
 typedef struct {
     const char *label, *keys;

@@ -2,7 +2,6 @@
 #include "app/viewer/ui/parts.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 
 /** In points. A lower window has lower bars, and a very low one only the menus. */
@@ -36,31 +35,30 @@ const interface_command *find_command(const interface_pass *pass, const char *na
     return NULL;
 }
 
-void send_request(const interface_pass *pass, interface_request request) {
-    pass->facts->send(pass->facts->context, &request);
+void send_request(const interface_pass *pass, const char *name, command_args args) {
+    command_queue_add(pass->facts->queue, name, args);
 }
 
 void send_command(const interface_pass *pass, const interface_command *command) {
-    send_request(pass, (interface_request){command->name, .text = command->text});
+    send_request(pass, command->name,
+                 (command_args){command->reversed ? -1 : 1, .text = command->text});
 }
 
 void send_setting(const interface_pass *pass, setting_id id, const char *text) {
-    send_request(pass, (interface_request){"set", *text ? text : NULL, id,
-                                           .continues = ui_is_dragging(pass->ui)});
+    send_request(pass, "set", (command_args){.text = *text ? text : NULL, .setting = id});
 }
 
 void command_button(const interface_pass *pass, pixel_rect rect, const char *name,
                     ui_button_spec button) {
-    const interface_command *command = find_command(pass, name);
-    if (!command || rect_is_empty(rect)) {
+    const interface_command *command = rect_is_empty(rect) ? NULL : find_command(pass, name);
+    if (!command) {
         return;
     }
-    button.name = name;
+    button.name = button.name ? button.name : name;
     button.disabled = command->disabled;
     button.on = command->on;
     if (ui_button(pass->ui, rect, &button)) {
-        send_request(
-            pass, (interface_request){name, command->text, .reversed = ui_was_secondary(pass->ui)});
+        send_request(pass, name, (command_args){.step = ui_was_secondary(pass->ui) ? -1 : 1});
     }
     ui_tooltip(pass->ui, command->help ? command->help : command->label, command->keys);
 }
@@ -86,24 +84,53 @@ static void describe_help(const interface_pass *pass) {
         !key_help_run(pass->ui, facts->screen.width / facts->screen.scale, rows, count);
 }
 
+/** The commands that need no argument, and then the settings. */
 static void describe_search(const interface_pass *pass) {
-    search_entry entries[INTERFACE_MAX_COMMANDS];
-    const interface_command *commands[INTERFACE_MAX_COMMANDS];
-    size_t count = 0;
+    search_entry entries[SEARCH_MAX_ENTRIES];
+    size_t rows[SEARCH_MAX_ENTRIES], count = 0;
     for (size_t i = 0; i < pass->facts->command_count; i++) {
         const interface_command *command = &pass->facts->commands[i];
         const char *place = command->menu ? command->menu : command->section;
         if (command->name && command->label && place) {
             const char *slash = strchr(place, '/');
-            commands[count] = command;
+            rows[count] = i;
             entries[count++] =
-                (search_entry){command->label, command->keys, slash ? slash + 1 : place,
+                (search_entry){command->label, command->key, slash ? slash + 1 : place,
                                command->help, command->disabled};
         }
     }
+    const size_t first_setting = count;
+    for (setting_id id = 0; id < SETTING_COUNT && count < SEARCH_MAX_ENTRIES; id++) {
+        if (settings_has_row(id)) {
+            rows[count] = id;
+            entries[count++] = (search_entry){setting_table[id].label, NULL, "Settings",
+                                              .words = setting_table[id].help};
+        }
+    }
     const size_t chosen = command_search_run(pass->ui, &pass->state->search, entries, count);
-    if (chosen != UI_NO_ROW) {
-        send_command(pass, commands[chosen]);
+    if (chosen < first_setting) {
+        send_command(pass, &pass->facts->commands[rows[chosen]]);
+    } else if (chosen < count) {
+        send_request(pass, "show-setting", (command_args){.setting = (setting_id)rows[chosen]});
+    }
+}
+
+static void describe_question(const interface_pass *pass) {
+    const view_question *question = pass->facts->question;
+    const char *labels[QUESTION_MAX_ANSWERS] = {NULL};
+    ui_dialog_begin(pass->ui, question->title.text, question->title.text,
+                    question->answer_count > 3 ? 520 : 440);
+    ui_paragraph(pass->ui, question->text, ui_theme(pass->ui)->text);
+    int chosen = -1;
+    for (size_t i = 0; i < question->answer_count; i++) {
+        labels[i] = question->answers[i].label;
+        chosen = ui_take_key(pass->ui, question->answers[i].key) ? (int)i : chosen;
+    }
+    chosen = max_int(chosen, ui_dialog_buttons(pass->ui, labels, question->answer_count));
+    if (ui_dialog_end(pass->ui) || chosen >= 0) {
+        send_request(
+            pass, "answer",
+            (command_args){.number = chosen >= 0 ? question->answers[chosen].kind : ANSWER_CANCEL});
     }
 }
 
@@ -119,14 +146,20 @@ void interface_describe(ui_context *ui, interface_state *state, const interface_
         describe_menu_row(&pass, rect_cut(&bars, SIDE_TOP, menu_row_pixels(&facts->screen)));
         describe_toolbar(&pass, bars);
     }
-    if (state->welcome) {
+    command_button(&pass, facts->banner_button, facts->banner_command,
+                   (ui_button_spec){"banner", facts->banner_label, .kind = UI_BUTTON_PRIMARY});
+    if (state->welcome && !bare) {
         describe_welcome(&pass);
     }
+    describe_notice(&pass);
     describe_renaming(&pass);
     if (state->panel) {
         describe_panel(&pass, rect_cut(&rest, SIDE_RIGHT, ui_px(ui, PANEL)));
     }
-    if (state->search.open) {
+    if (facts->question && facts->question->answer_count > 0) {
+        state->help = state->search.open = false;
+        describe_question(&pass);
+    } else if (state->search.open) {
         describe_search(&pass);
     } else if (state->help) {
         describe_help(&pass);

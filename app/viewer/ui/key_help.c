@@ -79,5 +79,6 @@ bool key_help_run(ui_context *ui, double screen_points, const help_row *rows, si
     }
     ui_row(ui, most_lines * line / scale - UI_GAP_POINTS);
     const bool toggled = ui_take_key(ui, "F1") || ui_take_key(ui, "?") || ui_take_key(ui, "Enter");
+    ui_pass_on_keys(ui);
     return ui_dialog_end(ui) || toggled;
 }

@@ -15,9 +15,11 @@ static pixel_rect cut_button(const interface_pass *pass, pixel_rect *row) {
 }
 
 static void describe_settings(const interface_pass *pass) {
-    const setting_change change = settings_rows(pass->ui, &pass->facts->settings);
+    const setting_change change =
+        settings_rows(pass->ui, &pass->facts->settings, pass->state->sought);
+    pass->state->sought = NULL;
     if (change.from_file) {
-        send_request(pass, (interface_request){.name = "choose-scale"});
+        send_request(pass, "choose-scale", (command_args){0});
     } else if (change.id != SETTING_COUNT) {
         send_setting(pass, change.id, change.text);
     }
@@ -47,15 +49,14 @@ static void describe_offset(const interface_pass *pass, const interface_track *t
     seconds -= ui_button(ui, earlier, &(ui_button_spec){.label = "Earlier"}) ? NUDGE_SECONDS : 0;
     seconds += ui_button(ui, later, &(ui_button_spec){.label = "Later"}) ? NUDGE_SECONDS : 0;
     if (seconds != track->offset_seconds) {
-        send_request(pass,
-                     (interface_request){"move-track", .track = track->id, .number = seconds});
+        send_request(pass, "move-track", (command_args){.track = track->id, .number = seconds});
     }
 }
 
 static void track_button(const interface_pass *pass, pixel_rect rect, const interface_track *track,
                          ui_button_spec button, const char *tip) {
     if (ui_button(pass->ui, rect, &button)) {
-        send_request(pass, (interface_request){button.name, .track = track->id});
+        send_request(pass, button.name, (command_args){.track = track->id});
     }
     ui_tooltip(pass->ui, tip, NULL);
 }
@@ -79,13 +80,11 @@ static void describe_track(const interface_pass *pass, const interface_track *tr
                  (ui_button_spec){"show-track", .icon = track->shown ? ICON_EYE : ICON_EYE_CLOSED,
                                   .kind = UI_BUTTON_FLAT, .on = track->shown},
                  track->shown ? "Hide" : "Show");
-    if (track->is_audio) {
-        track_button(pass, hear, track,
-                     (ui_button_spec){"hear-track", .icon = ICON_SPEAKER, .kind = UI_BUTTON_FLAT,
-                                      .on = track->heard},
-                     track->heard ? "Mute" : "Hear");
-    }
-    if (track->removable) {
+    track_button(pass, hear, track,
+                 (ui_button_spec){"hear-track", .icon = ICON_SPEAKER, .kind = UI_BUTTON_FLAT,
+                                  .on = track->heard},
+                 track->heard ? "Mute" : "Hear");
+    if (track != pass->facts->tracks) {
         track_button(pass, remove, track,
                      (ui_button_spec){"remove-track", .icon = ICON_CLOSE, .kind = UI_BUTTON_FLAT},
                      "Remove from the project");
@@ -93,7 +92,7 @@ static void describe_track(const interface_pass *pass, const interface_track *tr
     if (track->missing) {
         track_button(pass, ui_row(ui, UI_ROW_POINTS), track,
                      (ui_button_spec){"find-track", .label = "Find the file…"}, NULL);
-    } else if (track->is_audio && track != pass->facts->tracks) {
+    } else if (track != pass->facts->tracks) {
         describe_offset(pass, track);
     }
     ui_box(ui, ui_row(ui, 1), 0, theme->rule);
@@ -126,7 +125,7 @@ static void describe_mark_text(const interface_pass *pass, pixel_rect rect, cons
     *edit = ui_text_field(pass->ui, rect,
                           &(ui_field_spec){name, mark->text, .placeholder = "Text of the mark"});
     if (edit->committed && strcmp(edit->text, mark->text) != 0) {
-        send_request(pass, (interface_request){"set-mark-text", edit->text, .mark = mark});
+        send_request(pass, "set-mark-text", (command_args){.text = edit->text, .event = mark});
     }
 }
 
@@ -143,7 +142,7 @@ static void describe_mark_row(const interface_pass *pass, pixel_rect row, const 
     ui_label(ui, row, mark->text, (ui_text_style){0});
 }
 
-static void describe_mark_list(const interface_pass *pass, pixel_rect rect) {
+static ui_list_action describe_mark_list(const interface_pass *pass, pixel_rect rect) {
     const interface_facts *facts = pass->facts;
     const size_t chosen =
         facts->chosen_mark ? (size_t)(facts->chosen_mark - facts->marks.events) : UI_NO_ROW;
@@ -152,14 +151,7 @@ static void describe_mark_list(const interface_pass *pass, pixel_rect rect) {
     for (size_t row = rows.first; row < rows.end; row++) {
         describe_mark_row(pass, ui_list_row(pass->ui, row), &facts->marks.events[row]);
     }
-    const ui_list_action action = ui_list_end(pass->ui);
-    if (action.row != UI_NO_ROW) {
-        send_request(pass, (interface_request){action.deleted ? "delete-mark" : "choose-mark",
-                                               .mark = &facts->marks.events[action.row]});
-    }
-    if (action.activated && action.row == chosen) {
-        ui_focus_next(pass->ui);
-    }
+    return ui_list_end(pass->ui);
 }
 
 static void describe_marks(const interface_pass *pass, pixel_rect rect) {
@@ -183,12 +175,21 @@ static void describe_marks(const interface_pass *pass, pixel_rect rect) {
     }
     rect_cut(&rect, SIDE_BOTTOM, gap);
     pixel_rect editor = rect_cut(&rect, SIDE_BOTTOM, 2 * (height + gap));
-    describe_mark_list(pass, rect);
+    const ui_list_action action = describe_mark_list(pass, rect);
+    const timed_event *picked =
+        action.row == UI_NO_ROW ? NULL : &pass->facts->marks.events[action.row];
+    if (action.activated && picked == pass->facts->chosen_mark) {
+        ui_focus_next(ui);
+    }
     rect_cut(&editor, SIDE_TOP, gap);
     if (pass->facts->chosen_mark) {
         ui_edit edit;
         describe_mark_text(pass, rect_cut(&editor, SIDE_TOP, height), "text in the panel", &edit);
         button_row(pass, rect_cut(&editor, SIDE_BOTTOM, height), EDITS, COUNT(EDITS));
+    }
+    if (picked) { /* After the field has given its text to the mark that was chosen. */
+        send_request(pass, action.deleted ? "delete-mark" : "choose-mark",
+                     (command_args){.event = picked});
     }
 }
 
@@ -205,12 +206,24 @@ void describe_panel(const interface_pass *pass, pixel_rect rect) {
     ui_tabs(ui, rect_inset(rect_cut(&rect, SIDE_TOP, ui_px(ui, TABS)), margin, 0), LABELS,
             TAB_COUNT, &pass->state->tab);
     rect_cut(&rect, SIDE_TOP, ui_px(ui, UI_GAP_POINTS));
+    const interface_facts *facts = pass->facts;
+    size_t page = pass->state->tab - TAB_COUNT;
+    if (facts->page_count > 0) {
+        if (ui_tabs(ui, rect_inset(rect_cut(&rect, SIDE_TOP, ui_px(ui, TABS)), margin, 0),
+                    facts->page_names, facts->page_count, &page)) {
+            pass->state->tab = TAB_COUNT + page;
+        }
+        rect_cut(&rect, SIDE_TOP, ui_px(ui, UI_GAP_POINTS));
+    }
     if (pass->state->tab == TAB_MARKS) {
         describe_marks(pass, rect);
         return;
     }
-    ui_panel_begin(ui, LABELS[pass->state->tab], rect);
-    if (pass->state->tab == TAB_TRACKS) {
+    ui_panel_begin(
+        ui, page < facts->page_count ? facts->page_names[page] : LABELS[pass->state->tab], rect);
+    if (page < facts->page_count) {
+        facts->describe_page(facts->owner, page, ui);
+    } else if (pass->state->tab == TAB_TRACKS) {
         describe_tracks(pass);
     } else {
         describe_settings(pass);

@@ -14,7 +14,7 @@ typedef struct {
 /** The first row with this name; NULL if the table now has none. */
 const interface_command *find_command(const interface_pass *pass, const char *name);
 
-void send_request(const interface_pass *pass, interface_request request);
+void send_request(const interface_pass *pass, const char *name, command_args args);
 void send_command(const interface_pass *pass, const interface_command *command);
 void send_setting(const interface_pass *pass, setting_id id, const char *text);
 
@@ -30,5 +30,6 @@ void describe_toolbar(const interface_pass *pass, pixel_rect rect);
 void describe_panel(const interface_pass *pass, pixel_rect rect);
 void describe_renaming(const interface_pass *pass);
 
-/* welcome.c */
+/* cards.c */
+void describe_notice(const interface_pass *pass);
 void describe_welcome(const interface_pass *pass);

@@ -332,7 +332,13 @@ static bool is_leading(setting_id id) {
     return false;
 }
 
-setting_change settings_rows(ui_context *ui, const settings_facts *facts) {
+bool settings_has_row(setting_id id) {
+    return setting_table[id].label && value_serves(&setting_table[id], COMMAND_VIEW) &&
+           id != SETTING_WORKSPACE;
+}
+
+setting_change settings_rows(ui_context *ui, const settings_facts *facts,
+                             const value_spec *sought) {
     setting_row row = {ui, facts, .change.id = SETTING_COUNT};
     for (const value_section *section = ORDER; section < ORDER + COUNT(ORDER); section++) {
         ui_heading(ui, HEADINGS[*section]);
@@ -340,10 +346,14 @@ setting_change settings_rows(ui_context *ui, const settings_facts *facts) {
             const bool leads = i < COUNT(LEADING);
             row.id = leads ? LEADING[i] : (setting_id)(i - COUNT(LEADING));
             const value_spec *spec = &setting_table[row.id];
-            if (spec->section == *section && spec->label && leads == is_leading(row.id) &&
-                row.id != SETTING_WORKSPACE) {
-                add_row(&row);
+            if (spec->section != *section || !settings_has_row(row.id) ||
+                leads != is_leading(row.id)) {
+                continue;
             }
+            if (spec == sought) {
+                ui_focus_next(ui);
+            }
+            add_row(&row);
         }
     }
     return row.change;

@@ -19,8 +19,10 @@ typedef struct {
     bool from_file;                /**< The user wants to choose a file for it. */
 } setting_change;
 
-/** Fills the current panel. */
-setting_change settings_rows(ui_context *ui, const settings_facts *facts);
+bool settings_has_row(setting_id id);
+
+/** Fills the current panel, and gives `sought` the focus unless it is NULL. */
+setting_change settings_rows(ui_context *ui, const settings_facts *facts, const value_spec *sought);
 
 /** What the window calls one of a setting's words: "Do re mi" for "solfege". */
 short_string settings_word_label(const char *word);

@@ -1,4 +1,5 @@
-/* What the first start offers: a low card at the foot of the picture, which goes on moving. */
+/* Cards over the picture, which goes on moving: what the first start offers, an export's progress,
+ * and the offer of a file's project. */
 #include "app/viewer/ui/parts.h"
 
 /** In points. */
@@ -44,7 +45,7 @@ static void describe_heading(const interface_pass *pass, pixel_rect row) {
         ui_button_spec button = BUTTONS[i];
         button.name = NULL;
         if (ui_button(ui, rect_cut(&buttons, SIDE_LEFT, width), &button)) {
-            send_request(pass, (interface_request){.name = BUTTONS[i].name});
+            send_request(pass, BUTTONS[i].name, (command_args){0});
             pass->state->welcome = false;
         }
         rect_cut(&buttons, SIDE_LEFT, gap);
@@ -67,6 +68,10 @@ void describe_welcome(const interface_pass *pass) {
     }
     const pixel_rect card =
         rect_centred(rect_cut(&room, SIDE_BOTTOM, height), ui_px(ui, WIDTH), height);
+    if (!rect_is_empty(rect_intersection(card, pass->facts->banner))) {
+        return;
+    }
+    pass->state->welcome = !ui_take_key(ui, "Esc");
     ui_surface(ui, card, UI_SURFACE_CARD);
     pixel_rect inside = rect_inset(card, padding, padding);
     describe_heading(pass, rect_cut(&inside, SIDE_TOP, ui_px(ui, HEADING)));
@@ -79,4 +84,41 @@ void describe_welcome(const interface_pass *pass) {
         }
         rect_cut(&tiles, SIDE_LEFT, gap);
     }
+}
+
+void describe_notice(const interface_pass *pass) {
+    enum { NOTICE_WIDTH = 380, NOTICE_HEIGHT = 56, BUTTON = 72 };
+    ui_context *ui = pass->ui;
+    const interface_facts *facts = pass->facts;
+    if (!facts->exported_name && (!facts->offered_project || pass->state->offer_declined)) {
+        return;
+    }
+    const int gap = ui_px(ui, GAP), height = ui_px(ui, UI_ROW_POINTS);
+    pixel_rect room = rect_inset(facts->waterfall, gap, gap);
+    room = rect_cut(&room, SIDE_TOP, ui_px(ui, NOTICE_HEIGHT));
+    const pixel_rect card = rect_cut(&room, SIDE_RIGHT, ui_px(ui, NOTICE_WIDTH));
+    ui_surface(ui, card, UI_SURFACE_CARD);
+    pixel_rect text = rect_inset(card, ui_px(ui, PADDING), gap);
+    const int close_width = facts->exported_name ? 0 : height + gap;
+    pixel_rect buttons = rect_cut(&text, SIDE_RIGHT, ui_px(ui, BUTTON) + close_width);
+    buttons = rect_centred(buttons, buttons.width, height);
+    rect_cut(&text, SIDE_RIGHT, ui_px(ui, PADDING));
+    const pixel_rect heading = rect_cut(&text, SIDE_TOP, text.height / 2);
+    if (facts->exported_name) {
+        ui_label(ui, heading, string_of("Exporting %s", facts->exported_name).text,
+                 (ui_text_style){0});
+        ui_progress_bar(ui, text, facts->exported_share);
+        command_button(pass, buttons, "cancel-export", (ui_button_spec){.label = "Cancel"});
+        return;
+    }
+    ui_label(ui, heading, "This sound has a project", (ui_text_style){.bold = true});
+    ui_label(ui, text, path_name(facts->offered_project),
+             (ui_text_style){.color = ui_theme(ui)->dim_text});
+    if (ui_button(ui, rect_cut(&buttons, SIDE_LEFT, ui_px(ui, BUTTON)),
+                  &(ui_button_spec){.label = "Open it", .kind = UI_BUTTON_PRIMARY})) {
+        send_request(pass, "open", (command_args){.text = facts->offered_project});
+    }
+    pass->state->offer_declined =
+        ui_button(ui, rect_cut(&buttons, SIDE_RIGHT, height),
+                  &(ui_button_spec){"decline", .icon = ICON_CLOSE, .kind = UI_BUTTON_FLAT});
 }

@@ -1,0 +1,79 @@
+"""A user with only a mouse, who finds things by reading the window."""
+import functools
+import subprocess
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+
+from desk import wait_for
+
+FINE = 8  # Text is drawn this much larger and then reduced, so that hinting does not space it.
+
+
+@functools.cache
+def lettering(text, points, bold):
+    pattern = "Inter:semibold" if bold else "Inter:regular"
+    path = subprocess.run(["fc-match", "--format=%{file}", pattern], capture_output=True,
+                          text=True, check=True).stdout
+    font = ImageFont.truetype(path, points * FINE)
+    width = int(font.getlength(text) / FINE) + 11
+    large = Image.new("L", (width * FINE, (points + 4) * FINE))
+    ImageDraw.Draw(large).text((5 * FINE, points * FINE), text, 255, font, anchor="ls")
+    shape = np.asarray(large.reduce(FINE), float)
+    return (shape - shape.mean()) / np.linalg.norm(shape - shape.mean())
+
+
+def likeness(picture, shape):
+    """The correlation of `shape` with each place in `picture`, from 0 to 1, in either polarity."""
+    def slide(image, kernel):
+        spectrum = np.fft.rfft2(image) * np.fft.rfft2(kernel, image.shape).conj()
+        whole = np.fft.irfft2(spectrum, image.shape)
+        return whole[:1 - kernel.shape[0], :1 - kernel.shape[1]]
+
+    ones = np.ones_like(shape)
+    variation = slide(picture ** 2, ones) - slide(picture, ones) ** 2 / ones.size
+    return np.abs(slide(picture, shape)) / np.sqrt(np.maximum(variation, 1000))
+
+
+class Mouse:
+    def __init__(self, window):
+        self.window = window
+
+    def see(self, text, left=0, top=0, right=None, points=12, bold=False):
+        """The middle of this text, within those bounds, or None."""
+        shape = lettering(text, points, bold)
+        match = likeness(self.window.pixels()[top:, left:right, 1].astype(float), shape)
+        y, x = np.unravel_index(match.argmax(), match.shape)
+        if match[y, x] < 0.85:
+            return None
+        return left + x + shape.shape[1] // 2, top + y + shape.shape[0] // 2
+
+    def find(self, text, **where):
+        return wait_for(lambda: self.see(text, **where), f'"{text}" in the window', 30)
+
+    def wait_until_gone(self, text, **where):
+        wait_for(lambda: not self.see(text, **where), f'"{text}" to go', 30)
+
+    def click(self, text, **where):
+        self.window.click(*self.find(text, **where))
+
+    def menu(self, title, *items):
+        self.click(title)
+        for item in items:
+            self.click(item, top=34)
+
+    def choose_file(self, title, path):
+        """Answers the desktop's chooser."""
+        def search():
+            return subprocess.run(["xdotool", "search", "--onlyvisible", "--name", f"^{title}$"],
+                                  capture_output=True, text=True).stdout.split()
+
+        chooser = wait_for(search, "the chooser")[0]
+        self.window.xdotool("windowactivate", "--sync", chooser, "key", "ctrl+l", "ctrl+a")
+        self.window.xdotool("type", "--delay", 20, path)
+
+        def accepted():
+            self.window.xdotool("key", "Return", "sleep", 0.5)
+            return not search()
+
+        wait_for(accepted, "the chooser to close")
