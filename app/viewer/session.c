@@ -220,6 +220,7 @@ void session_try_to_leave(viewer *v) {
     v->stale = true;
     if (loses && !session->discarding) {
         ask(v, parts);
+        report_note("asking: %s", session->question.text); /* The window may be out of sight. */
     } else if (session->quitting) {
         v->quit = true;
     } else {

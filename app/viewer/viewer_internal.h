@@ -48,5 +48,5 @@ void viewer_drive_player(viewer *v, view_effects effects);
 /** Shows and prints a failure that the exit status will reflect. */
 void viewer_note_failure(viewer *v, const cqt_error *error);
 
-/** Whether a script is running it, so that nothing is remembered, recalled, offered or asked. */
+/** Whether a script is running it, so that nothing is remembered, recalled or offered. */
 bool viewer_is_scripted(const viewer *v);

@@ -155,6 +155,7 @@ class Window:
 
     def __init__(self, arguments, log, **options):
         self.log = log
+        self.questions = 0
         with log.open("wb") as messages:
             self.process = subprocess.Popen([*TIED, TONEFALL, *map(str, arguments)],
                                             stderr=messages, **options)
@@ -224,13 +225,23 @@ class Window:
     def wait_for_message(self, text, times=1):
         wait_for(lambda: self.messages().count(text) >= times, f'"{text}" in {self.log}')
 
+    def is_asking(self):
+        """Whether it has asked a question since this was last true."""
+        asked = self.messages().count("asking: ")
+        answered, self.questions = self.questions, asked
+        return asked > answered
+
     def finish(self, status=0):
         """Waits for it to exit by itself, and returns its standard error."""
         assert self.process.wait(60) == status, self.messages()
         return self.messages()
 
     def quit(self):
+        """Quits, and discards whatever it then asks about."""
         self.key("ctrl+q")
+        wait_for(lambda: self.process.poll() is not None or self.is_asking(), "the window to quit")
+        if self.process.poll() is None:
+            self.key("d")
         return self.finish()
 
 

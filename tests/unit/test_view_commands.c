@@ -6,8 +6,6 @@
 #include "app/viewer/navigate.h"
 
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 static void press(view_state *state, const char *key, int times) {
@@ -16,54 +14,21 @@ static void press(view_state *state, const char *key, int times) {
     }
 }
 
-static void names_keys_and_buttons_are_unique(void **unused) {
+static void names_and_keys_are_unique(void **unused) {
     (void)unused;
-    for (size_t i = 0; i < keymap_count(); i++) {
-        const view_command *command = keymap_at(i);
-        assert_int_equal(keymap_index(command->name), i);
+    for (size_t i = 0; i < command_count(); i++) {
+        const view_command *command = command_at(i);
+        assert_ptr_equal(command_named(command->name), command);
         const char *keys[] = {command->reverse_key, command->keys[0], command->keys[1],
                               command->keys[2]};
-        for (int k = 0; k <= KEYMAP_MAX_KEYS; k++) {
+        for (int k = 0; k <= COMMAND_MAX_KEYS; k++) {
             int step = 0;
             if (keys[k]) {
-                assert_ptr_equal(keymap_find_key(keys[k], &step), command);
+                assert_string_equal(command_for_key(keys[k], &step)->name, command->name);
                 assert_int_equal(step, k == 0 ? -1 : 1);
             }
         }
-        for (size_t other = 0; other < i && command->button.place; other++) {
-            assert_int_not_equal(keymap_at(other)->button.place, command->button.place);
-        }
     }
-}
-
-/** On failure it prints the table that the manual should have. */
-static void the_manual_has_the_table(void **unused) {
-    (void)unused;
-    char *table = NULL, *manual = NULL;
-    size_t size = 0;
-    FILE *out = open_memstream(&table, &size);
-    fputs("| | Keys | Does | Command |\n|---|---|---|---|\n", out);
-    for (size_t i = 0; i < keymap_count(); i++) {
-        const view_command *command = keymap_at(i);
-        const bool heads = i == 0 || strcmp(command->section, keymap_at(i - 1)->section) != 0;
-        char keys[KEYMAP_KEYS_BYTES];
-        keymap_describe_keys(command, keys);
-        fprintf(out, "| %s | `%s` | %s | %s |\n", heads ? command->section : "", keys,
-                command->text, command->name);
-    }
-    fputs("\n", out);
-    fclose(out);
-
-    FILE *in = fopen(TONEFALL_SOURCE_DIR "/docs/viewer.md", "r");
-    assert_non_null(in);
-    const bool found = getdelim(&manual, &(size_t){0}, '\0', in) > 0 && strstr(manual, table);
-    if (!found) {
-        fputs(table, stdout);
-    }
-    fclose(in);
-    free(manual);
-    free(table);
-    assert_true(found);
 }
 
 static void space_freezes_while_the_take_grows(void **unused) {
@@ -175,8 +140,8 @@ static void the_view_loops_at_three_speeds(void **unused) {
     }
     static const double speeds[] = {0.75, 0.5, 1};
     for (int i = 0; i < 3; i++) {
-        assert_int_equal(rig_key(&state, "X"), EFFECT_SPEED);
-        assert_near(state.speed, speeds[i], 0);
+        rig_key(&state, "X");
+        assert_near(state.settings.speed, speeds[i], 0);
     }
     assert_int_equal(rig_key(&state, "L"), EFFECT_RANGE);
     assert_false(view_has_selection(&state));
@@ -306,41 +271,62 @@ static void looks_and_names_go_round(void **unused) {
     assert_string_equal(cqt_class_name(61, &state.settings.naming, CQT_ASCII).text, "Mib");
 }
 
-static void keys_with_effects_ask_for_them(void **unused) {
+static void keys_that_need_files_or_devices_queue_their_commands(void **unused) {
     (void)unused;
-    static const struct {
-        const char *key;
-        view_effects effects;
-    } cases[] = {{"I", EFFECT_NEXT_INPUT},     {"E", EFFECT_DEMO},
-                 {"W", EFFECT_SAVE_WAV},       {"Shift+W", EFFECT_SAVE_FLAC},
-                 {"F12", EFFECT_SAVE_PICTURE}, {"Ctrl+C", EFFECT_COPY_COMMAND},
-                 {"F11", EFFECT_FULL_SCREEN},  {"Q", EFFECT_QUIT},
-                 {"Ctrl+Shift+F7", 0}};
+    static const char *const cases[][2] = {{"I", "input"},
+                                           {"E", "demo"},
+                                           {"W", "save-wav"},
+                                           {"Ctrl+S", "save-wav"},
+                                           {"Shift+W", "save-flac"},
+                                           {"F12", "save-picture"},
+                                           {"Ctrl+C", "copy-command"},
+                                           {"Q", "quit"},
+                                           {"Ctrl+Shift+S", "save-project"},
+                                           {"Ctrl+Shift+F7", ""}};
     view_state state = rig_open(SOURCE_LIVE, 5);
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
-        assert_int_equal(rig_key(&state, cases[i].key), cases[i].effects);
+        rig_key(&state, cases[i][0]);
+        assert_string_equal(rig_last_command(), cases[i][1]);
     }
 }
 
-static void help_turns_its_pages_and_escape_undoes_one_thing_at_a_time(void **unused) {
+static void escape_leaves_one_thing_at_a_time(void **unused) {
     (void)unused;
     view_state state = rig_open(SOURCE_FILE, 60);
-    state.settings.size = (pixel_size){640, 360};
-    rig_key(&state, "F1");
-    const size_t pages = state.layout.help_pages;
-    assert_true(state.help && pages > 1);
-    press(&state, "F1", (int)pages - 1);
-    assert_int_equal(state.help_page, pages - 1);
-    rig_key(&state, "F1");
-    assert_false(state.help);
-
     rig_key(&state, "F11");
     rig_key(&state, "L");
-    rig_key(&state, "?");
-    assert_int_equal(rig_key(&state, "Esc"), 0);
     assert_int_equal(rig_key(&state, "Esc"), EFFECT_RANGE);
-    assert_int_equal(rig_key(&state, "Esc"), EFFECT_FULL_SCREEN);
-    assert_false(state.help || view_has_selection(&state) || state.settings.fullscreen);
+    assert_true(state.settings.fullscreen && !view_has_selection(&state));
+    rig_key(&state, "Esc");
+    assert_false(state.settings.fullscreen);
+}
+
+static void the_ranges_reach_all_of_the_rate_and_come_back_to_the_first(void **unused) {
+    (void)unused;
+    view_state state = rig_open(SOURCE_FILE, 5);
+    state.facts.format.sample_rate = 256000;
+    settings_set(&state.settings, SETTING_FMIN, "20000", ORIGIN_FLAG, NULL);
+    press(&state, "R", 5);
+    cqt_plan *plan = settings_plan(&state.settings, 256000, NULL);
+    assert_true(cqt_plan_params(plan)->fmin_hz < 30 && cqt_plan_params(plan)->fmax_hz > 120000);
+    cqt_plan_destroy(plan);
+    rig_key(&state, "R");
+    assert_near(state.settings.fmin.hz, 20000, 0);
+}
+
+static void a_setting_takes_only_what_its_flag_would(void **unused) {
+    (void)unused;
+    view_state state = rig_open(SOURCE_FILE, 5);
+    rig_run(&state, "set", (command_args){.setting = SETTING_A4, .text = "442"});
+    rig_run(&state, "set", (command_args){.setting = SETTING_A4, .text = "4"});
+    assert_near(state.settings.naming.a4_hz, 442, 0);
+    assert_true(state.message.is_error);
+    rig_run(&state, "set", (command_args){.setting = SETTING_FLOOR, .text = "50"});
+    assert_near(state.settings.floor_db, -75, 0);
+    rig_key(&state, "Ctrl+2");
+    assert_true(state.settings.pitch_trace && state.settings.workspace == WORKSPACE_SING);
+    rig_key(&state, "Ctrl+1");
+    assert_true(!state.settings.pitch_trace && state.settings.bins_per_octave == 48);
 }
 
 static void the_status_line_tells_of_trouble_first(void **unused) {
@@ -353,7 +339,8 @@ static void the_status_line_tells_of_trouble_first(void **unused) {
         .compute_device = "CPU",
         .frames_per_second = 59.7,
         .loaded = 1,
-        .painted = 1};
+        .painted = 1,
+        .exported = 1};
     chrome_text text;
     chrome_write_text(&text, &state, &status);
     assert_string_equal(text.left, "0.50 s lost  ·  Input: Mic  ·  44.1 kHz");
@@ -367,6 +354,7 @@ static void the_status_line_tells_of_trouble_first(void **unused) {
 }
 
 static void assert_status(const view_state *state, chrome_status status, const char *start) {
+    status.exported = 1;
     chrome_text text;
     chrome_write_text(&text, state, &status);
     assert_string_equal(text.left, string_of("%s  ·  0:00 / 0:05  ·  44.1 kHz", start).text);
@@ -420,8 +408,7 @@ static void enter_plays_the_singing_and_space_sings_again(void **unused) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(names_keys_and_buttons_are_unique),
-        cmocka_unit_test(the_manual_has_the_table),
+        cmocka_unit_test(names_and_keys_are_unique),
         cmocka_unit_test(space_freezes_while_the_take_grows),
         cmocka_unit_test(a_live_take_is_rewound_heard_and_left),
         cmocka_unit_test(a_frozen_view_gives_way_when_its_audio_is_dropped),
@@ -436,8 +423,10 @@ int main(void) {
         cmocka_unit_test(channels_are_those_that_the_audio_has),
         cmocka_unit_test(levels_start_from_the_automatic_ones_and_never_cross),
         cmocka_unit_test(looks_and_names_go_round),
-        cmocka_unit_test(keys_with_effects_ask_for_them),
-        cmocka_unit_test(help_turns_its_pages_and_escape_undoes_one_thing_at_a_time),
+        cmocka_unit_test(keys_that_need_files_or_devices_queue_their_commands),
+        cmocka_unit_test(the_ranges_reach_all_of_the_rate_and_come_back_to_the_first),
+        cmocka_unit_test(a_setting_takes_only_what_its_flag_would),
+        cmocka_unit_test(escape_leaves_one_thing_at_a_time),
         cmocka_unit_test(the_status_line_tells_of_trouble_first),
         cmocka_unit_test(the_status_line_keeps_progress_and_unseen_settings),
         cmocka_unit_test(the_meter_is_hidden_at_rest_unless_it_clips),

@@ -2,7 +2,7 @@
 #include "tests/unit/support.h"
 #include "tests/unit/view_rig.h"
 
-#include "app/viewer/keymap.h"
+#include "app/project/inputs.h"
 #include "app/viewer/navigate.h"
 
 #include <math.h>
@@ -136,29 +136,99 @@ static void keys_of_the_keyboard_sound_once_each(void **unused) {
     assert_int_equal(state.drag.note, 81);
 }
 
-static void every_button_does_what_its_key_does(void **unused) {
+static void drops_and_closing_become_commands(void **unused) {
     (void)unused;
-    for (source_kind kind = SOURCE_LIVE; kind <= SOURCE_FILE; kind++) {
-        const view_state start = rig_open(kind, 60);
-        assert_true(start.layout.control_count >= 15);
-        for (size_t i = 0; i < start.layout.control_count; i++) {
-            const layout_control *control = &start.layout.controls[i];
-            const point on = within(control->rect, 0.5, 0.5);
-            view_state clicked = start, typed = start, left = start;
-            assert_int_equal(click(&clicked, on),
-                             rig_key(&typed, keymap_at((size_t)control->id)->keys[0]));
-            assert_memory_equal(&clicked.view, &typed.view, sizeof typed.view);
-            assert_string_equal(clicked.message.text, typed.message.text);
-            assert_int_equal(drag(&left, on, (point){on.x, on.y + 200}, false), 0);
+    view_state state = rig_open(SOURCE_LIVE, 5);
+    rig_send(&state, (input_event){INPUT_DROP, .text = "a.wav"});
+    assert_string_equal(rig_last_command(), "drop");
+    rig_send(&state, (input_event){.kind = INPUT_CLOSE});
+    assert_string_equal(rig_last_command(), "quit");
+}
+
+static event_span marks_of(const view_state *state) {
+    return event_list_all(project_events(state->work, ROLE_MARKS));
+}
+
+static point place_of(const view_state *state, double seconds, double hz) {
+    const double time = layout_time_position(&state->layout, seconds),
+                 pitch = layout_hz_position(&state->layout, hz);
+    return state->layout.kind == LAYOUT_ACROSS ? (point){time, pitch} : (point){pitch, time};
+}
+
+static void a_box_is_selected_marked_resized_moved_and_undone(void **unused) {
+    (void)unused;
+    for (layout_kind layout = 0; layout < LAYOUT_COUNT; layout++) {
+        view_state state = rig_open(SOURCE_FILE, 60);
+        state.settings.layout = layout;
+        rig_key(&state, "Space");
+        move(&state, place_of(&state, 2, 220));
+        rig_send(&state, (input_event){INPUT_PRESS, .ctrl = true});
+        move(&state, place_of(&state, 4, 880));
+        rig_send(&state, (input_event){.kind = INPUT_RELEASE});
+        drag(&state, place_of(&state, 4, 440), place_of(&state, 5, 440), false);
+        assert_near(state.selection.end_seconds, 5, 1e-6);
+        rig_key(&state, "U");
+        rig_key(&state, "Esc");
+
+        drag(&state, place_of(&state, 3, 880), place_of(&state, 3, 1760), false);
+        assert_near(marks_of(&state).events[0].high_hz, 1760, 1e-3);
+        const pixel_rect label = layout_event_label(&state.layout, marks_of(&state).events, 14);
+        const point from = within(label, 0.5, 0.5), origin = place_of(&state, 0, 440),
+                    later = place_of(&state, 1, 440);
+        drag(&state, from, (point){from.x + later.x - origin.x, from.y + later.y - origin.y},
+             false);
+        assert_near(marks_of(&state).events[0].start_seconds, 3, 1e-6);
+        assert_near(marks_of(&state).events[0].end_seconds, 6, 1e-6);
+        assert_near(marks_of(&state).events[0].low_hz, 220, 1e-3);
+
+        rig_key(&state, "Delete");
+        assert_int_equal(marks_of(&state).count, 0);
+        for (int i = 0; i < 3; i++) {
+            rig_key(&state, "Ctrl+Z");
         }
+        assert_near(marks_of(&state).events[0].high_hz, 880, 1e-3);
+        rig_key(&state, "Ctrl+Y");
+        assert_near(marks_of(&state).events[0].high_hz, 1760, 1e-3);
     }
 }
 
-static void drops_and_closing_reach_the_loop(void **unused) {
+static void marks_are_stepped_through_named_and_looped(void **unused) {
     (void)unused;
-    view_state state = rig_open(SOURCE_LIVE, 5);
-    assert_int_equal(rig_send(&state, (input_event){INPUT_DROP, .text = "a.wav"}), EFFECT_OPEN);
-    assert_int_equal(rig_send(&state, (input_event){.kind = INPUT_CLOSE}), EFFECT_QUIT);
+    view_state state = rig_open(SOURCE_FILE, 60);
+    for (int i = 0; i < 3; i++) {
+        rig_wait(&state, 15);
+        rig_key(&state, "U");
+    }
+    rig_key(&state, "Space");
+    rig_key(&state, "Home");
+    static const struct {
+        const char *key;
+        double seconds;
+    } steps[] = {{".", 15}, {".", 30}, {".", 45}, {".", 45}, {",", 30}};
+    for (size_t i = 0; i < sizeof steps / sizeof *steps; i++) {
+        rig_key(&state, steps[i].key);
+        assert_near(state.facts.playhead_seconds, steps[i].seconds, 0);
+        assert_true(navigate_shows(&state, steps[i].seconds));
+    }
+    rig_run(&state, "set-mark-text", (command_args){.text = "שלום 你好"});
+    assert_string_equal(marks_of(&state).events[1].text, "שלום 你好");
+    assert_true(rig_key(&state, "Shift+L") & EFFECT_PLAY);
+    assert_true(state.selection.start_seconds == 30 && state.selection.end_seconds == 45);
+}
+
+static void dragging_a_track_is_one_edit(void **unused) {
+    (void)unused;
+    view_state state = rig_open(SOURCE_FILE, 60);
+    inputs_add_file(state.work, ROLE_FILE, "a.wav", (decoder_options){0}, NULL);
+    inputs_add_file(state.work, ROLE_FILE, "b.wav", (decoder_options){0}, NULL);
+    move(&state, place_of(&state, 2, 440));
+    rig_send(&state, (input_event){INPUT_PRESS, .ctrl = true, .shift = true});
+    move(&state, place_of(&state, 3, 440));
+    move(&state, place_of(&state, 4.5, 440));
+    rig_send(&state, (input_event){.kind = INPUT_RELEASE});
+    assert_near(project_audio(state.work, 1)->offset_seconds, 2.5, 1e-6);
+    rig_key(&state, "Ctrl+Z");
+    assert_near(project_audio(state.work, 1)->offset_seconds, 0, 0);
 }
 
 static size_t pick(uint64_t *seed, size_t count) {
@@ -170,8 +240,9 @@ static input_event random_event(uint64_t *seed, pixel_size size) {
                                        INPUT_POINTER_MOVE, INPUT_PRESS, INPUT_RELEASE,
                                        INPUT_RELEASE,      INPUT_WHEEL, INPUT_POINTER_LEAVE};
     input_event event = {.kind = kinds[pick(seed, sizeof kinds / sizeof *kinds)]};
-    const view_command *command = keymap_at(pick(seed, keymap_count()));
+    const view_command *command = command_at(pick(seed, command_count()));
     event.text = command->reverse_key && pick(seed, 2) ? command->reverse_key : command->keys[0];
+    event.text = event.text ? event.text : "";
     const double reach = pick(seed, 20) ? 1.1 : 40; /* A drag can go far outside the window. */
     event.x = size.width * random_between(seed, 1 - reach, reach);
     event.y = size.height * random_between(seed, 1 - reach, reach);
@@ -214,7 +285,7 @@ static void check_settings(const view_state *state) {
     assert_in_range(settings->bins_per_octave, 1, CQT_MAX_BINS_PER_OCTAVE);
     assert_true(settings->colormap < COLORMAP_COUNT && settings->preset < PRESET_COUNT);
     assert_true(channel_check(settings->channel, state->facts.format.channels, NULL));
-    assert_true(state->speed >= 0.5 && state->speed <= 1);
+    assert_true(settings->speed >= 0.5 && settings->speed <= 1);
 }
 
 static void a_storm_of_events_leaves_a_sound_state(void **unused) {
@@ -248,8 +319,10 @@ int main(void) {
         cmocka_unit_test(a_click_seeks_and_a_selection_loops),
         cmocka_unit_test(the_overview_goes_anywhere),
         cmocka_unit_test(keys_of_the_keyboard_sound_once_each),
-        cmocka_unit_test(every_button_does_what_its_key_does),
-        cmocka_unit_test(drops_and_closing_reach_the_loop),
+        cmocka_unit_test(a_box_is_selected_marked_resized_moved_and_undone),
+        cmocka_unit_test(marks_are_stepped_through_named_and_looped),
+        cmocka_unit_test(dragging_a_track_is_one_edit),
+        cmocka_unit_test(drops_and_closing_become_commands),
         cmocka_unit_test(a_storm_of_events_leaves_a_sound_state),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
