@@ -15,7 +15,6 @@ typedef enum {
     AREA_COLOR_BAR,
     AREA_OVERVIEW,
     AREA_HEADER,
-    AREA_TOOLBAR,
     AREA_STATUS,
     AREA_TUNER,
     AREA_CHROMA,
@@ -24,12 +23,6 @@ typedef enum {
 
 /** What a title takes of the outer side of its axis. */
 enum { AXIS_TITLE_POINTS = 18 };
-
-typedef struct {
-    int id;
-    pixel_rect rect;
-    bool labelled;
-} layout_control;
 
 /** Areas lie within the picture and never overlap, and the waterfall is never empty. A part that
  *  is left out is all zeros. */
@@ -40,12 +33,8 @@ typedef struct {
     scene_interval overview_time;
     cqt_naming naming;
     pixel_rect areas[AREA_COUNT];
-    layout_control controls[SCENE_MAX_CONTROLS]; /**< In the order of the scene's. */
-    size_t control_count;
     pixel_rect banner; /**< Over the waterfall. */
-    layout_control banner_button;
-    pixel_rect help; /**< Over everything. */
-    size_t help_columns, help_lines, help_pages;
+    pixel_rect banner_button;
 } scene_layout;
 
 /** Depends on the size and on which parts the scene has, never on what the audio holds. */
@@ -53,8 +42,6 @@ scene_layout layout_scene(const render_scene *scene);
 
 typedef struct {
     area_kind area;
-    bool on_control;
-    int control_id;
     int note; /**< On the keyboard, the sounding note of the key. */
 } layout_hit;
 

@@ -55,7 +55,7 @@ pixel_rect keep_inside(pixel_rect rect, pixel_rect within) {
 
 layout_hit pointer_hit(const scene_painter *painter) {
     const scene_pointer *pointer = &painter->scene->pointer;
-    if (!pointer->shown || !rect_is_empty(painter->layout->help)) {
+    if (!pointer->shown) {
         return (layout_hit){0};
     }
     return layout_hit_test(painter->layout, pointer->x, pointer->y);

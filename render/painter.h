@@ -44,7 +44,7 @@ void draw_outline(const scene_painter *painter, pixel_rect rect);
 /** The nearest place to `rect` that lies inside `within`. */
 pixel_rect keep_inside(pixel_rect rect, pixel_rect within);
 
-/** What the pointer is over; nothing while the help is open. */
+/** What the pointer is over. */
 layout_hit pointer_hit(const scene_painter *painter);
 
 size_t layer_count(const render_scene *scene);

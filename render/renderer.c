@@ -175,13 +175,10 @@ static void draw_parts(const scene_renderer *renderer, const scene_painter *pain
     draw_axes(painter);
     draw_header(painter);
     draw_status(painter);
-    draw_toolbar(painter);
     draw_tuner(painter);
     draw_chroma(painter);
     draw_pointer(painter);
     draw_banner(painter);
-    draw_tooltip(painter);
-    draw_help(painter);
     draw_readout(painter, draw_toast(painter));
     draw_list_paint(painter->scene->widgets, painter->canvas);
     draw_shader_log(painter, renderer_shader_log(renderer));

@@ -20,7 +20,6 @@
 enum {
     SCENE_LAYERS = 6,  /**< The main take, and those over it. Any that are left out come last. */
     SCENE_NOTES = 144, /**< MIDI numbers from 0, which reach past 20 kHz. */
-    SCENE_MAX_CONTROLS = 32,
 };
 
 /** The time and pitch at the edges of the waterfall. To scroll, change `start_seconds` alone: any
@@ -101,7 +100,7 @@ typedef struct {
     float level_db, peak_db;
 } scene_meter;
 
-/** Over the waterfall or spectrum it reads time, Hz, note and level; over a control, its tip. */
+/** Over the waterfall or spectrum it reads time, Hz, note and level. */
 typedef struct {
     bool shown, pressed;
     double x, y;
@@ -109,31 +108,6 @@ typedef struct {
     bool has_level;
     float level_db;
 } scene_pointer;
-
-/** A button of the toolbar. It needs an icon, a label or both. */
-typedef struct {
-    int id; /**< What a hit test answers. */
-    icon_kind icon;
-    const char *label;
-    unsigned label_characters; /**< Room to keep for a label that changes, so that nothing moves. */
-    const char *tip, *keys;
-    bool active;
-    unsigned group; /**< A line parts neighbours of different groups. */
-    /** In a narrow window the lowest lose their labels, then their places. Those of one group and
-     *  priority, such as the two zooms, lose their places together. */
-    unsigned priority;
-} scene_control;
-
-typedef struct {
-    const char *section; /**< The same text for neighbours that belong under one heading. */
-    const char *keys, *text;
-} scene_help_row;
-
-typedef struct {
-    const scene_help_row *rows; /**< Shown over everything else if there are any. */
-    size_t count;
-    size_t page; /**< Taken modulo the layout's `help_pages`. */
-} scene_help;
 
 /** A passing message. It may have several lines. */
 typedef struct {
@@ -144,8 +118,7 @@ typedef struct {
 /** A card in the middle of the waterfall, for when there is nothing to see. */
 typedef struct {
     const char *heading, *text;
-    const char *button; /**< May be NULL. */
-    int button_id;
+    bool has_button; /**< Room is kept for a widget. */
 } scene_banner;
 
 typedef struct {
@@ -154,7 +127,7 @@ typedef struct {
     layout_kind layout;
     theme_kind theme;
     colormap_kind colormap; /**< Several layers take a colour each instead. */
-    bool bare;              /**< Only the waterfall and traces, edge to edge, and any help. */
+    bool bare;              /**< Only the waterfall and traces, edge to edge. */
     bool hz_axis;           /**< A plain scale in Hz takes the place of the keyboard. */
     bool axis_titles;       /**< Which carry the units, so that ticks have bare numbers. */
 
@@ -186,14 +159,11 @@ typedef struct {
     scene_listening listening;
     scene_pointer pointer;
 
-    const scene_control *controls;
-    size_t control_count;                   /**< At most SCENE_MAX_CONTROLS. */
     const char *status_left, *status_right; /**< Either one brings the status line. */
     scene_meter meter;                      /**< In the status line. */
     float progress;                         /**< A bar, while it is between 0 and 1. */
     scene_toast toast;
     scene_banner banner;
-    scene_help help;
 
     /** Drawn last. The other parts keep clear of this many pixels at the top and the right. */
     const struct ui_draw_list *widgets;

@@ -2,9 +2,6 @@
  * Lengths here are in points. */
 #include "render/layout.h"
 
-#include "render/layout/help.h"
-#include "render/layout/toolbar.h"
-
 #include <math.h>
 
 /** No part is given room that would leave less than this inside it. */
@@ -45,21 +42,16 @@ static void align(pixel_rect *strip, pixel_rect part, bool horizontal) {
 
 static void cut_frame(cutter *room, const render_scene *scene) {
     pixel_rect *areas = room->layout->areas;
-    if (scene->control_count > 0) {
-        areas[AREA_TOOLBAR] = cut(room, SIDE_TOP, room->low ? 36 : 44, 0);
-    }
     if (scene->status_left || scene->status_right) {
         areas[AREA_STATUS] = cut(room, SIDE_BOTTOM, room->low ? 22 : 28, 0);
     }
-
-    rect_cut(&room->rest, SIDE_RIGHT, min_int(scene->widgets_right, room->rest.width - 1));
 
     double margin = room->narrow ? 8 : 14;
     cut(room, SIDE_LEFT, margin, 0);
     cut(room, SIDE_RIGHT, margin, 0);
     cut(room, SIDE_BOTTOM, room->low ? 5 : 10, 0);
     /* A window has a title bar of its own, so a low one keeps the header only for a legend. */
-    bool titled = (scene->title || scene->subtitle) && !(room->low && scene->control_count > 0);
+    bool titled = (scene->title || scene->subtitle) && !(room->low && scene->widgets_top > 0);
     double header = room->low ? 28 : 42;
     bool spares_axis =
         room->rest.height / room->layout->scale >= header + AXIS_HEIGHT + LEAST_HEIGHT;
@@ -169,17 +161,19 @@ static void cut_areas(cutter *room, const render_scene *scene) {
 
 static void place_banner(scene_layout *layout, const scene_banner *banner) {
     enum { HEIGHT = 96, BUTTON_ROOM = 40 };
-    int height = layout_pixels(layout, HEIGHT + (banner->button ? BUTTON_ROOM : 0));
+    int height = layout_pixels(layout, HEIGHT + (banner->has_button ? BUTTON_ROOM : 0));
     pixel_rect within = layout->areas[AREA_WATERFALL];
     int width = min_int(layout_pixels(layout, 440), within.width - within.width / 10);
     layout->banner = rect_centred(within, width, height);
-    if (!banner->button || layout->banner.height < height) {
+    if (!banner->has_button) { /* The first start's offer lies below it. */
+        layout->banner.y = (within.y + layout->banner.y) / 2;
+    }
+    if (!banner->has_button || layout->banner.height < height) {
         return;
     }
     pixel_rect inside = rect_inset(layout->banner, 0, layout_pixels(layout, 14));
     pixel_rect row = rect_cut(&inside, SIDE_BOTTOM, layout_pixels(layout, 30));
-    layout->banner_button = (layout_control){
-        banner->button_id, rect_centred(row, layout_pixels(layout, 170), row.height), true};
+    layout->banner_button = rect_centred(row, layout_pixels(layout, 170), row.height);
 }
 
 scene_layout layout_scene(const render_scene *scene) {
@@ -193,16 +187,13 @@ scene_layout layout_scene(const render_scene *scene) {
                    .narrow = (scene->width - scene->widgets_right) / scene->scale < 860,
                    .low = scene->height / scene->scale < 500};
     rect_cut(&room.rest, SIDE_TOP, min_int(scene->widgets_top, scene->height - 1));
+    rect_cut(&room.rest, SIDE_RIGHT, min_int(scene->widgets_right, scene->width - 1));
     if (!scene->bare) {
         cut_areas(&room, scene);
     }
     layout.areas[AREA_WATERFALL] = room.rest;
-    toolbar_place(&layout, scene->controls, scene->control_count);
     if (scene->banner.heading) {
         place_banner(&layout, &scene->banner);
-    }
-    if (scene->help.count > 0) {
-        help_place(&layout, &scene->help, whole);
     }
     return layout;
 }

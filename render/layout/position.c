@@ -1,4 +1,4 @@
-/* The half of layout.h that turns pixels into times, pitches and controls, and back. */
+/* The half of layout.h that turns pixels into times and pitches, and back. */
 #include "render/layout.h"
 
 #include <math.h>
@@ -87,12 +87,8 @@ static int key_at(const scene_layout *layout, double x, double y) {
 
 layout_hit layout_hit_test(const scene_layout *layout, double x, double y) {
     layout_hit hit = {0};
-    if (rect_contains(layout->help, x, y)) {
-        return hit;
-    }
     if (rect_contains(layout->banner, x, y)) {
-        return (layout_hit){.on_control = rect_contains(layout->banner_button.rect, x, y),
-                            .control_id = layout->banner_button.id};
+        return hit;
     }
     for (area_kind area = AREA_WATERFALL; area < AREA_COUNT; area++) {
         if (rect_contains(layout->areas[area], x, y)) {
@@ -101,12 +97,6 @@ layout_hit layout_hit_test(const scene_layout *layout, double x, double y) {
     }
     if (hit.area == AREA_KEYBOARD) {
         hit.note = key_at(layout, x, y);
-    }
-    for (size_t i = 0; i < layout->control_count; i++) {
-        if (rect_contains(layout->controls[i].rect, x, y)) {
-            hit.on_control = true;
-            hit.control_id = layout->controls[i].id;
-        }
     }
     return hit;
 }

@@ -77,7 +77,7 @@ void draw_shader_log(const scene_painter *painter, const char *log) {
 
 void draw_banner(const scene_painter *painter) {
     const scene_banner *banner = &painter->scene->banner;
-    pixel_rect card = painter->layout->banner, button = painter->layout->banner_button.rect;
+    pixel_rect card = painter->layout->banner, button = painter->layout->banner_button;
     if (card.height < px(painter, 44)) {
         return;
     }

@@ -31,10 +31,6 @@ void draw_readout(const scene_painter *painter, pixel_rect avoided);
 void draw_header(const scene_painter *painter);
 void draw_status(const scene_painter *painter);
 
-/* controls.c */
-void draw_toolbar(const scene_painter *painter);
-void draw_tooltip(const scene_painter *painter);
-
 /* tuner.c, chroma.c */
 void draw_tuner(const scene_painter *painter);
 void draw_chroma(const scene_painter *painter);
@@ -43,6 +39,3 @@ void draw_chroma(const scene_painter *painter);
 void draw_banner(const scene_painter *painter);
 pixel_rect draw_toast(const scene_painter *painter); /**< Returns what it covers. */
 void draw_shader_log(const scene_painter *painter, const char *log);
-
-/* help.c */
-void draw_help(const scene_painter *painter);

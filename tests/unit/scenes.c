@@ -4,27 +4,6 @@
 
 #include <math.h>
 
-static const scene_control CONTROLS[] = {
-    {1, ICON_PLAY, "Play", 6, "Play or pause", "Space", false, 0, 9},
-    {2, ICON_LOOP, "Loop", 0, "Loop the selection", "L", true, 0, 3},
-    {3, ICON_NONE, "100%", 4, "Speed", "S", false, 0, 2},
-    {4, ICON_FIT, "Fit", 0, "Fit everything", "F", false, 1, 8},
-    {5, ICON_SHARPEN, "Sharpen", 0, "Sharpen", "X", true, 2, 7},
-    {6, ICON_TUNER, "Tuner", 0, "Tuner", "T", true, 2, 6},
-    {7, ICON_COLORS, "magma", 7, "Colour map", "C", false, 3, 1},
-    {8, ICON_CAMERA, NULL, 0, "Save the picture", "P", false, 4, 4},
-    {9, ICON_HELP, "Help", 0, "Help", "F1", false, 4, 10},
-};
-
-#define SEVEN_ROWS(section)                                                                        \
-    {section, "Space", "Play or pause"}, {section, "Ctrl+wheel", "Zoom pitch"},                    \
-        {section, "F", "Fit everything"}, {section, "←", "Earlier"}, {section, "→", "Later"},      \
-        {section, "T", "Tuner"}, {                                                                 \
-        section, "F1", "This help"                                                                 \
-    }
-static const scene_help_row HELP[] = {SEVEN_ROWS("Move"), SEVEN_ROWS("Read"), SEVEN_ROWS("Play"),
-                                      SEVEN_ROWS("Save"), SEVEN_ROWS("Look"), SEVEN_ROWS("Hear")};
-
 static const scene_pitch TRACE[] = {{1, 220}, {2, 225}, {3, 0}, {4, 440}, {5, 880}, {6, 870}};
 static const scene_interval GAPS[] = {{7, 8}};
 
@@ -60,8 +39,7 @@ render_scene full_scene(int width, int height, double scale, layout_kind layout)
     scene.playhead_seconds = 5;
     scene.selection = (scene_interval){2, 3};
     scene.pointer = (scene_pointer){true, false, width / 3.0, height / 2.0, true, true, -20};
-    scene.controls = CONTROLS;
-    scene.control_count = sizeof CONTROLS / sizeof *CONTROLS;
+    scene.widgets_top = (int)(44 * scale);
     scene.status_left = "Microphone";
     scene.status_right = "CPU · copied · 60 fps";
     scene.meter = (scene_meter){true, true, -20, -2};
@@ -86,7 +64,7 @@ render_scene random_scene(uint64_t *seed, int largest_side) {
     scene.overview.shown = coin(seed);
     scene.tuner.shown = coin(seed);
     scene.chroma.shown = coin(seed);
-    scene.control_count = (size_t)(random_unit(seed) * (double)(scene.control_count + 1));
+    scene.widgets_right = coin(seed) ? 0 : (int)(324 * scale);
     if (!coin(seed)) {
         scene.status_left = scene.status_right = NULL;
     }
@@ -97,11 +75,7 @@ render_scene random_scene(uint64_t *seed, int largest_side) {
         scene.layers[1] = scene.layers[0];
     }
     if (!coin(seed)) {
-        scene.banner = (scene_banner){"No microphone", "Plug one in, or drop a file", "Demo", 20};
-    }
-    if (!coin(seed)) {
-        scene.help =
-            (scene_help){HELP, sizeof HELP / sizeof *HELP, (size_t)(9 * random_unit(seed))};
+        scene.banner = (scene_banner){"No microphone", "Plug one in, or drop a file", true};
     }
     return scene;
 }

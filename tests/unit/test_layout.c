@@ -2,7 +2,6 @@
 #include "support.h"
 
 #include "render/layout.h"
-#include "render/layout/help.h"
 
 static void assert_inside(pixel_rect inner, pixel_rect outer) {
     pixel_rect both = rect_intersection(inner, outer);
@@ -11,15 +10,6 @@ static void assert_inside(pixel_rect inner, pixel_rect outer) {
 
 static void assert_apart(pixel_rect a, pixel_rect b) {
     assert_true(rect_is_empty(rect_intersection(a, b)));
-}
-
-static void assert_help_fits(const scene_help *help, const scene_layout *layout) {
-    help_cell cell = {0};
-    for (size_t row = 0; row < help->count && layout->help_pages > 0; row++) {
-        cell = help_next_cell(help, row, cell, layout->help_lines);
-        assert_in_range(cell.line, help_starts_section(help, row), layout->help_lines - 1);
-        assert_true(cell.column < layout->help_columns * layout->help_pages);
-    }
 }
 
 static void nothing_is_clipped_or_overlaps_at_any_size(void **state) {
@@ -36,16 +26,8 @@ static void nothing_is_clipped_or_overlaps_at_any_size(void **state) {
                 assert_apart(layout.areas[i], layout.areas[j]);
             }
         }
-        for (size_t i = 0; i < layout.control_count; i++) {
-            assert_inside(layout.controls[i].rect, layout.areas[AREA_TOOLBAR]);
-            for (size_t j = 0; j < i; j++) {
-                assert_apart(layout.controls[i].rect, layout.controls[j].rect);
-            }
-        }
         assert_inside(layout.banner, layout.areas[AREA_WATERFALL]);
-        assert_inside(layout.banner_button.rect, layout.banner);
-        assert_inside(layout.help, whole);
-        assert_help_fits(&scene.help, &layout);
+        assert_inside(layout.banner_button, layout.banner);
     }
 }
 
@@ -70,6 +52,7 @@ static void a_bare_waterfall_fills_the_picture(void **state) {
     (void)state;
     render_scene scene = full_scene(800, 600, 1, LAYOUT_ACROSS);
     scene.bare = true;
+    scene.widgets_top = 0;
     scene_layout layout = layout_scene(&scene);
     assert_inside((pixel_rect){0, 0, 800, 600}, layout.areas[AREA_WATERFALL]);
     assert_near(layout_time_at(&layout, 200, 0), 2.5, 1e-12);
@@ -93,25 +76,6 @@ static void positions_and_values_are_inverses(void **state) {
     }
 }
 
-static void a_narrow_toolbar_keeps_what_matters_most(void **state) {
-    (void)state;
-    render_scene scene = full_scene(200, 400, 1, LAYOUT_DOWN);
-    scene_layout layout = layout_scene(&scene);
-    size_t shown = 0;
-    for (size_t i = 0; i < layout.control_count; i++) {
-        pixel_rect rect = layout.controls[i].rect;
-        if (rect_is_empty(rect)) {
-            assert_true(scene.controls[i].priority < 7);
-            continue;
-        }
-        layout_hit hit = layout_hit_test(&layout, rect.x + 1, rect.y + 1);
-        assert_true(hit.on_control);
-        assert_int_equal(hit.control_id, scene.controls[i].id);
-        shown++;
-    }
-    assert_in_range(shown, 4, layout.control_count - 1);
-}
-
 static void white_keys_reach_round_the_black_ones(void **state) {
     (void)state;
     render_scene scene = full_scene(1280, 720, 1, LAYOUT_DOWN);
@@ -133,7 +97,6 @@ int main(void) {
         cmocka_unit_test(usual_windows_have_every_part),
         cmocka_unit_test(a_bare_waterfall_fills_the_picture),
         cmocka_unit_test(positions_and_values_are_inverses),
-        cmocka_unit_test(a_narrow_toolbar_keeps_what_matters_most),
         cmocka_unit_test(white_keys_reach_round_the_black_ones),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

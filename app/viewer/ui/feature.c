@@ -284,7 +284,7 @@ static interface_facts gather_facts(viewer *v) {
         .sings = state->facts.sings,
         .waterfall = state->layout.areas[AREA_WATERFALL],
         .banner = state->layout.banner,
-        .banner_button = state->layout.banner_button.rect,
+        .banner_button = state->layout.banner_button,
         .describe_page = describe_page,
         .owner = v,
         .queue = &state->queue};
@@ -324,7 +324,7 @@ static void prepare_scene(viewer *v, render_scene *scene) {
     scene->widgets_top = margins.top;
     scene->widgets_right = margins.right;
     scene->pointer.shown &= !view->result.has_pointer;
-    scene->banner.button = "";
+    scene->banner.has_button = !view->state.welcome;
 }
 
 static void finish_scene(viewer *v, render_scene *scene) {
