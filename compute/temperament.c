@@ -51,7 +51,7 @@ const char *const *cqt_temperament_names(void) {
 }
 
 static cqt_temperament *from_chain(const chain *fifths, int tonic, cqt_error *error) {
-    double cents[CQT_PITCH_CLASSES + 1];
+    double cents[CQT_PITCH_CLASSES + 1] = {0};
     double height = 0;
     for (int fifth = fifths->first; fifth < fifths->first + CQT_PITCH_CLASSES; fifth++) {
         cents[cqt_pitch_class(7 * fifth)] = height;

@@ -112,8 +112,8 @@ static void offer_tie(const aligner *work, const way *from, size_t target, way *
     const double length = from->tempo * (wanted->end_seconds - wanted->start_seconds);
     const bool repeats = fabs(cents - from->cents) < HALF_WRONG_CENTS;
     const double cost = from->cost + TIED_COST + (repeats ? 0 : pitch_cost(cents) / 2);
-    if ((repeats || fabs(cents) < CQT_WRONG_CENTS) && due > 0 && left > 0.4 * length &&
-        cost < best->cost) {
+    const bool between = fmax(fabs(cents), fabs(from->cents)) < CQT_WRONG_CENTS;
+    if ((repeats || between) && due > 0 && left > 0.4 * length && cost < best->cost) {
         *best = (way){cost,       from->tempo,   from->sung_seconds + due, cents, target,
                       from->sung, from->crossing};
     }

@@ -19,7 +19,10 @@
 #define SCOOP_CENTS 350.0
 #define UNSTEADY_CENTS_PER_SECOND 200.0
 
-enum { LEAST_SWINGS = 4 };
+/* Fewer swings might be a melody, and count as vibrato only if the whole measures as such. */
+enum { CERTAIN_SWINGS = 5 };
+#define USUAL_VIBRATO_HZ 3.9
+#define LEAST_CYCLES 1.7
 
 size_t cqt_contour_hop_samples(double sample_rate) {
     return (size_t)fmax(1, fmin(CQT_MAX_SAMPLE_RATE, round(HOP_SECONDS * sample_rate)));
@@ -130,7 +133,13 @@ static size_t count_swings(const cqt_note_event *pieces, size_t count, cqt_conto
         }
         taken++;
     }
-    return taken > LEAST_SWINGS ? taken : 1;
+    if (taken >= CERTAIN_SWINGS || taken < 3) {
+        return taken < 3 ? 1 : taken;
+    }
+    cqt_measurement whole = {0};
+    cqt_measure_span(contour, pieces->start_seconds, pieces[taken - 1].end_seconds, &whole, NULL);
+    const double cycles = whole.vibrato_hz * (whole.held_end_seconds - whole.held_start_seconds);
+    return whole.vibrato_hz >= USUAL_VIBRATO_HZ && cycles >= LEAST_CYCLES ? taken : 1;
 }
 
 static double length_of(const cqt_measurement *note) {

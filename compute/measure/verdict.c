@@ -77,7 +77,7 @@ cqt_summary cqt_summarize(const cqt_result *results, size_t count, bool targeted
         summary.share_in_tune = (double)summary.verdicts[CQT_GOOD] / (double)count;
         summary.mean_error_cents /= sung;
         summary.mean_cents /= sung;
-        summary.drift_cents = tuning_drift(results, count, targeted);
+        summary.drift_cents = tuning_drift(results, summary.notes, targeted);
     }
     return summary;
 }
