@@ -80,7 +80,8 @@ color_theme color_theme_of(theme_kind kind) {
 }
 
 color_scheme color_scheme_of(const render_scene *scene) {
-    return (color_scheme){scene->colormap, scene->theme, scene->layers[1].sample_rate > 0};
+    return (color_scheme){scene->colormap, scene->theme, scene->layers[1].sample_rate > 0,
+                          scene->practice.shown};
 }
 
 static rgba_color ramp(const uint32_t *stops, size_t count, double level) {
@@ -104,6 +105,7 @@ static rgba_color pitch_hue(int pitch_class) {
 }
 
 rgba_color color_of_level(color_scheme scheme, size_t layer, int pitch_class, double level) {
+    level *= scheme.faint ? 0.57 : 1;
     if (scheme.layered) {
         return through_hue(color_theme_of(scheme.theme).layers[layer], color_floor_is_light(scheme),
                            level);
@@ -129,6 +131,7 @@ bool color_floor_is_light(color_scheme scheme) {
 }
 
 rgba_color color_of_note(color_scheme scheme, int pitch_class) {
+    scheme.faint = false;
     if (scheme.layered) {
         return color_theme_of(scheme.theme).layers[0];
     }

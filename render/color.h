@@ -26,6 +26,7 @@ typedef struct {
     colormap_kind colormap;
     theme_kind theme;
     bool layered; /**< Each layer has one hue, and the colour map is not used. */
+    bool faint;   /**< Only the lower part of the map is used, so that bars stand out. */
 } color_scheme;
 
 color_scheme color_scheme_of(const render_scene *scene);

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdio.h>
 
+static const double NEAR_RATIO = 0.9; /* A bar this little under its target takes the syllable. */
 static const double THINNEST_POINTS = 5, THICKEST_POINTS = 14;
 
 rgba_color verdict_color(cqt_verdict verdict, double cents, bool on_light) {
@@ -13,8 +14,8 @@ rgba_color verdict_color(cqt_verdict verdict, double cents, bool on_light) {
                                              {0xf0, 0x48, 0x28, 255},
                                              {0x9a, 0x9f, 0xb3, 255}},
                                             {{0x0a, 0x72, 0xd0, 255},
-                                             {0xd8, 0xa4, 0x00, 255},
-                                             {0xe0, 0x78, 0x00, 255},
+                                             {0xc8, 0x90, 0x00, 255},
+                                             {0xd8, 0x6c, 0x00, 255},
                                              {0x9c, 0x1c, 0x0c, 255},
                                              {0x6b, 0x70, 0x80, 255}}};
     const rgba_color *set = colors[on_light];
@@ -180,10 +181,12 @@ static void add_label(label_run *run, pixel_rect note, bool higher, const char *
         box.y = note.y + (note.height - box.height) / 2;
     }
     box = keep_inside(box, painter->layout->areas[AREA_WATERFALL]);
-    if (rect_is_empty(rect_intersection(box, run->last))) {
-        canvas_box(painter->canvas, box, px(painter, 4), color_faded(painter->floor, 0.75));
+    const pixel_rect letters = rect_inset(box, gap, 0);
+    if (rect_is_empty(rect_intersection(letters, run->last))) {
+        canvas_box(painter->canvas, rect_inset(box, gap / 2, 0), px(painter, 4),
+                   color_faded(painter->floor, 0.9));
         canvas_text(painter->canvas, text, box, style);
-        run->last = box;
+        run->last = letters;
     }
 }
 
@@ -200,7 +203,13 @@ static void draw_target_labels(const scene_painter *painter) {
             add_label(&missed, rect, true, "missed", painter->plot.dim_text);
         }
         if (target->syllable) {
-            add_label(&words, rect, false, target->syllable, painter->plot.text);
+            const cqt_target *note = &target->note;
+            const bool under =
+                target->sung_hz < note->hz && target->sung_hz > NEAR_RATIO * note->hz;
+            const pixel_rect above =
+                note_rect(painter->layout, note->start_seconds, note->end_seconds, target->sung_hz,
+                          target_thickness(painter->layout));
+            add_label(&words, under ? above : rect, false, target->syllable, painter->plot.text);
         }
     }
 }

@@ -127,8 +127,12 @@ static void draw_traces(const scene_painter *painter) {
             color = painter->plot.text;
         }
         canvas_clip(painter->canvas, painter->layout->areas[AREA_WATERFALL]);
-        stroke_trace(painter, layer, 4.6 * scale, color_faded(painter->floor, 0.6));
-        stroke_trace(painter, layer, 2.2 * scale, color);
+        if (painter->scene->practice.shown) { /* It must not hide the bars, or look like one. */
+            stroke_trace(painter, layer, 1.3 * scale, painter->plot.text);
+        } else {
+            stroke_trace(painter, layer, 4.6 * scale, color_faded(painter->floor, 0.6));
+            stroke_trace(painter, layer, 2.2 * scale, color);
+        }
         canvas_unclip(painter->canvas);
     }
 }

@@ -187,6 +187,47 @@ static void draw_wide_scale(const scene_painter *painter, pixel_rect scale,
     }
 }
 
+/** How far off the pitch has been, over the time that the waterfall shows. */
+static void draw_history(const scene_painter *painter, pixel_rect area) {
+    const render_scene *scene = painter->scene;
+    const color_theme *theme = &painter->theme;
+    const scene_layer *layer = &scene->layers[scene->layers[1].trace_count > 0];
+    const pixel_rect numbers = rect_cut(&area, SIDE_LEFT, px(painter, 34));
+    canvas_box(painter->canvas,
+               band_of(area, false, cents_position(area, IN_TUNE_CENTS),
+                       cents_position(area, -IN_TUNE_CENTS)),
+               0, color_faded(theme->good, 0.14));
+    for (int cents = -SCALE_CENTS; cents <= SCALE_CENTS; cents += 25) {
+        const double y = cents_position(area, cents);
+        canvas_box(painter->canvas, line_of(rect_inset(area, 0, -1), false, y, px(painter, 1)), 0,
+                   theme->rule);
+        canvas_label(painter->canvas, label_number(cents, 0, true, "").text,
+                     (pixel_point){rect_right(numbers) - px(painter, 8), y},
+                     text_style_of(painter, TEXT_SMALL, theme->dim_text, ALIGN_RIGHT));
+    }
+    pixel_point pen = {0};
+    double pen_hz = 0;
+    for (size_t i = 0; i < layer->trace_count; i++) {
+        const scene_pitch pitch = layer->trace[i];
+        const double share =
+            (pitch.time_seconds - scene->view.start_seconds) / scene->view.span_seconds;
+        const double step_hz =
+            cqt_temperament_nearest(scene->temperament, pitch.hz, scene->naming.a4_hz).hz;
+        if (step_hz == 0 || share < 0 || share > 1) {
+            pen_hz = 0;
+            continue;
+        }
+        const double cents = cqt_folded_cents(pitch.hz, step_hz);
+        const pixel_point point = {area.x + share * area.width, cents_position(area, cents)};
+        if (step_hz != pen_hz || hypot(point.x - pen.x, point.y - pen.y) >= 2) {
+            canvas_line(painter->canvas, step_hz == pen_hz ? pen : point, point,
+                        2.5 * painter->layout->scale, nearness_color(theme, cents));
+            pen = point;
+            pen_hz = step_hz;
+        }
+    }
+}
+
 static void draw_wide(const scene_painter *painter, pixel_rect area, const tuner_reading *reading) {
     area = rect_inset(area, area.width / 20, area.height / 20);
     const int gap = area.height / 20;
@@ -194,8 +235,12 @@ static void draw_wide(const scene_painter *painter, pixel_rect area, const tuner
         draw_strobe(painter, rect_cut(&area, SIDE_BOTTOM, area.height / 5));
         rect_cut(&area, SIDE_BOTTOM, gap);
     }
-    draw_wide_scale(painter, rect_cut(&area, SIDE_BOTTOM, area.height / 3), reading);
+    draw_wide_scale(painter, rect_cut(&area, SIDE_BOTTOM, area.height * 3 / 10), reading);
     rect_cut(&area, SIDE_BOTTOM, gap);
+    if (area.width >= px(painter, 640) && area.height >= px(painter, 70)) {
+        draw_history(painter,
+                     rect_inset(rect_cut(&area, SIDE_RIGHT, area.width * 3 / 10), 0, gap / 2));
+    }
     const double points = fmin(area.height, area.width / 4.0) / painter->layout->scale;
     draw_line(painter, reading->name.text, rect_cut(&area, SIDE_LEFT, area.width / 2), points,
               reading->name_color, WEIGHT_BOLD);

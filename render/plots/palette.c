@@ -44,6 +44,7 @@ static bool is_current(const color_palette *palette, const scene_painter *painte
     const render_scene *scene = painter->scene;
     return palette->texture && palette->scheme.colormap == painter->scheme.colormap &&
            palette->scheme.theme == painter->scheme.theme &&
+           palette->scheme.faint == painter->scheme.faint &&
            palette->scheme.layered == painter->scheme.layered &&
            palette->key.tonic == scene->key.tonic && palette->key.degrees == scene->key.degrees &&
            palette->transpose_semitones == scene->naming.transpose_semitones &&
