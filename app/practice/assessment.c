@@ -5,6 +5,9 @@
 
 enum { MOST_OCTAVES = 4 };
 
+#define MARGIN_OCTAVES (4.5 / 12)
+#define LEAST_OCTAVES 1.5
+#define CHORD_SECONDS 0.03
 #define AHEAD_SECONDS 0.25 /* The tuner turns to a target this long before it starts. */
 
 static double badness(const cqt_result *result) {
@@ -59,6 +62,23 @@ static void add_extra_bars(assessment *judged, const performance *sung,
     qsort(judged->bars, judged->bar_count, sizeof *judged->bars, compare_starts);
 }
 
+/** One voice can sing only one note of a chord: whether another than this one was sung, or is to
+ *  stand for the chord if none was. */
+static bool is_spare(const assessment *judged, size_t index) {
+    const cqt_target *written = judged->written;
+    if (index + 1 < judged->target_count &&
+        written[index + 1].start_seconds - written[index].start_seconds < CHORD_SECONDS) {
+        return true;
+    }
+    for (size_t i = index;
+         i-- > 0 && written[index].start_seconds - written[i].start_seconds < CHORD_SECONDS;) {
+        if (judged->answers[i].verdict != CQT_MISSED) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /** Returns how many targets count, which it has put in `ranked`. */
 static size_t place_targets(assessment *judged, cqt_timing timing, reached_time reached) {
     const double octave_ratio = exp2(usual_octave(judged));
@@ -67,9 +87,10 @@ static size_t place_targets(assessment *judged, cqt_timing timing, reached_time 
         const cqt_result *answer = &judged->answers[i];
         cqt_target note = judged->written[i];
         const bool missed = answer->verdict == CQT_MISSED;
-        const bool counts = timing == CQT_OWN_TIME || !missed ||
+        const bool passed = timing == CQT_OWN_TIME ||
                             (note.start_seconds >= reached.start_seconds - AHEAD_SECONDS &&
                              note.end_seconds <= reached.end_seconds);
+        const bool counts = !missed || (passed && !is_spare(judged, i));
         if (timing == CQT_OWN_TIME) {
             note.start_seconds = answer->sung.start_seconds;
             note.end_seconds = answer->sung.end_seconds;
@@ -113,10 +134,16 @@ bool assessment_make(const performance *sung, const assessment_rules *rules, rea
         out->ranked[counted] = out->bars[counted].result;
     }
     out->summary = cqt_summarize(out->ranked, counted, targets > 0);
-    if (counted) {
-        out->start_seconds = out->ranked[0].sung.start_seconds;
-        out->end_seconds = out->ranked[counted - 1].sung.end_seconds;
+    size_t first = 0, end = counted;
+    while (first < end &&
+           out->ranked[first].sung.start_seconds < reached.run_start_seconds - AHEAD_SECONDS) {
+        first++;
     }
+    while (first < end && out->ranked[end - 1].sung.start_seconds > reached.run_end_seconds) {
+        end--;
+    }
+    out->run_summary = cqt_summarize(out->ranked + first, end - first, targets > 0);
+    out->run = reached.run;
     qsort(out->ranked, counted, sizeof *out->ranked, compare_badness);
     return true;
 }
@@ -149,6 +176,20 @@ bool assessment_select(assessment *judged, const performance *sung, const assess
     }
     judged->selection = (scene_bar){result, false};
     return true;
+}
+
+bool assessment_range(const assessment *judged, double *low_hz, double *high_hz) {
+    double low = INFINITY, high = 0;
+    for (size_t i = 0; i < (judged->target_count ? judged->target_count : judged->bar_count); i++) {
+        const double hz =
+            judged->target_count ? judged->targets[i].note.hz : judged->bars[i].result.sung.hz;
+        low = fmin(low, hz);
+        high = fmax(high, hz);
+    }
+    const double margin = exp2(fmax(MARGIN_OCTAVES, (LEAST_OCTAVES - log2(high / low)) / 2));
+    *low_hz = low / margin;
+    *high_hz = high * margin;
+    return high > 0;
 }
 
 const cqt_target *assessment_target_at(const assessment *judged, double seconds, double sung_hz) {

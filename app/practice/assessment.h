@@ -23,9 +23,11 @@ typedef struct {
     size_t target_count;
     double longest_target_seconds;
 
-    cqt_result *ranked;                /**< The notes that count, worst first. */
-    cqt_summary summary;               /**< Of those. */
-    double start_seconds, end_seconds; /**< What they cover. */
+    cqt_result *ranked;      /**< The notes that count, worst first. */
+    cqt_summary summary;     /**< Of those. */
+    cqt_summary run_summary; /**< Of those in the latest unbroken run of singing. */
+    unsigned run;            /**< Differs for each such run. */
+    uint64_t take;           /**< The take_id of what was judged, for the maker to set. */
     bool has_selection;
     scene_bar selection;
 } assessment;
@@ -33,6 +35,8 @@ typedef struct {
 /** Under CQT_TARGET_TIME, only the targets between these times count: those that were reached. */
 typedef struct {
     double start_seconds, end_seconds;
+    double run_start_seconds, run_end_seconds; /**< The latest unbroken run of singing. */
+    unsigned run;
 } reached_time;
 
 /** Release `out` with assessment_release, whether or not this fails. */
@@ -43,6 +47,10 @@ void assessment_release(assessment *judged);
 /** Measures a stretch as one note, against the target at its middle if there is one. */
 bool assessment_select(assessment *judged, const performance *sung, const assessment_rules *rules,
                        double start_seconds, double end_seconds, cqt_error *error);
+
+/** The pitches that show the targets, or else the sung notes, with a margin. False if there are
+ * none. */
+bool assessment_range(const assessment *judged, double *low_hz, double *high_hz);
 
 /** The target to aim at: the one that sounds at this time, or is about to. Of a chord, the note
  *  nearest to `sung_hz`, which may be 0. NULL in a rest. */

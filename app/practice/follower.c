@@ -110,7 +110,11 @@ static void move_head(take_follower *follower, double head_seconds) {
         follower->tracker = NULL;
         const double start = fmax(0, head_seconds - LEAP_SECONDS / 4);
         follower->settled_steps = (int64_t)(start / follower->sung.contour.step_seconds);
-        follower->reached.start_seconds = follower->offset_seconds + head_seconds;
+        reached_time *reached = &follower->reached;
+        reached->run_start_seconds = follower->offset_seconds + head_seconds;
+        reached->start_seconds = reached->run++
+                                     ? fmin(reached->start_seconds, reached->run_start_seconds)
+                                     : reached->run_start_seconds;
     }
     follower->head_seconds = head_seconds;
 }
@@ -155,7 +159,14 @@ bool follower_advance(take_follower *follower, double head_seconds, double a4_hz
     }
     *changed = true;
     follower->settled_steps = *more ? end : settled > first ? settled : first;
-    follower->reached.end_seconds = step_seconds(follower, end);
+    reached_time *reached = &follower->reached;
+    reached->run_end_seconds = step_seconds(follower, end);
+    reached->end_seconds = fmax(reached->end_seconds, reached->run_end_seconds);
+    if (!reached->run) { /* The silence before a take that began in mid-song misses nothing. */
+        const cqt_measurements *notes = &follower->sung.notes;
+        reached->start_seconds =
+            notes->count ? notes->notes->start_seconds - LEAP_SECONDS : INFINITY;
+    }
     if (!*more) {
         follower->heard_samples = source.samples;
         follower->ended = !source.growing;

@@ -10,7 +10,7 @@ typedef struct {
     take_channel audio;
     double offset_seconds; /**< Added to all times. */
     performance sung;
-    reached_time reached; /**< The latest unbroken run of singing, or all of the take. */
+    reached_time reached;
 
     cqt_tracker *tracker;
     size_t capacity;

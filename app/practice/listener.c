@@ -107,7 +107,9 @@ static bool work(listener *ear, assessment *out, bool *made, bool *more, cqt_err
     }
     ear->stale = false;
     ear->published_clock = clock_seconds();
-    return assessment_make(&follower->sung, &rules, follower->reached, out, error) &&
+    const bool judged = assessment_make(&follower->sung, &rules, follower->reached, out, error);
+    out->take = subject->audio.audio ? take_id(subject->audio.audio) : 0;
+    return judged &&
            assessment_select(out, &follower->sung, &rules, subject->selection_start_seconds,
                              subject->selection_end_seconds, error);
 }

@@ -133,6 +133,10 @@ void loader_release_start(loader *load) {
     take_claim_release(load->audio, &load->start);
 }
 
+bool loader_is_song(const loader *load) {
+    return load->music != NULL;
+}
+
 take *loader_take(const loader *load) {
     return load->audio;
 }

@@ -27,6 +27,9 @@ void loader_destroy(loader *load);
 
 void loader_release_start(loader *load);
 
+/** Whether it is a MIDI file that is being synthesised. */
+bool loader_is_song(const loader *load);
+
 /** The take is finished when loading ends or fails. */
 take *loader_take(const loader *load);
 

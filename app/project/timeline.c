@@ -54,9 +54,10 @@ static bool mix_heard(timeline *line, const timeline *old, const project *work, 
          track++) {
         /* A muted main track still gives the mix its length. */
         if (take_of(track) && track->id != left_out && (count == 0 || !track->muted)) {
-            parts[count++] = (take_part){take_of(track), track->offset_seconds, track->muted};
+            const bool muted = track->muted || track->id == line->silenced;
+            parts[count++] = (take_part){take_of(track), track->offset_seconds, muted};
             line->heard_hash =
-                hash_on(hash_on(line->heard_hash, 2 * take_id(take_of(track)) + track->muted),
+                hash_on(hash_on(line->heard_hash, 2 * take_id(take_of(track)) + muted),
                         (uint64_t)llround(track->offset_seconds * 1e9));
         }
     }
@@ -70,7 +71,7 @@ static bool mix_heard(timeline *line, const timeline *old, const project *work, 
 }
 
 bool timeline_update(timeline *line, const project *work, track_id left_out, cqt_error *error) {
-    timeline next = {0};
+    timeline next = {.silenced = line->silenced};
     const bool made =
         place_layers(&next, line, work, error) && mix_heard(&next, line, work, left_out, error);
     timeline_release(made ? line : &next);

@@ -18,6 +18,7 @@ typedef struct {
     size_t undrawn; /**< How many more tracks are shown than can be drawn. */
     take *heard;    /**< NULL while no track is open. */
     uint64_t heard_hash;
+    track_id silenced; /**< The owner may set this to a track that it plays by other means. */
 } timeline;
 
 /** Brings it up to date. Track `left_out`, which is being sung, is not heard. */
