@@ -2,6 +2,7 @@
 #include "app/commands/batch.h"
 #include "app/commands/commands.h"
 
+#include "app/picture/page.h"
 #include "app/picture/still.h"
 #include "app/picture/video.h"
 #include "app/platform/clock.h"
@@ -58,8 +59,10 @@ static bool draw(offscreen *screen, picture_clip *clip, batch_job *job, cqt_erro
     }
     const double staged_seconds = clock_seconds();
     stats_add_time(&job->stats, "decode", staged_seconds - began_seconds);
-    const bool written = (is_video ? video_write : still_write)(screen, clip, scene, job->out,
-                                                                &drawing, &job->stats, error);
+    const bool written = (is_video                      ? video_write
+                          : clip->request.settings.page ? page_write
+                                                        : still_write)(
+        screen, clip, scene, job->out, &drawing, &job->stats, error);
     job->stats.sample_rate = take_format(clip_take(clip)).sample_rate;
     job->stats.samples = scene.layers[0].samples;
     job->stats.seconds_drawn = clock_seconds() - staged_seconds;
@@ -99,6 +102,9 @@ static bool make_request(const options *opts, batch_job *job, picture_request *r
                                 : (job->work = project_create(error)) &&
                                       add_file(job, ROLE_FILE, job->input, job->decoding, error);
     request->work = job->work;
+    if (request->settings.page && request->fps == 0) {
+        page_adapt(&request->settings);
+    }
     return made && add_file(job, ROLE_FILE, opts->compare, others, error) &&
            add_file(job, ROLE_TARGET, opts->target, others, error) &&
            (!opts->marks || inputs_add_marks(job->work, opts->marks, &count, error));

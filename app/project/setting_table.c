@@ -163,6 +163,8 @@ const value_spec setting_table[SETTING_COUNT] = {
         "the heading, instead of the file's name", .kept = KEPT_IN_PROJECT},
     [SETTING_BARE] = {SWITCH("bare", SECTION_PICTURE, IN_PICTURES, bare,
         "the waterfall alone, edge to edge")},
+    [SETTING_PAGE] = {SWITCH("page", SECTION_PICTURE, IN_RENDER, page,
+        "a page for a pupil, with bars, marks, the score and what to work on")},
     [SETTING_UI_SCALE] = {"ui-scale", SECTION_PICTURE, IN_PICTURES, VALUE_NUMBER, FIELD(ui_scale),
         "X", "the size of text and controls, otherwise to suit the monitor or picture",
         .least = 0.5, .most = 16, .kept = KEPT_AS_PREFERENCE, .label = "Size of text"},

@@ -62,6 +62,7 @@ typedef enum {
     SETTING_THEME,
     SETTING_TITLE,
     SETTING_BARE,
+    SETTING_PAGE,
     SETTING_UI_SCALE,
     SETTING_HZ_AXIS,
     SETTING_AXIS_TITLES,
@@ -124,7 +125,7 @@ typedef struct user_settings {
     colormap_kind colormap;
     theme_kind theme;
     char title[SETTING_TEXT_BYTES]; /**< Only if given; it may be empty. */
-    bool bare;
+    bool bare, page;
     double ui_scale; /**< 0 follows the monitor, or the picture's size. */
     bool hz_axis, axis_titles;
     double dpi; /**< 0 if the picture has no size on paper. */
