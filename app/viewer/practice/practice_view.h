@@ -1,0 +1,55 @@
+/** Practice in the window: what its files share. */
+#pragma once
+
+#include "app/practice/roles.h"
+#include "app/practice/strobe.h"
+#include "app/viewer/viewer_internal.h"
+
+typedef struct alignment_job alignment_job;
+
+typedef struct practice_view {
+    practice_session *session;
+    file_path next_target; /**< A file that is being opened in order to be sung along with. */
+    scene_view framed;     /**< The range of pitch that was last fitted to the target. */
+    strobe_state strobe;
+
+    bool drone[SCENE_NOTES], metronome;
+    bool clicks_with_song; /**< The player's metronome part is this feature's. */
+
+    struct {
+        track_id track;
+        unsigned run;
+        size_t number; /**< 0 until it has been kept. */
+        short_string name;
+    } attempt;
+    alignment_job *alignment;
+    scene_interval looped_note, loop; /**< The last that the list chose, and with its lead-in. */
+    double shown_sum;
+} practice_view;
+
+/* commands.c */
+extern const view_command practice_commands[];
+enum { PRACTICE_COMMANDS = 15 };
+
+/** Makes the main track the target. */
+void practice_use_melody(viewer *v, const command_args *args);
+bool practice_loops_note(const viewer *v);
+bool practice_set_part(project *work, const char *part, cqt_error *error);
+
+/* sound.c */
+void practice_follow_sound(viewer *v);
+bool practice_has_drone(const viewer *v);
+
+/* takes.c: attempts, and one take laid over another. */
+void practice_keep_score(viewer *v);
+void practice_sing_again(viewer *v, const command_args *args);
+void practice_align(viewer *v, const command_args *args);
+void practice_switch_take(viewer *v, const command_args *args);
+bool practice_has_two_takes(const viewer *v);
+
+/** Returns whether the alignment has ended. */
+bool practice_poll_alignment(viewer *v);
+void practice_cancel_alignment(practice_view *practice);
+
+/* page.c */
+void practice_page(viewer *v, ui_context *ui);

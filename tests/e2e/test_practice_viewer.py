@@ -1,0 +1,134 @@
+"""Practice in the real window, with a made singer on the virtual microphone, and in pictures."""
+import json
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from desk import RATE as DESK_RATE, wait_for
+from listening import strongest_hz
+from program import refusal, run, sine, write_wav
+from pupil import RATE, Note, sing, write_midi
+
+TUNE = [Note(None, 1), Note(60), Note(64), Note(67), Note(65), Note(62), Note(None, 1)]
+SMALL = ["--backend", "cpu", "--size", "900x520", "--fmin", "C2", "--fmax", "C6",
+         "--bins-per-octave", 24]
+GOOD, OFF, WRONG = (0x4c, 0xb8, 0xff), (0xff, 0xa2, 0x2e), (0xf0, 0x48, 0x28)
+
+
+def count(pixels, color):
+    return int((np.abs(np.asarray(pixels)[..., :3].astype(int) - color).max(axis=2) < 6).sum())
+
+
+def faulty_take(name="pupil.wav", tempo=1, lead_seconds=0):
+    """An octave down: good, 80 cents flat, good, left out, and a tone too high."""
+    sung = [replace(note, midi=note.midi and note.midi - 12, seconds=note.seconds * tempo)
+            for note in TUNE]
+    sung[2].cents, sung[4].midi, sung[5].cents = -80, None, 200
+    return write_wav(name, sing(sung, lead_seconds=lead_seconds), RATE)
+
+
+def tracks(role, path="work.tonefall"):
+    work = json.loads(Path(path).read_text()) if Path(path).exists() else {"tracks": []}
+    return [track for track in work["tracks"] if track["role"] == role]
+
+
+def scores():
+    return [event[5] for track in tracks("attempts") for event in track["events"]]
+
+
+def hears(tape, hz):
+    wait_for(lambda: abs(strongest_hz(tape.next(0.4)[:, 0]) - hz) < 0.6, f"{hz} Hz")
+
+
+def test_the_singer_is_judged_live_and_the_score_is_kept(screen, sound):
+    """The microphone hears the speaker, which plays the pupil, so the two keep time."""
+    sound.pactl("set-default-source", "speaker.monitor")
+    window = screen.open(*SMALL, faulty_take(), "--with-mic", "--own-part", "silent",
+                         "--target", write_midi("tune.mid", {"Tune": TUNE}),
+                         "--project", "work.tonefall")
+    wait_for(lambda: all(count(window.pixels(), color) > 40 for color in (GOOD, OFF, WRONG)),
+             "a bar of each colour")
+    wait_for(lambda: scores() == pytest.approx([0.4]), "two notes of five to count")
+    window.key("ctrl+shift+r")
+    wait_for(lambda: scores() == pytest.approx([0.4, 0.4]), "a second attempt")
+    assert [bool(track.get("hidden")) for track in tracks("singing")] == [True, False]
+
+    tape = sound.tape()
+    window.key("shift+n")
+    for _ in range(2):
+        hears(tape, 164.8)
+        tape.wait_for_silence()
+    window.quit()
+
+
+def test_a_midi_file_plays_its_part_after_a_count_in(screen, sound):
+    tape = sound.tape()
+    song = write_midi("duet.mid", {"High": [Note(76, 20)], "Low": [Note(57, 20)]})
+    window = screen.open(*SMALL, "--target", song, "--part", "low", "--own-part", "louder")
+    hears(tape, 220)
+    loud = np.flatnonzero(np.abs(tape.samples()[:, 0]) > 0.02) / DESK_RATE
+    starts = loud[np.diff(loud, prepend=-1) > 0.2]
+    assert np.diff(starts) == pytest.approx([0.5] * 4, abs=0.06)
+    window.process.kill()
+    tape.wait_for_silence()
+    screen.open(*SMALL, "--target", song, "--part", "low", "--own-part", "silent", "--no-count-in")
+    hears(tape, 659.3)
+
+
+def test_the_drone_is_tempered_and_latches_and_the_metronome_keeps_time(screen, sound):
+    tape = sound.tape()
+    window = screen.open(*SMALL, "--temperament", "meantone", "--tonic", "C",
+                         "--metronome-tempo", 200)
+    window.key("shift+d")
+    hears(tape, 131.6)
+    assert np.abs(tape.next(1.5)[-4800:]).max() > 0.02
+    window.key("shift+d")
+    tape.wait_for_silence()
+    window.key("shift+t")
+    tape.wait_for_sound()
+    loud = np.flatnonzero(np.abs(tape.next(1.5)[:, 0]) > 0.05) / DESK_RATE
+    starts = loud[np.diff(loud, prepend=-1) > 0.15]
+    assert np.median(np.diff(starts)) == pytest.approx(0.3, abs=0.01)
+
+
+def test_two_takes_are_aligned_and_a_key_switches_between_them(screen, sound):
+    window = screen.open(*SMALL, write_wav("old.wav", sing(TUNE, lead_seconds=0), RATE),
+                         "--compare", faulty_take(tempo=1.4, lead_seconds=1),
+                         "--project", "work.tonefall")
+
+    def aligned():
+        if not tracks("aligned"):
+            window.key("ctrl+shift+a")
+        return wait_for(lambda: tracks("aligned"), "the aligned take")
+
+    wait_for(lambda: len(tracks("file")) == 2, "the project")
+    assert aligned()[0].get("muted")
+    window.key("shift+a")
+    wait_for(lambda: tracks("file")[0].get("muted") and not tracks("aligned")[0].get("muted"),
+             "the other take to be heard")
+    window.quit()
+
+
+def test_the_tuner_names_the_target_and_a_wrong_note_looks_wrong():
+    write_wav("c4.wav", sine(261.63, 1))
+    for hz, color in (329.63, WRONG), (523.25, GOOD):
+        run("render", "c4.wav", "--compare", write_wav("sung.wav", sine(hz, 1)), "--tuner",
+            "--size", "900x520", "-o", "tuner.png")
+        tuner = np.asarray(Image.open("tuner.png"))[:, -150:]
+        assert count(tuner, color) > 100 and count(tuner, (0x4a, 0xde, 0x94)) == 0
+
+
+def test_a_picture_and_a_page_show_the_verdicts():
+    target = write_midi("tune.mid", {"Tune": TUNE}, ["Do ", "mi ", "sol ", "fa ", "re"])
+    take = faulty_take(tempo=1.3)
+    run("render", take, "--target", target, *SMALL[2:], "-o", "bars.png")
+    below_legend = np.asarray(Image.open("bars.png"))[110:]
+    assert all(count(below_legend, color) > 40 for color in (GOOD, OFF, WRONG))
+    run("render", take, "--target", target, "--page", "-o", "page.png")
+    page = Image.open("page.png")
+    assert page.size == (2339, 1654) and count(page, (255, 255, 255)) > 0.5 * 2339 * 1654
+    assert count(np.asarray(page)[250:], (0x9c, 0x1c, 0x0c)) > 500
+    assert "1 'Tune'" in refusal("render", take, "--target", target, "--part", 2, "-o", "x.png")
