@@ -1,7 +1,15 @@
+/** What a scene shows of listening. All zeros is nothing. */
 #pragma once
 
 #include "render/event.h"
 
+#include <stdbool.h>
+
 typedef struct {
-    event_span events;
+    /** Boxes, and notes with their overtones. What they take out of the sound is dimmed. */
+    event_span kept, removed, soloed, muted;
+    const timed_event *active; /**< One of the boxes, drawn with handles; or NULL. */
+    const timed_event *selected; /**< A kept box that is drawn as the selection; or NULL. */
+    bool sustaining;
+    double sustained_seconds;
 } scene_listening;

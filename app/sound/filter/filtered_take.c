@@ -15,13 +15,9 @@ struct filtered_take {
     audio_reader output;
 };
 
-static bool read_take(void *context, int64_t first, size_t count, float *out, cqt_error *error) {
-    return take_read(context, first, count, out, error);
-}
-
 static bool compute_channel(void *context, int64_t first, float *frame, cqt_error *error) {
     const filtered_take *filtered = context;
-    const audio_reader all = {read_take, filtered->audio, take_format(filtered->audio), 0};
+    const audio_reader all = take_reader(filtered->audio);
     return channel_read(filtered->how.channel, &all, first, filtered->channel.step_samples, frame,
                         error);
 }
@@ -29,7 +25,7 @@ static bool compute_channel(void *context, int64_t first, float *frame, cqt_erro
 static bool connect_filters(filtered_take *filtered, cqt_error *error) {
     const hearing *how = &filtered->how;
     const audio_format format = take_format(filtered->audio);
-    filtered->output = (audio_reader){read_take, filtered->audio, format, 0};
+    filtered->output = take_reader(filtered->audio);
     if (how->channel.kind != CHANNEL_MIX && channel_needs(how->channel) <= format.channels) {
         const size_t reach = channel_reach_samples(how->channel, format.sample_rate);
         const size_t step = format.sample_rate / 8 + 1;

@@ -1,3 +1,245 @@
-#include "app/viewer/viewer_internal.h"
+/* Listening in the window: its commands, and keeping the player and the picture in step. */
+#include "app/sound/filter/box_text.h"
+#include "app/viewer/listening/listening.h"
 
-const viewer_feature listening_feature = {.page_name = NULL};
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const double SPEED_STEP = 0.05;
+
+static view_effects step_speed(view_state *state, const command_args *args) {
+    const user_settings *settings = &state->settings;
+    const int step = args->step < 0 ? -1 : 1;
+    /* Tape's slowest speeds go by half an octave. */
+    const bool slow = settings->speed * exp2(step / 2.0) < HEARING_MIN_SPEED - 1e-9 && settings->tape &&
+                      settings->speed < HEARING_MIN_SPEED + 1e-9;
+    const double speed = slow ? settings->speed * exp2(step / 2.0)
+                              : (round(settings->speed / SPEED_STEP) + step) * SPEED_STEP;
+    const double slowest = settings->tape ? HEARING_MIN_TAPE_SPEED : HEARING_MIN_SPEED;
+    view_set(state, SETTING_SPEED, string_of("%.4g", clamp(speed, slowest, HEARING_MAX_SPEED)).text);
+    view_say(state, "Speed %.3g%%%s", 100 * settings->speed, settings->tape ? "" : ", same pitch");
+    return 0;
+}
+
+static view_effects step_shift(view_state *state, const command_args *args) {
+    const double shift = clamp(state->settings.shift_semitones + (args->step < 0 ? -1 : 1),
+                               -HEARING_MAX_SHIFT_SEMITONES, HEARING_MAX_SHIFT_SEMITONES);
+    view_set(state, SETTING_SHIFT, string_of("%.6g", shift).text);
+    view_say(state, "Shift: %+.4g semitones", shift);
+    return 0;
+}
+
+static view_effects play_as_recorded(view_state *state, const command_args *args) {
+    (void)args;
+    view_set(state, SETTING_SPEED, "1");
+    view_set(state, SETTING_SHIFT, "0");
+    view_say(state, "Speed and pitch as recorded");
+    return 0;
+}
+
+static bool has_audio(const viewer *v) {
+    return view_has_audio(&v->state);
+}
+
+static bool has_bass_only(const viewer *v) {
+    return boxes_bass(&v->state, HEARING_KEEP);
+}
+
+static bool has_no_bass(const viewer *v) {
+    return boxes_bass(&v->state, HEARING_REMOVE);
+}
+
+static bool has_solo(const viewer *v) {
+    return hearing_has(&v->heard, HEARING_SOLO);
+}
+
+static bool has_muted(const viewer *v) {
+    return hearing_has(&v->heard, HEARING_MUTE);
+}
+
+static bool is_sustaining(const viewer *v) {
+    return v->listening->sustain != SUSTAIN_NONE;
+}
+
+static const char HEAR[] = "Hear";
+
+/* clang-format off */
+static const view_command COMMANDS[] = {
+    {"keep-box", HEAR, "Keep the selected box, to add another", HEAR, "Keep the box", {"Shift+K"},
+     .run = boxes_add_selection, .text = "keep", .is_enabled = has_audio},
+    {"remove-box", HEAR, "Hear all but the selected box", HEAR, "Hear all but the box", {"Shift+D"},
+     .run = boxes_add_selection, .text = "remove", .is_enabled = has_audio},
+    {"draw-box", HEAR, "Add a box to hear; with Shift, not to", .keys = {"Alt+Drag"}},
+    {"place-box", .help = "Place the box", .act = boxes_place},
+    {"delete-box", .help = "Delete the box", .act = boxes_place},
+    {"bass-only", HEAR, "Hear only the bass", HEAR, "Bass only", {"Shift+A"},
+     .run = boxes_toggle_bass, .text = "keep", .is_on = has_bass_only, .is_enabled = has_audio},
+    {"no-bass", HEAR, "Hear all but the bass", HEAR, "No bass", {"Shift+N"},
+     .run = boxes_toggle_bass, .text = "remove", .is_on = has_no_bass, .is_enabled = has_audio},
+    {"solo", HEAR, "Solo the chosen notes, or selected trace", HEAR, "Solo the notes", {"Shift+S"},
+     .act = solo_chosen, .text = "solo", .is_on = has_solo, .is_enabled = has_audio},
+    {"mute-notes", HEAR, "Mute the chosen notes, or selected trace", HEAR, "Mute the notes",
+     {"Shift+U"}, .act = solo_chosen, .text = "mute", .is_on = has_muted, .is_enabled = has_audio},
+    {"hear-everything", HEAR, "Hear everything again", HEAR, "Hear everything", {"Shift+E"},
+     .run = boxes_hear_everything},
+    {"hear-channel", HEAR, "Hear only the chosen channel", HEAR, "Only the chosen channel",
+     .toggles = "hear-channel"},
+    {"sustain", HEAR, "Sustain this moment", HEAR, "Sustain this moment", {"Shift+H", "Hold"},
+     .starts_group = true, .act = gestures_toggle_sustain, .is_on = is_sustaining,
+     .is_enabled = has_audio},
+    {"faster", HEAR, "Faster / slower", HEAR, "Faster", {">"}, "<", true, true, .run = step_speed},
+    {"higher", HEAR, "A semitone higher / lower", HEAR, "A semitone higher", {")"}, "(", true,
+     .run = step_shift},
+    {"tape", HEAR, "Tape: pitch follows speed", HEAR, "Tape: pitch follows speed",
+     .toggles = "tape"},
+    {"names-follow", HEAR, "Note names follow the shift", HEAR, "Note names follow the shift",
+     .toggles = "names-follow"},
+    {"as-recorded", HEAR, "Speed and pitch as recorded", HEAR, "Speed and pitch as recorded",
+     .run = play_as_recorded},
+};
+/* clang-format on */
+
+static event_list *requested_boxes(const viewer *v, hearing_list list, cqt_error *error) {
+    const text_list *texts = list == HEARING_KEEP ? v->request->keep : v->request->remove;
+    return box_list_parse(texts ? texts : &(text_list){0},
+                          list == HEARING_KEEP ? "--keep" : "--remove",
+                          v->state.settings.naming.a4_hz, error);
+}
+
+static bool start(viewer *v, cqt_error *error) {
+    const user_settings *settings = &v->state.settings;
+    v->heard = (hearing){.speed = settings->speed, .tape = settings->tape};
+    if (!(v->listening = calloc(1, sizeof *v->listening))) {
+        return cqt_out_of_memory(error);
+    }
+    for (hearing_list list = HEARING_KEEP; list <= HEARING_REMOVE; list++) {
+        if (!(v->heard.lists[list] = requested_boxes(v, list, error))) {
+            return false;
+        }
+    }
+    return hearing_check(&v->heard, error);
+}
+
+static void stop(viewer *v) {
+    hearing_release(&v->heard);
+    if (v->listening) {
+        event_list_destroy(v->listening->kept);
+        event_list_destroy(v->listening->kept_track);
+    }
+    free(v->listening);
+}
+
+/** The first project gets the boxes of the command line, which `start` left in `heard`. */
+static void begin(viewer *v) {
+    listening_view *own = v->listening;
+    cqt_error error;
+    for (hearing_list list = HEARING_KEEP; !own->begun && list <= HEARING_REMOVE; list++) {
+        if (hearing_has(&v->heard, list) &&
+            !project_merge_events(v->state.work, LISTENING_ROLES[list], v->heard.lists[list],
+                                  &(size_t){0}, &error)) {
+            view_complain(&v->state, &error);
+        }
+    }
+    *own = (listening_view){.kept = own->kept, .kept_track = own->kept_track, .begun = true};
+}
+
+/** The kept boxes, and the selection if it is a box. The list lasts while they stay the same. */
+static event_list *kept_boxes(viewer *v) {
+    listening_view *own = v->listening;
+    const scene_selection now = v->state.selection, then = own->kept_selection;
+    event_list *track = listening_events(&v->state, HEARING_KEEP);
+    if (!selection_is_box(&v->state)) {
+        return track;
+    }
+    if (track != own->kept_track || now.start_seconds != then.start_seconds ||
+        now.end_seconds != then.end_seconds || now.low_hz != then.low_hz ||
+        now.high_hz != then.high_hz) {
+        const timed_event box = selection_box(&v->state);
+        event_list *added = event_list_of(&box, 1, NULL);
+        event_list_destroy(own->kept);
+        event_list_destroy(own->kept_track);
+        own->kept = event_list_edited(track, NULL, added, NULL);
+        own->kept_track = track ? event_list_retain(track) : NULL;
+        own->kept_selection = now;
+        event_list_destroy(added);
+    }
+    return own->kept;
+}
+
+static hearing hearing_now(viewer *v) {
+    const user_settings *settings = &v->state.settings;
+    /* I and Q are of no use to the ear, so a sideband is always what is heard. */
+    const bool sideband = channel_reach_samples(settings->channel, CQT_MIN_SAMPLE_RATE) > 0;
+    hearing how = {settings->speed, settings->shift_semitones, settings->tape,
+                   .channel = settings->hear_channel || sideband ? settings->channel
+                                                                 : (channel_choice){0}};
+    for (hearing_list list = 0; list < HEARING_LISTS; list++) {
+        how.lists[list] = list == HEARING_KEEP ? kept_boxes(v) : listening_events(&v->state, list);
+    }
+    return how;
+}
+
+static bool update(viewer *v) {
+    listening_view *own = v->listening;
+    view_state *state = &v->state;
+    player *speaker = v->sources.speaker;
+    if (!own->begun) {
+        return false;
+    }
+    if (!state->settings.tape && state->settings.speed < HEARING_MIN_SPEED) {
+        view_set(state, SETTING_SPEED, string_of_number(HEARING_MIN_SPEED).text);
+    }
+    bool changed = gestures_update(v);
+    const hearing how = hearing_now(v), old = v->heard;
+    changed |= !hearing_equal(&how, &old);
+    hearing_retain(&how);
+    hearing_release(&old);
+    v->heard = how;
+    player_set_hearing(speaker, &how);
+    player_set_speed_step(speaker, state->settings.speed_step);
+    player_sustain(speaker, own->sustain == SUSTAIN_NONE ? NAN : own->sustained_seconds);
+
+    const double speed = player_read_status(speaker).speed;
+    if (speed != own->played_speed && speed != how.speed) {
+        view_say(state, "Speed %.3g%%", 100 * speed);
+    }
+    own->played_speed = speed;
+    return changed;
+}
+
+static void prepare_scene(viewer *v, render_scene *scene) {
+    const hearing *how = &v->heard;
+    const listening_view *own = v->listening;
+    const listening_box active = gestures_active_box(v);
+    const timed_event selected = selection_box(&v->state);
+    scene->listening = (scene_listening){
+        .kept = event_list_all(how->lists[HEARING_KEEP]),
+        .removed = event_list_all(how->lists[HEARING_REMOVE]),
+        .soloed = event_list_all(how->lists[HEARING_SOLO]),
+        .muted = event_list_all(how->lists[HEARING_MUTE]),
+        .active = active.found ? event_list_find(how->lists[active.list], &active.event) : NULL,
+        .selected =
+            selection_is_box(&v->state) ? event_list_find(how->lists[HEARING_KEEP], &selected) : NULL,
+        .sustaining = own->sustain != SUSTAIN_NONE,
+        .sustained_seconds = own->sustained_seconds,
+    };
+    if (own->sustain != SUSTAIN_NONE) {
+        scene->spectrum.time_seconds = own->sustained_seconds;
+    }
+    if (v->state.settings.names_follow) {
+        scene->naming.transpose_semitones += (int)lround(12 * log2(hearing_pitch_ratio(how)));
+    }
+}
+
+const viewer_feature listening_feature = {
+    .commands = COMMAND_ROWS(COMMANDS),
+    .start = start,
+    .stop = stop,
+    .begin = begin,
+    .update = update,
+    .handle = gestures_handle,
+    .prepare_scene = prepare_scene,
+    .page_name = "Hear",
+    .page = listening_page,
+};
