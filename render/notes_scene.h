@@ -1,7 +1,17 @@
+/** The notes in a scene. */
 #pragma once
 
-#include "render/event.h"
+#include <tonefall/transcribe.h>
 
 typedef struct {
-    event_span events;
+    bool shown;                  /**< As a piano roll over the waterfall. */
+    const cqt_heard_note *notes; /**< In order of start, as are the chosen ones. */
+    size_t count;
+    const cqt_heard_note *chosen; /**< Copies of those that the user has selected. */
+    size_t chosen_count;
+
+    /** The time of the spectrum has been analysed, so the notes light the keys and the chroma. */
+    bool light_keys;
+    /** At a live edge, the notes end here, and a quick reading lights the keys too. */
+    double edge_seconds;
 } scene_notes;

@@ -1,6 +1,7 @@
 #include "app/analysis/key_lights.h"
 
 #include <math.h>
+#include <string.h>
 
 /** A note this far under the strongest is dark. */
 static const float LIT_RANGE_DB = 20;
@@ -18,6 +19,12 @@ static const float LEAST_FUNDAMENTAL = 0.05F, LEAST_HARMONIC = 0.03F;
 enum { FIRST_HARMONICS = 7 };
 /** How far the skirts of a partial reach, at an onset. */
 static const double SKIRT_SEMITONES = 1.5;
+
+/** A note or a peak under this share of the strongest level has stopped. */
+static const float LEAST_HELD = 0.15F;
+static const float DIMMEST_NOTE = 0.55F;
+/** A note that lasts to the end of the audio ends a little short of it. */
+static const double END_SLACK_SECONDS = 0.03;
 
 /** The weakest magnitude on the way down from a peak, in the direction of `step`. */
 static float valley(const float *magnitudes, ptrdiff_t bins, ptrdiff_t bin, ptrdiff_t step) {
@@ -110,7 +117,21 @@ static void light(const float *magnitudes, size_t count, float floor_db, float *
     }
 }
 
-void notes_light(const sounding_notes *sounding, cqt_pitch heard, render_scene *scene) {
+/** The one note that stands out of the spectrum, or 0. */
+static int lone_peak(const sounding_notes *sounding) {
+    const float least = LEAST_HELD * greatest(sounding->levels, SCENE_NOTES);
+    int found = 0, count = 0;
+    for (int note = 0; note < SCENE_NOTES; note++) {
+        if (sounding->peaks[note] > least && (!count || note > found + 1)) {
+            found = note;
+            count++;
+        }
+    }
+    return count == 1 ? found : 0;
+}
+
+/** The quick reading. Returns the note that is clearly heard by itself, or 0. */
+static int light_spectrum(const sounding_notes *sounding, cqt_pitch heard, render_scene *scene) {
     const double a4_hz = scene->naming.a4_hz;
     const float *levels = sounding->levels;
     float notes[SCENE_NOTES], classes[CQT_PITCH_CLASSES];
@@ -128,5 +149,60 @@ void notes_light(const sounding_notes *sounding, cqt_pitch heard, render_scene *
     /* The tuner knows a melody from an overtone, and hears a fundamental that is missing. */
     if (pitched) {
         scene->key_lights[melody] = scene->chroma.levels[cqt_pitch_class(melody)] = 1;
+    }
+    return pitched && heard.confidence >= CLEAR_CONFIDENCE ? melody : 0;
+}
+
+/** The strongest of a note's first four partials. */
+static float partials_level(const float levels[SCENE_NOTES], int note) {
+    return fmaxf(fmaxf(levels[note], levels[note + 12]),
+                 fmaxf(levels[note + 19], levels[note + 24]));
+}
+
+static void light_note(render_scene *scene, int note, float brightness) {
+    float *chroma = &scene->chroma.levels[cqt_pitch_class(note)];
+    scene->key_lights[note] = fmaxf(scene->key_lights[note], brightness);
+    *chroma = fmaxf(*chroma, brightness);
+}
+
+/** Lists the notes that sound at the time of the spectrum, or were last heard to. */
+static size_t list_sounding(const render_scene *scene, int sounding[CQT_HEARD_NOTES]) {
+    const scene_notes *all = &scene->notes;
+    const double time = fmin(scene->spectrum.time_seconds, all->edge_seconds);
+    size_t count = 0;
+    for (size_t i = 0; all->light_keys && i < all->count && all->notes[i].start_seconds <= time;
+         i++) {
+        const cqt_heard_note *note = &all->notes[i];
+        if (note->end_seconds + END_SLACK_SECONDS > time && count < CQT_HEARD_NOTES &&
+            (unsigned)note->note - CQT_LOWEST_HEARD_NOTE < CQT_HEARD_NOTES) {
+            sounding[count++] = note->note;
+        }
+    }
+    return count;
+}
+
+void notes_light(const sounding_notes *sounding, cqt_pitch heard, render_scene *scene) {
+    int notes[CQT_HEARD_NOTES];
+    const size_t count = list_sounding(scene, notes);
+    const int voice = light_spectrum(sounding, heard, scene);
+    const float strongest = greatest(sounding->levels, SCENE_NOTES);
+    const bool past_edge = scene->spectrum.time_seconds > scene->notes.edge_seconds;
+    if (scene->notes.light_keys && !past_edge) {
+        /* With no notes, a lone tone is still shown: one that glides, or lies beyond the piano. */
+        const int tone = voice ? voice : lone_peak(sounding);
+        const float brightness = count || !tone ? 0 : scene->key_lights[tone];
+        memset(scene->key_lights, 0, sizeof scene->key_lights);
+        memset(scene->chroma.levels, 0, sizeof scene->chroma.levels);
+        light_note(scene, tone, brightness);
+    }
+    for (size_t i = 0; i < count; i++) {
+        /* Past the edge, the note was heard a moment ago and may have stopped since. */
+        const float level = sounding->levels[notes[i]];
+        if (!past_edge ||
+            (level > LEAST_HELD * strongest && 20 * log10f(level) > scene->floor_db + FAINT_DB)) {
+            const float db = 20 * log10f(partials_level(sounding->levels, notes[i]) / strongest);
+            light_note(scene, notes[i],
+                       DIMMEST_NOTE + (1 - DIMMEST_NOTE) * unit(1 + db / LIT_RANGE_DB));
+        }
     }
 }

@@ -1,3 +1,264 @@
-#include "app/viewer/viewer_internal.h"
+/** Notes in the window: their analysis, the piano roll, hearing them, and their page. */
+#include "app/viewer/notes/notes_internal.h"
 
-const viewer_feature notes_feature = {.page_name = NULL};
+#include <math.h>
+#include <stdlib.h>
+
+/** While only the keys need notes, this much after the playhead is analysed. */
+static const double AHEAD_SECONDS = 4;
+static const double CONFIDENCE_STEP = 0.05;
+
+static const char *const HEARING_NAMES[HEAR_COUNT] = {"The recording", "Recording and notes",
+                                                      "The notes alone"};
+
+const note_track *notes_view_track(const viewer *v) {
+    return &v->notes->track;
+}
+
+cqt_note_list notes_view_shown(const viewer *v) {
+    return v->state.settings.notes ? v->notes->track.notes : (cqt_note_list){0};
+}
+
+cqt_note_list notes_view_chosen(const viewer *v) {
+    return v->notes->editor.chosen;
+}
+
+double notes_a4_hz(const viewer *v) {
+    const user_settings *settings = &v->state.settings;
+    return settings->a4_auto ? v->display.scene.naming.a4_hz : settings->naming.a4_hz;
+}
+
+static bool needs_everything(const viewer *v) {
+    const user_settings *settings = &v->state.settings;
+    return settings->notes || settings->chords || settings->beats ||
+           v->notes->hearing != HEAR_RECORDING;
+}
+
+void notes_refresh(viewer *v) {
+    struct notes_view *own = v->notes;
+    const view_state *state = &v->state;
+    const double now = view_focus_seconds(state), start = state->view.start_seconds;
+    const note_request request = {
+        .subject = {{v->display.shown.shown[0], v->display.accepted.channel},
+                    notes_a4_hz(v),
+                    state->facts.kind == SOURCE_LIVE,
+                    1},
+        .work = state->work,
+        .confidence = (float)state->settings.confidence,
+        .time = needs_everything(v) ? (scene_interval){start, start + state->view.span_seconds}
+                                    : (scene_interval){now, now + AHEAD_SECONDS},
+        .everything = needs_everything(v)};
+    cqt_error error;
+    const bool done = note_track_update(&own->track, &request, &error);
+    if (!done && !own->failure_told) {
+        view_complain(&v->state, &error);
+    }
+    own->failure_told = !done;
+    note_editor_refresh(&own->editor, notes_view_shown(v));
+}
+
+static void follow_hearing(viewer *v) {
+    struct notes_view *own = v->notes;
+    const bool audible = own->hearing != HEAR_RECORDING;
+    const bool outdated =
+        audible && own->heard_revision != own->track.revision && v->state.facts.playing;
+    if (own->heard == own->hearing && !outdated) {
+        return;
+    }
+    event_list *events = audible ? note_events(own->track.notes, notes_a4_hz(v), NULL) : NULL;
+    player_set_part(v->sources.speaker, PART_NOTES, (player_part){events, SYNTH_PIANO, 1});
+    event_list_destroy(events);
+    if ((own->heard == HEAR_NOTES) != (own->hearing == HEAR_NOTES)) {
+        player_mute_take(v->sources.speaker, own->hearing == HEAR_NOTES);
+    }
+    own->heard = own->hearing;
+    own->heard_revision = own->track.revision;
+}
+
+/** A box of time and pitch selects the notes in it. */
+static void follow_selection(viewer *v) {
+    struct notes_view *own = v->notes;
+    const scene_selection box = v->state.selection, was = own->selection;
+    own->selection = box;
+    if (box.high_hz > 0 &&
+        (box.start_seconds != was.start_seconds || box.end_seconds != was.end_seconds ||
+         box.low_hz != was.low_hz || box.high_hz != was.high_hz)) {
+        note_editor_choose(&own->editor, notes_view_shown(v), box, notes_a4_hz(v), NULL);
+    }
+}
+
+static bool update(viewer *v) {
+    notes_refresh(v);
+    follow_selection(v);
+    follow_hearing(v);
+    /* A view that follows a live take is redrawn as the take grows. */
+    return v->notes->drawn_revision != v->notes->track.revision && !v->state.following &&
+           (v->state.settings.notes || v->state.facts.kind != SOURCE_LIVE);
+}
+
+static void prepare_scene(viewer *v, render_scene *scene) {
+    struct notes_view *own = v->notes;
+    const double now = scene->spectrum.time_seconds;
+    scene->notes = (scene_notes){v->state.settings.notes, .chosen = own->editor.chosen.notes,
+                                 .chosen_count = own->editor.chosen.count};
+    note_track_show(&own->track, (scene_interval){now, now}, &scene->notes);
+    own->drawn_revision = own->track.revision;
+}
+
+static double progress(const viewer *v) {
+    const note_finder *finder = v->notes->track.finder;
+    return finder && needs_everything(v) ? fmax(note_finder_progress(finder), 0.01) : 1;
+}
+
+static void finish_scene(viewer *v, render_scene *scene) {
+    if (!(scene->progress > 0 && scene->progress < 1)) {
+        scene->progress = (float)progress(v);
+    }
+}
+
+static bool start(viewer *v, cqt_error *error) {
+    v->notes = calloc(1, sizeof *v->notes);
+    return v->notes || cqt_out_of_memory(error);
+}
+
+static void begin(viewer *v) {
+    note_track_free(&v->notes->track);
+    v->notes->editor.chosen.count = 0;
+    v->notes->drag.held = false;
+    v->notes->hearing = HEAR_RECORDING;
+}
+
+static void stop(viewer *v) {
+    if (v->notes) {
+        note_track_free(&v->notes->track);
+        note_editor_free(&v->notes->editor);
+        free(v->notes);
+    }
+}
+
+static void set_confidence(view_state *state, double confidence) {
+    view_set(state, SETTING_CONFIDENCE, string_of("%.2f", clamp(confidence, 0.05, 1)).text);
+}
+
+static view_effects step_confidence(view_state *state, const command_args *args) {
+    set_confidence(state, state->settings.confidence +
+                              (args->step < 0 ? CONFIDENCE_STEP : -CONFIDENCE_STEP));
+    view_say(state, "Notes with a confidence of %.2f or more", state->settings.confidence);
+    return 0;
+}
+
+static void step_hearing(viewer *v, const command_args *args) {
+    (void)args;
+    v->notes->hearing = (v->notes->hearing + 1) % HEAR_COUNT;
+    view_say(&v->state, "You hear: %s", HEARING_NAMES[v->notes->hearing]);
+}
+
+static bool hears_notes(const viewer *v) {
+    return v->notes->hearing != HEAR_RECORDING;
+}
+
+static bool has_roll(const viewer *v) {
+    return v->state.settings.notes && view_has_audio(&v->state);
+}
+
+static bool has_chosen(const viewer *v) {
+    return v->notes->editor.chosen.count > 0;
+}
+
+static bool has_corrections(const viewer *v) {
+    return event_list_all(project_events(v->state.work, ROLE_ADDED_NOTES)).count +
+               event_list_all(project_events(v->state.work, ROLE_REMOVED_NOTES)).count >
+           0;
+}
+
+#define NOTES "Notes"
+
+/* clang-format off */
+static const view_command COMMANDS[] = {
+    {"notes", NOTES, "Piano roll", NOTES, "Piano roll", {"Shift+R"}, .toggles = "notes"},
+    {"more-notes", NOTES, "More notes, or fewer and surer ones", NOTES, "More notes", {"Shift+M"}, "Shift+F",
+     .repeats = true, .run = step_confidence, .is_enabled = has_roll},
+    {"hear-notes", NOTES, "Hear them: with the recording, alone, off", NOTES, "Hear the notes", {"Shift+P"},
+     .act = step_hearing, .is_on = hears_notes},
+    {"select-notes", NOTES, "Select all, or those in the selection", NOTES, "Select all notes", {"Ctrl+A"},
+     .starts_group = true, .act = notes_choose_all, .is_enabled = has_roll},
+    {"next-note", NOTES, "Select the next or previous note", NOTES, "Select the next note", {"Ctrl+."}, "Ctrl+,",
+     .repeats = true, .act = notes_choose_next, .is_enabled = has_roll},
+    {"add-note", NOTES, "Add a note", NOTES, "Add a note", {"Ctrl+I", "Double-click"},
+     .starts_group = true, .act = notes_add, .is_enabled = has_roll},
+    {"delete-notes", NOTES, "Delete the selected notes", NOTES, "Delete notes",
+     .act = notes_delete, .is_enabled = has_chosen},
+    {"split-notes", NOTES, "Split the selected notes", NOTES, "Split notes", {"Ctrl+B"},
+     .act = notes_split, .is_enabled = has_chosen},
+    {"join-notes", NOTES, "Join the selected notes", NOTES, "Join notes", {"Ctrl+J"},
+     .act = notes_join, .is_enabled = has_chosen},
+    {"raise-notes", NOTES, "Change the pitch of the selected notes", NOTES "/Move", "Change the pitch",
+     .act = notes_transpose, .is_enabled = has_chosen},
+    {"delay-notes", NOTES, "Move the selected notes in time", NOTES "/Move", "Move in time",
+     .act = notes_nudge, .is_enabled = has_chosen},
+    {"lengthen-notes", NOTES, "Change the length of the selected notes", NOTES "/Move", "Change the length",
+     .act = notes_lengthen, .is_enabled = has_chosen},
+    {"reset-notes", NOTES, "Discard all corrections of notes", NOTES, "Discard corrections",
+     .starts_group = true, .act = notes_reset, .is_enabled = has_corrections},
+    {"drag-note", NOTES, "Move it, or resize it by an end", .keys = {"Drag a note"}},
+    {"key-notes", NOTES, "Move or delete the selected notes", .keys = {"Arrows, Delete"}},
+};
+/* clang-format on */
+
+static void command_button(viewer *v, ui_context *ui, pixel_rect rect, const char *name,
+                           const char *label) {
+    const view_command *command = command_named(name);
+    if (ui_button(ui, rect,
+                  &(ui_button_spec){name, label, .disabled = !command_is_enabled(command, v)})) {
+        view_queue(&v->state, name, (command_args){0});
+    }
+}
+
+static void page(viewer *v, ui_context *ui) {
+    struct notes_view *own = v->notes;
+    bool shown = v->state.settings.notes;
+    if (ui_check_box(ui, ui_row(ui, UI_ROW_POINTS), "Show the piano roll", &shown)) {
+        view_queue(&v->state, "notes", (command_args){0});
+    }
+    if (progress(v) < 1) {
+        ui_progress_bar(ui, ui_labelled_row(ui, "Finding notes"), progress(v));
+    }
+    double confidence = v->state.settings.confidence;
+    const short_string count = string_of("%zu notes", own->track.notes.count);
+    ui_heading(ui, "More notes, or surer ones");
+    const ui_slider_spec slider = {"confidence", 0.05, 1, 0.01, .shown = shown ? count.text : NULL};
+    if (ui_slider(ui, ui_row(ui, UI_ROW_POINTS), &slider, &confidence)) {
+        set_confidence(&v->state, confidence);
+    }
+    size_t choice = own->hearing;
+    if (ui_choice(ui, ui_labelled_row(ui, "Hear"),
+                  &(ui_choice_spec){"hear", HEARING_NAMES, .count = HEAR_COUNT}, &choice)) {
+        own->hearing = (notes_hearing)choice;
+    }
+    ui_heading(ui, "Correct");
+    ui_paragraph(ui,
+                 "Click a note to select it, and drag it or its ends. Shift+Click and Ctrl+Drag "
+                 "select several. "
+                 "Double-click to add a note, or on a note to split it.",
+                 ui_theme(ui)->dim_text);
+    static const char *const BUTTONS[][2] = {
+        {"delete-notes", "Delete"}, {"split-notes", "Split"}, {"join-notes", "Join"}};
+    const pixel_rect row = ui_row(ui, UI_ROW_POINTS);
+    const int gap = ui_px(ui, UI_GAP_POINTS), step = (row.width + gap) / 3;
+    for (int i = 0; i < 3; i++) {
+        command_button(v, ui, (pixel_rect){row.x + i * step, row.y, step - gap, row.height},
+                       BUTTONS[i][0], BUTTONS[i][1]);
+    }
+    command_button(v, ui, ui_row(ui, UI_ROW_POINTS), "reset-notes", "Discard corrections");
+}
+
+const viewer_feature notes_feature = {.commands = COMMAND_ROWS(COMMANDS),
+                                      .start = start,
+                                      .stop = stop,
+                                      .begin = begin,
+                                      .update = update,
+                                      .handle = notes_handle,
+                                      .prepare_scene = prepare_scene,
+                                      .finish_scene = finish_scene,
+                                      .page_name = "Notes",
+                                      .page = page};

@@ -1,0 +1,81 @@
+#include "app/analysis/note_track.h"
+
+#include "app/project/note_edits.h"
+
+#include <math.h>
+#include <string.h>
+
+/** Few notes are longer, so analysis starts this far before the time that is needed. */
+static const double LONG_NOTE_SECONDS = 6;
+/** A tuning that moves by less than this, as an estimate does, needs no new analysis. */
+static const double SAME_TUNING_SEMITONES = 0.05;
+
+static bool is_same_subject(const note_subject *a, const note_subject *b) {
+    return a->source.audio == b->source.audio && a->source.channel.kind == b->source.channel.kind &&
+           a->source.channel.number == b->source.channel.number &&
+           fabs(cqt_hz_to_note(cqt_note_to_hz(0, a->a4_hz), b->a4_hz)) < SAME_TUNING_SEMITONES;
+}
+
+static scene_interval with_long_notes(scene_interval time) {
+    return (scene_interval){time.start_seconds - LONG_NOTE_SECONDS, time.end_seconds};
+}
+
+static uint64_t role_revision(const project *work, const char *role) {
+    const project_track *track = work ? project_find_role(work, role) : NULL;
+    return track ? track->revision : 0;
+}
+
+static bool list_notes(note_track *track, const note_request *request, cqt_error *error) {
+    track->revision++;
+    track->notes.count = 0;
+    if (track->finder && !note_finder_copy(track->finder, &track->notes, error)) {
+        return false;
+    }
+    cqt_notes_select(&track->notes, request->confidence);
+    return !request->work || note_edits_apply(request->work, &track->notes, error);
+}
+
+bool note_track_update(note_track *track, const note_request *request, cqt_error *error) {
+    const uint64_t edits[] = {role_revision(request->work, ROLE_ADDED_NOTES),
+                              role_revision(request->work, ROLE_REMOVED_NOTES)};
+    bool changed = request->confidence != track->confidence ||
+                   memcmp(edits, track->edit_revisions, sizeof edits) != 0;
+    bool ok = true;
+    if (!is_same_subject(&track->subject, &request->subject)) {
+        note_finder_destroy(track->finder);
+        track->subject = request->subject;
+        track->finder =
+            track->subject.source.audio ? note_finder_start(track->subject, error) : NULL;
+        ok = track->finder || !track->subject.source.audio;
+        changed = true;
+    }
+    if (track->finder) {
+        ok = note_finder_poll(track->finder, &changed, error);
+        note_finder_aim(track->finder, with_long_notes(request->time), request->everything);
+    }
+    track->confidence = request->confidence;
+    memcpy(track->edit_revisions, edits, sizeof edits);
+    return (!changed || list_notes(track, request, error)) && ok;
+}
+
+void note_track_free(note_track *track) {
+    note_finder_destroy(track->finder);
+    cqt_notes_free(&track->notes);
+    *track = (note_track){.revision = track->revision + 1};
+}
+
+bool note_track_covers(const note_track *track, scene_interval time) {
+    return !track->finder || note_finder_covers(track->finder, with_long_notes(time));
+}
+
+bool note_track_is_complete(const note_track *track) {
+    return track->finder && note_finder_covers(track->finder, (scene_interval){0, INFINITY}) &&
+           isinf(note_finder_edge_seconds(track->finder));
+}
+
+void note_track_show(const note_track *track, scene_interval time, scene_notes *shown) {
+    shown->notes = track->notes.notes;
+    shown->count = track->notes.count;
+    shown->light_keys = track->finder && note_track_covers(track, time);
+    shown->edge_seconds = track->finder ? note_finder_edge_seconds(track->finder) : INFINITY;
+}

@@ -1,0 +1,76 @@
+"""The piano roll in pictures and in the window, and correcting it by hand."""
+import numpy as np
+from PIL import Image
+
+from desk import RATE, wait_for
+from listening import strongest_hz
+from program import run, write_wav
+from test_notes import PLAYED, notes, play, starts
+
+WIDTH, HEIGHT, SECONDS = 800, 480, 4
+# Four octaves from A2, at 10 pixels to a semitone.
+PLAIN = ["--bare", "--layout", "across", "--size", f"{WIDTH}x{HEIGHT}", "--colormap", "gray",
+         "--fmin", "110", "--bins", "48", "--bins-per-octave", "12", "--backend", "cpu"]
+
+
+def place(seconds, note):
+    return round(seconds / SECONDS * WIDTH), round(HEIGHT - 10 * (note - 45 + 0.5))
+
+
+def has_note(pixels, seconds, note):
+    x, y = place(seconds, note)
+    return int(pixels[y, x, 1]) - int(pixels[y, x, 0]) > 40
+
+
+def drawn(pixels):
+    return [(seconds, note) for seconds in np.arange(0, SECONDS, 0.5) for note in range(45, 93)
+            if has_note(pixels, seconds + 0.2, note)]
+
+
+def rendered(*arguments):
+    run("render", *arguments, *PLAIN, "-o", "out.png")
+    return np.asarray(Image.open("out.png").convert("RGB"))
+
+
+def test_a_picture_has_the_notes_if_asked():
+    assert drawn(rendered(play(), "--notes")) == PLAYED
+    assert drawn(rendered("played.wav")) == []
+
+
+def test_corrections_are_undone_kept_and_written(sound, screen):
+    window = screen.open(play(), "--notes", "--span", SECONDS, "--project", "work.tonefall", *PLAIN)
+
+    def expect(wanted):
+        window.click(*place(0.1, 90))  # Lets go of the notes, which are white while selected.
+        wait_for(lambda: drawn(window.pixels()) == sorted(wanted), f"the notes {wanted}")
+
+    expect(PLAYED)
+    window.click(*place(0.7, 48))
+    window.key("Delete")
+    expect(PLAYED[1:])
+    window.key("ctrl+z")
+    expect(PLAYED)
+    window.drag(place(1.7, 66), place(2.2, 70))
+    window.click(*place(0.7, 67))
+    window.key("Up")
+    window.click(*place(2.7, 72))
+    window.key("ctrl+j")
+    window.point(*place(1.0, 80))
+    window.xdotool("click", "--repeat", 2, "--delay", 20, 1)
+    kept = [(0.5, 48), (0.5, 64), (0.5, 68), (1.0, 80), (1.5, 65), (2.0, 70), (2.5, 72)]
+    expect([*kept, (3.0, 72)])
+    window.quit()
+    assert starts(notes("work.tonefall")) == kept
+    assert drawn(rendered("work.tonefall", "--notes")) == [*kept, (3.0, 72)]
+
+
+def test_the_notes_can_be_heard_alone(sound, screen):
+    time = np.arange(SECONDS * RATE) / RATE
+    flat_hz = 440 * 2 ** (-0.3 / 12)
+    tone = sum(np.sin(2 * np.pi * k * flat_hz * time) / k for k in range(1, 6))
+    write_wav("flat.wav", np.tile(0.2 * tone * np.exp(-3 * (time % 0.5)), 8), RATE)
+    tape = sound.tape()
+    window = screen.open("flat.wav", "--notes", *PLAIN)
+    wait_for(lambda: abs(strongest_hz(tape.next(0.5)[:, 0], RATE) - flat_hz) < 2, "the recording")
+    window.key("shift+p", "shift+p")
+    wait_for(lambda: abs(strongest_hz(tape.next(0.5)[:, 0], RATE) - 440) < 2, "the synthesiser")
