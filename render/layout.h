@@ -18,6 +18,8 @@ typedef enum {
     AREA_STATUS,
     AREA_TUNER,
     AREA_CHROMA,
+    AREA_CHORDS,
+    AREA_BEATS,
     AREA_COUNT,
 } area_kind;
 

@@ -2,8 +2,7 @@
 #pragma once
 
 #include "app/commands/batch.h"
-
-#include <tonefall/harmony.h>
+#include "app/project/music_edits.h"
 
 /** It covers --start and --duration, in the file's own times. What the command does not write
  *  may be empty. */
@@ -12,11 +11,12 @@ typedef struct {
     cqt_key key;
     cqt_beats beats;
     cqt_chords chords;
-    cqt_beat *beat_memory;
-    cqt_chord_span *chord_memory;
+    beat_list beat_memory;
+    chord_list chord_memory;
 } transcription;
 
-/** Reads and analyses the job's input, showing progress. Call transcription_free either way. */
+/** Reads and analyses the job's input, showing progress, and applies a project's corrections. Call
+ * transcription_free either way. */
 bool transcription_run(const options *opts, batch_job *job, transcription *result,
                        cqt_error *error);
 void transcription_free(transcription *result);

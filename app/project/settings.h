@@ -39,6 +39,8 @@ typedef enum {
     SETTING_CONFIDENCE,
     SETTING_CHORDS,
     SETTING_BEATS,
+    SETTING_BAR_AXIS,
+    SETTING_SNAP,
     SETTING_BARS,
 
     SETTING_SPEED,
@@ -104,7 +106,7 @@ typedef struct user_settings {
     char key_name[SETTING_NAME_BYTES]; /**< `key` as it was typed; empty for none. */
     bool pitch_trace, tuner;
     bool chroma; /**< The ring in pictures; 12 rows in an export. */
-    bool notes, chords, beats;
+    bool notes, chords, beats, bar_axis, snap;
     double confidence;
     bool bars; /**< A target brings them in any case. */
 

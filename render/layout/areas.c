@@ -105,6 +105,12 @@ static void cut_across(cutter *room, const render_scene *scene) {
     pixel_rect *areas = room->layout->areas;
     areas[AREA_TIME_AXIS] = areas[AREA_LEVEL_AXIS] =
         cut(room, SIDE_BOTTOM, axis_points(scene, AXIS_HEIGHT, 0), 0);
+    if (scene->music.shows_chords) {
+        areas[AREA_CHORDS] = cut(room, SIDE_TOP, room->low ? 20 : 24, 3);
+    }
+    if (scene->music.shows_beats) {
+        areas[AREA_BEATS] = cut(room, SIDE_TOP, 15, 1);
+    }
     bool long_names = scene->naming.names != CQT_NAMES_LETTER;
 
     if (!scene->hz_axis) {
@@ -120,6 +126,8 @@ static void cut_across(cutter *room, const render_scene *scene) {
         areas[AREA_SPECTRUM] = cut(room, SIDE_RIGHT, clamp(0.15 * width, 56, 260), 4);
     }
     align(&areas[AREA_TIME_AXIS], room->rest, true);
+    align(&areas[AREA_CHORDS], room->rest, true);
+    align(&areas[AREA_BEATS], room->rest, true);
     align(&areas[AREA_LEVEL_AXIS], areas[AREA_SPECTRUM], true);
 }
 
@@ -129,6 +137,12 @@ static void cut_down(cutter *room, const render_scene *scene) {
     areas[AREA_TIME_AXIS] = areas[AREA_LEVEL_AXIS] =
         cut(room, SIDE_LEFT, axis_points(scene, 54, 12), 0);
     areas[AREA_COLOR_BAR] = cut(room, SIDE_RIGHT, axis_points(scene, 54, 6), room->narrow ? 6 : 12);
+    if (scene->music.shows_chords) {
+        areas[AREA_CHORDS] = cut(room, SIDE_RIGHT, 72, 3);
+    }
+    if (scene->music.shows_beats) {
+        areas[AREA_BEATS] = cut(room, SIDE_RIGHT, 28, 1);
+    }
     areas[AREA_HZ_AXIS] = cut(room, SIDE_BOTTOM, axis_points(scene, AXIS_HEIGHT, 0), 0);
     double height = room->rest.height / room->layout->scale;
     if (scene->spectrum.shown && height >= 140) {
@@ -139,6 +153,8 @@ static void cut_down(cutter *room, const render_scene *scene) {
         areas[AREA_KEYBOARD] = cut(room, SIDE_TOP, room->low ? 32 : 48, 1);
     }
     align(&areas[AREA_TIME_AXIS], room->rest, false);
+    align(&areas[AREA_CHORDS], room->rest, false);
+    align(&areas[AREA_BEATS], room->rest, false);
     align(&areas[AREA_COLOR_BAR], room->rest, false);
     align(&areas[AREA_LEVEL_AXIS], areas[AREA_SPECTRUM], false);
 }

@@ -1,4 +1,5 @@
 /* The scales of time, frequency and level, and the colour bar. */
+#include "render/parts/bars_and_chords.h"
 #include "render/parts/parts.h"
 #include "render/ticks.h"
 
@@ -94,11 +95,27 @@ static void draw_tick(scale_strip *strip, double position, const char *label) {
     }
 }
 
+/** Bars by their numbers, and where there is room their later beats, as 12.2. */
+static void draw_bar_axis(scale_strip *strip) {
+    draw_title(strip, "Bar");
+    beat_ticks ticks = beat_ticks_begin(strip->painter);
+    for (beat_tick tick; beat_ticks_next(&ticks, &tick);) {
+        number_label label;
+        snprintf(label.text, sizeof label.text, tick.number == 1 ? "%u" : "%u.%u", tick.bar,
+                 tick.number);
+        draw_tick(strip, tick.position, tick.labelled ? label.text : NULL);
+    }
+}
+
 static void draw_time_axis(const scene_painter *painter) {
     const scene_layout *layout = painter->layout;
     bool across = layout->kind == LAYOUT_ACROSS;
     scale_strip strip = strip_of(painter, AREA_TIME_AXIS, across);
     if (rect_is_empty(strip.area)) {
+        return;
+    }
+    if (painter->scene->music.bar_axis && painter->scene->music.beats.count > 1) {
+        draw_bar_axis(&strip);
         return;
     }
     scene_view view = layout->view;
