@@ -1,6 +1,6 @@
 pkg_check_modules(APP REQUIRED IMPORTED_TARGET
   alsa egl glfw3 inih jack jansson libavcodec libavformat libavutil libpng libpulse libswresample
-  libisal libswscale portaudio-2.0 rubberband uchardet glib-2.0 smf)
+  libisal portaudio-2.0 rubberband uchardet glib-2.0 smf)
 find_library(CSV_LIBRARY csv REQUIRED)
 
 # Everything but main(), so that tests can link it.

@@ -15,7 +15,7 @@
 
 /** One run of the analysis, with its own copy of all that it reads. */
 typedef struct music_search {
-    job *task, *self;
+    background_job *task, *self;
     take_channel audio;
     cqt_source whole;
     double sample_rate;
@@ -88,7 +88,7 @@ static bool search_beats(music_search *search, cqt_error *error) {
     return done;
 }
 
-static bool run_search(job *self, void *context, cqt_error *error) {
+static bool run_search(background_job *self, void *context, cqt_error *error) {
     music_search *search = context;
     const cqt_note_list notes = search->notes;
     beat_list corrected = {0};

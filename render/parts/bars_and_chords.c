@@ -146,7 +146,7 @@ static void draw_chord(const scene_painter *painter, pixel_rect lane, cqt_chord_
                     across ? box : rect_cut(&box, SIDE_BOTTOM, px(painter, 20)));
 }
 
-static void draw_status(const scene_painter *painter, pixel_rect lane) {
+static void draw_lane_status(const scene_painter *painter, pixel_rect lane) {
     if (runs_across(painter)) {
         canvas_text(painter->canvas, painter->scene->music.status, lane,
                     text_style_of(painter, TEXT_SMALL, painter->theme.dim_text, ALIGN_CENTRE));
@@ -200,8 +200,8 @@ void draw_bars_and_chords(const scene_painter *painter) {
     if (music->typed && !rect_is_empty(chords)) {
         draw_typing(painter, chords);
     } else if (!rect_is_empty(chords) && !music->chords.count) {
-        draw_status(painter, chords);
+        draw_lane_status(painter, chords);
     } else if (!rect_is_empty(beats) && !music->beats.count) {
-        draw_status(painter, beats);
+        draw_lane_status(painter, beats);
     }
 }

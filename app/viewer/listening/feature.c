@@ -1,4 +1,5 @@
 /* Listening in the window: its commands, and keeping the player and the picture in step. */
+#include "app/formats/numbers.h"
 #include "app/sound/filter/box_text.h"
 #include "app/viewer/listening/listening.h"
 
@@ -12,12 +13,13 @@ static view_effects step_speed(view_state *state, const command_args *args) {
     const user_settings *settings = &state->settings;
     const int step = args->step < 0 ? -1 : 1;
     /* Tape's slowest speeds go by half an octave. */
-    const bool slow = settings->speed * exp2(step / 2.0) < HEARING_MIN_SPEED - 1e-9 && settings->tape &&
-                      settings->speed < HEARING_MIN_SPEED + 1e-9;
+    const bool slow = settings->speed * exp2(step / 2.0) < HEARING_MIN_SPEED - 1e-9 &&
+                      settings->tape && settings->speed < HEARING_MIN_SPEED + 1e-9;
     const double speed = slow ? settings->speed * exp2(step / 2.0)
                               : (round(settings->speed / SPEED_STEP) + step) * SPEED_STEP;
     const double slowest = settings->tape ? HEARING_MIN_TAPE_SPEED : HEARING_MIN_SPEED;
-    view_set(state, SETTING_SPEED, string_of("%.4g", clamp(speed, slowest, HEARING_MAX_SPEED)).text);
+    view_set(state, SETTING_SPEED,
+             string_of("%.4g", clamp(speed, slowest, HEARING_MAX_SPEED)).text);
     view_say(state, "Speed %.3g%%%s", 100 * settings->speed, settings->tape ? "" : ", same pitch");
     return 0;
 }
@@ -219,8 +221,9 @@ static void prepare_scene(viewer *v, render_scene *scene) {
         .soloed = event_list_all(how->lists[HEARING_SOLO]),
         .muted = event_list_all(how->lists[HEARING_MUTE]),
         .active = active.found ? event_list_find(how->lists[active.list], &active.event) : NULL,
-        .selected =
-            selection_is_box(&v->state) ? event_list_find(how->lists[HEARING_KEEP], &selected) : NULL,
+        .selected = selection_is_box(&v->state)
+                        ? event_list_find(how->lists[HEARING_KEEP], &selected)
+                        : NULL,
         .sustaining = own->sustain != SUSTAIN_NONE,
         .sustained_seconds = own->sustained_seconds,
     };
