@@ -107,7 +107,12 @@ typedef struct {
     bool harmonics; /**< Marks the multiples of the pitch under it. */
     bool has_level;
     float level_db;
+    /** The nearest partial, which it reads instead if that is close enough. 0 Hz for none. */
+    float partial_hz, partial_db;
 } scene_pointer;
+
+/** How near the pointer must be to a trace or a partial to snap to it. */
+enum { POINTER_SNAP_POINTS = 9 };
 
 /** A passing message. It may have several lines. */
 typedef struct {
@@ -138,6 +143,7 @@ typedef struct {
     cqt_naming naming;
     const cqt_temperament *temperament;
     cqt_key key;
+    bool measures_selection; /**< Its edges have handles, and a label has its length and range. */
     bool lanes; /**< Once zoomed in, each semitone has a lane, with a line at its exact pitch. */
     scene_practice practice;
 

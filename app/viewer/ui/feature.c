@@ -90,7 +90,7 @@ static const char WINDOW[] = "Window", MARKS[] = "Marks and undo";
 
 /* clang-format off */
 static const view_command COMMANDS[] = {
-    {"panel", WINDOW, "Settings, tracks and marks", "View", "Side panel", {"F9", "Ctrl+,"},
+    {"panel", WINDOW, "Settings, tracks and marks", "View", "Side panel", {"F9"},
      .starts_group = true, .act = toggle_panel, .is_on = has_panel},
     {"list-marks", MARKS, "List the marks", "Marks", "List the marks", .starts_group = true,
      .act = show_tab, .text = "marks"},
