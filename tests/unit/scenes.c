@@ -38,7 +38,8 @@ render_scene full_scene(int width, int height, double scale, layout_kind layout)
     scene.has_playhead = true;
     scene.playhead_seconds = 5;
     scene.selection = (scene_selection){2, 3, 0, 0};
-    scene.pointer = (scene_pointer){true, false, width / 3.0, height / 2.0, true, true, -20};
+    scene.pointer =
+        (scene_pointer){true, false, width / 3.0, height / 2.0, true, true, .level_db = -20};
     scene.widgets_top = (int)(44 * scale);
     scene.status_left = "Microphone";
     scene.status_right = "CPU · copied · 60 fps";
