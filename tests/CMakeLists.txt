@@ -9,7 +9,7 @@ if(TONEFALL_SANITIZE STREQUAL thread)
 endif()
 
 # The tests that start the program's own threads, which are those that run under ThreadSanitizer.
-set(threaded "report|take|ring|record|capture|sound|analysis|batch|viewer|video|transform|transcribe|paint|playback")
+set(threaded "report|take|ring|record|capture|sound|analysis|batch|viewer|video|transform|transcribe|paint|playback|store|project")
 
 # tonefall_test(KIND SOURCE COMMAND...) adds the test KIND.NAME for the file NAME.c or NAME.py.
 function(tonefall_test kind source)
@@ -38,6 +38,7 @@ foreach(source IN LISTS units)
 endforeach()
 
 add_library(faulty_gpu MODULE faults/faulty_gpu.c)
+add_library(full_disk MODULE faults/full_disk.c)
 add_library(sharing_driver MODULE faults/sharing_driver.c)
 target_link_libraries(sharing_driver PRIVATE GL)
 

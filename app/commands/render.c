@@ -2,6 +2,7 @@
 #include "app/commands/batch.h"
 #include "app/commands/commands.h"
 
+#include "app/analysis/stray_sound.h"
 #include "app/picture/page.h"
 #include "app/picture/still.h"
 #include "app/picture/video.h"
@@ -9,6 +10,8 @@
 #include "app/platform/report.h"
 #include "app/project/defaults.h"
 #include "app/project/inputs.h"
+
+#include <math.h>
 
 /** Roughly how much of a job is over once its audio is decoded. */
 static const double PICTURE_DECODING_SHARE = 0.5, VIDEO_DECODING_SHARE = 0.01;
@@ -45,6 +48,18 @@ static bool find_tuning(const batch_job *job, picture_clip *clip, cqt_error *err
                              &clip->request.settings.naming, error);
 }
 
+static void warn_of_stray_sound(const batch_job *job, const picture_clip *clip, scene_view view) {
+    const take_channel channel = {clip_take(clip), clip->shown};
+    const double hz = stray_sound_hz(channel, view);
+    /* The widest windows reach past their bins, so the top one stays below half the rate. */
+    const double top_hz = floor(0.0045 * take_format(channel.audio).sample_rate) * 100;
+    if (hz > 0) {
+        report_warning("%s: %s; %s", decoder_name(job->given), stray_sound_describe(hz, view).text,
+                       hz < view.low_hz ? "lower --fmin"
+                                        : string_of("try --fmax %.0f", top_hz).text);
+    }
+}
+
 static bool draw(offscreen *screen, picture_clip *clip, batch_job *job, cqt_error *error) {
     const bool is_video = clip->request.fps > 0;
     const double share = is_video ? VIDEO_DECODING_SHARE : PICTURE_DECODING_SHARE;
@@ -57,6 +72,7 @@ static bool draw(offscreen *screen, picture_clip *clip, batch_job *job, cqt_erro
         !clip_stage(clip, screen, &staging, &scene, error)) {
         return false;
     }
+    warn_of_stray_sound(job, clip, scene.view);
     const double staged_seconds = clock_seconds();
     stats_add_time(&job->stats, "decode", staged_seconds - began_seconds);
     const bool written = (is_video                      ? video_write

@@ -69,12 +69,12 @@ bool view_from_json(project_view *view, json_t *object, cqt_error *error) {
     scene_view *shown = &view->view;
     scene_selection *chosen = &view->selection;
     json_error_t cause;
-    if (json_unpack_ex(object, &cause, 0, "{s:F,s:F,s:F,s:F,s:F,s:{s:F,s:F,s:F,s:F}}", "start",
-                       &shown->start_seconds, "span", &shown->span_seconds, "low_hz",
-                       &shown->low_hz, "high_hz", &shown->high_hz, "playhead",
-                       &view->playhead_seconds, "selection", "start", &chosen->start_seconds, "end",
-                       &chosen->end_seconds, "low_hz", &chosen->low_hz, "high_hz",
-                       &chosen->high_hz) != 0) {
+    if (object && json_unpack_ex(object, &cause, 0, "{s:F,s:F,s:F,s:F,s:F,s:{s:F,s:F,s:F,s:F}}",
+                                 "start", &shown->start_seconds, "span", &shown->span_seconds,
+                                 "low_hz", &shown->low_hz, "high_hz", &shown->high_hz, "playhead",
+                                 &view->playhead_seconds, "selection", "start",
+                                 &chosen->start_seconds, "end", &chosen->end_seconds, "low_hz",
+                                 &chosen->low_hz, "high_hz", &chosen->high_hz) != 0) {
         return cqt_fail(error, CQT_ERROR_IO, "in the view: %s", cause.text);
     }
     return (is_range(0, fabs(shown->start_seconds), EVENT_MAX_SECONDS) &&

@@ -31,8 +31,8 @@ const char *store_file(const project_store *store);
 /** Whether it has begun to write, or was read from its own file. */
 bool store_is_active(const project_store *store);
 
-/** Says that the project's settings or view have changed. These wait until they have been still for
- *  a moment, whereas an edit is written at once. */
+/** Says that the project's settings or view have changed. They are written once they have been
+ * still for a moment, whereas an edit is written at once. */
 void store_touch(project_store *store, double clock_seconds);
 
 /** Has those written without that wait. */

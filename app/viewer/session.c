@@ -70,9 +70,15 @@ static bool same_kept_settings(const user_settings *a, const user_settings *b) {
 static void note_view(viewer *v) {
     project *work = v->state.work;
     const project_view view = v->begun && sources_main(work) ? view_to_keep(&v->state) : work->view;
-    if (!project_view_equal(&view, &work->view) ||
-        !same_kept_settings(&work->settings, &v->state.settings)) {
+    project_view moved = work->view;
+    moved.selection = view.selection;
+    const bool edited = !project_view_equal(&moved, &work->view) ||
+                        !same_kept_settings(&work->settings, &v->state.settings);
+    if (edited || !project_view_equal(&view, &work->view)) {
         store_touch(v->session.store, clock_seconds());
+    }
+    if (edited) {
+        store_hurry(v->session.store);
     }
     work->view = view;
     work->settings = v->state.settings;

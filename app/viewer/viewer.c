@@ -1,5 +1,6 @@
 /* The main loop. Events become commands (input.c), which change the state and the project; the
  * sources and the display then follow those, and the state is given the facts that result. */
+#include "app/analysis/stray_sound.h"
 #include "app/platform/clock.h"
 #include "app/platform/memory.h"
 #include "app/platform/report.h"
@@ -18,6 +19,9 @@ static const double POLL_SECONDS = 0.1;
 
 /** How often the memory of dropped tiles is given back. */
 static const double TRIM_SECONDS = 3;
+
+/** How often the audio in view is searched for sound outside the range. */
+static const double STRAY_SECONDS = 2;
 
 /** The longest that a frame waits for its spectrum and live edge. A live one that gave up would
  *  put off the newest audio by a whole frame; any other merely shows what it has. */
@@ -263,6 +267,33 @@ static bool check_sources(viewer *v, cqt_error *error) {
     return check_start(v, error);
 }
 
+/** Says so once for each take and range. */
+static void look_for_stray_sound(viewer *v) {
+    const view_state *state = &v->state;
+    const take_channel channel = {v->sources.line.shown[0], state->settings.channel};
+    const scene_view view = {state->view.start_seconds, state->view.span_seconds,
+                             state->facts.low_hz, state->facts.high_hz};
+    if (!channel.audio || !v->begun || v->hidden || clock_seconds() < v->stray.next_seconds ||
+        v->stray.frames == v->display.pacing.frames ||
+        (v->stray.take == take_id(channel.audio) && v->stray.view.low_hz == view.low_hz &&
+         v->stray.view.high_hz == view.high_hz)) {
+        return;
+    }
+    v->stray.next_seconds = clock_seconds() + STRAY_SECONDS;
+    v->stray.frames = v->display.pacing.frames;
+    const double hz = stray_sound_hz(channel, view);
+    if (hz > 0) {
+        v->stray.take = take_id(channel.audio);
+        v->stray.view = view;
+        cqt_error hint;
+        cqt_fail(&hint, CQT_ERROR_RANGE, "%s. R and Shift+R change the range",
+                 sentence_of(stray_sound_describe(hz, view).text).text);
+        view_complain(&v->state, &hint);
+        report_warning("%s", stray_sound_describe(hz, view).text);
+        v->stale = true;
+    }
+}
+
 /** What need not be looked at for every frame. */
 static bool poll_slow_changes(viewer *v, cqt_error *error) {
     v->next_poll_seconds = clock_seconds() + POLL_SECONDS;
@@ -276,6 +307,7 @@ static bool poll_slow_changes(viewer *v, cqt_error *error) {
     exports_poll(v);
     choosing_poll(v);
     reload_shaders(v);
+    look_for_stray_sound(v);
     preferences_poll(v, false);
     const bool well = check_sources(v, error);
     session_poll(v);

@@ -38,6 +38,12 @@ struct viewer {
     bool stale; /**< The window no longer shows the state. */
     bool hidden, full_screen, quit;
     double next_poll_seconds, next_trim_seconds;
+    struct {
+        double next_seconds;
+        int64_t frames; /**< Drawn by the last search. */
+        uint64_t take;  /**< These two were last found to have sound outside the range. */
+        scene_view view;
+    } stray;
     bool device_failure_told;
     cqt_status outcome; /**< The first failure, even one that the viewer outlived. */
 };

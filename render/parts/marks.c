@@ -123,7 +123,7 @@ static void draw_each(const scene_painter *painter, const scene_marks *marks) {
 void draw_marks(const scene_painter *painter) {
     const scene_marks *marks = &painter->scene->marks;
     const scene_layout *layout = painter->layout;
-    if (marks->all.count == 0 || painter->scene->bare) {
+    if (marks->all.count == 0) {
         return;
     }
     canvas_clip(painter->canvas, layout->areas[AREA_WATERFALL]);

@@ -6,6 +6,7 @@ is the same server, not yet started.
 """
 import contextlib
 import os
+import re
 import signal
 import subprocess
 import tempfile
@@ -220,7 +221,7 @@ class Window:
 
     def messages(self):
         """Its standard error so far."""
-        return self.log.read_text()
+        return self.log.read_text(errors="replace")
 
     def wait_for_message(self, text, times=1):
         wait_for(lambda: self.messages().count(text) >= times, f'"{text}" in {self.log}')
@@ -237,12 +238,12 @@ class Window:
         return self.messages()
 
     def quit(self):
-        """Quits, and discards whatever it then asks about."""
+        """Quits, discards whatever it then asks about, and returns its other messages."""
         self.key("ctrl+q")
         wait_for(lambda: self.process.poll() is not None or self.is_asking(), "the window to quit")
         if self.process.poll() is None:
             self.key("d")
-        return self.finish()
+        return re.sub("tonefall: asking: .*\n", "", self.finish())
 
 
 class Screen:

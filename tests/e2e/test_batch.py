@@ -30,7 +30,8 @@ def notes(folder):
 
 def test_each_input_gets_an_output_in_a_new_folder():
     inputs = make("a.wav", "b c.wav", "x/d.e.wav")
-    assert not run("export", *inputs, *GRID, "-o", "new/folder/").stderr
+    [warning] = run("export", *inputs, *GRID, "-o", "new/folder/").stderr.splitlines()
+    assert "different sample rates" in warning
     assert notes("new/folder") == {"a.npy": 0, "b c.npy": 1, "d.e.npy": 2}
     run("export", *inputs, *GRID, "-o", "text/", "--format", "csv")
     assert sorted(os.listdir("text")) == ["a.csv", "b c.csv", "d.e.csv"]
@@ -40,7 +41,7 @@ def test_a_bad_file_is_reported_and_the_rest_go_on():
     make("a.wav", "b.wav")
     Path("bad\033.wav").write_text("no sound")
     lines = run("export", "a.wav", "bad\033.wav", "gone.wav", "b.wav", *GRID, "-o", "out/",
-                status=1).stderr.splitlines()
+                "--rate", 8000, status=1).stderr.splitlines()
     assert [line.split(": ")[1] for line in lines] == ["bad\\x1b.wav", "gone.wav"]
     assert notes("out") == {"a.npy": 0, "b.npy": 1}
 

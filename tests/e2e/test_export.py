@@ -243,7 +243,7 @@ def test_two_outputs_never_share_a_file(output, stats):
 @pytest.mark.parametrize("settings, cause", [
     (["--fmin", 0.1], "window"),
     (["--bins-per-octave", 1200], "kernels"),
-    (["--fmin", 1, "--gamma", 9, "--bins-per-octave", 1200], "bins"),
+    (["--fmin", 1, "--gamma", 0.5, "--bins-per-octave", 1200], "bins"),
     (["--bins-per-octave", 1000], "memory"),
 ])
 def test_settings_that_would_exhaust_memory_are_refused(settings, cause):

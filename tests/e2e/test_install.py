@@ -41,7 +41,7 @@ def test_the_man_page_is_clean_and_has_every_option(prefix):
 
 @pytest.mark.parametrize("words, offered", [
     ("ren", ["render"]),
-    ("render --co", ["--compare", "--colormap", "--config"]),
+    ("render --com", ["--compare"]),
     ("export --co", ["--complex", "--config"]),
     ("--colormap v", ["viridis"]),
     ("--layout =", ["across", "down"]),

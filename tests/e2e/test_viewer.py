@@ -1,7 +1,6 @@
 """The real window: its sources, its outputs, and each gesture once."""
 import json
 import os
-import shlex
 import shutil
 import signal
 import subprocess
@@ -10,54 +9,14 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from PIL import Image
 
 from desk import RATE, frozen, wait_for
 from listening import strongest_hz
 from program import (ROOT, TONEFALL, preloaded, read_audio, refusal, run, sine, unsanitized,
                      write_wav)
+from views import (HEIGHT, PLAIN, SMALL, WIDTH, copied_command, level_db, picture, row_of, times,
+                   value, wait_for_tone)
 from xdnd import drop
-
-WIDTH, HEIGHT = 400, 240
-# Four octaves from A2, so that A4 lies half way up.
-PLAIN = ["--bare", "--layout", "across", "--size", f"{WIDTH}x{HEIGHT}", "--colormap", "gray",
-         "--fmin", "110", "--bins", "48", "--bins-per-octave", "12", "--floor", "-60",
-         "--ceiling", "0"]
-SMALL = ["--size", "640x360", "--backend", "cpu"]
-
-
-def row_of(hz):
-    return int(HEIGHT * (1 - (12 * np.log2(hz / 110) + 0.5) / 48))
-
-
-def level_db(pixels, hz, column):
-    return pixels[row_of(hz), column, 0] / 255 * 60 - 60
-
-
-def wait_for_tone(window, hz, column=WIDTH - 1):
-    wait_for(lambda: level_db(window.pixels(), hz, column) > -8, f"{hz} Hz in the picture")
-
-
-def picture(path):
-    return np.asarray(Image.open(path).convert("RGB"))
-
-
-def copied_command(window, key="ctrl+c"):
-    """The render command for the view, which tells what the gestures so far have done."""
-    before = window.messages().count("copied: ")
-    window.key(key)
-    window.wait_for_message("copied: ", before + 1)
-    return shlex.split(subprocess.run(["xclip", "-o", "-selection", "clipboard"], check=True,
-                                      capture_output=True, text=True, timeout=60).stdout)
-
-
-def value(command, option, default=0):
-    return float(command[command.index(option) + 1]) if option in command else default
-
-
-def times(window):
-    command = copied_command(window)
-    return value(command, "--start"), value(command, "--duration")
 
 
 @pytest.mark.parametrize("backend", ["cpu", "opencl"])

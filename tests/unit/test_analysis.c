@@ -215,6 +215,7 @@ static void refused_settings_change_nothing(void **state) {
     const unsigned revision = settle(test).layers[0].revision;
     user_settings wrong = test->settings;
     wrong.fmax = (frequency){.hz = RATE};
+    wrong.origin[SETTING_FMAX] = ORIGIN_FLAG;
     cqt_error error;
     assert_false(analysis_configure(test->screen->analysis, &wrong, test->takes, &error));
     assert_int_equal(error.code, CQT_ERROR_RANGE);

@@ -69,7 +69,7 @@ static void input_with_no_room_is_counted_exactly(void **state) {
 static void queue_level(output_track *track, uint64_t pass, float level) {
     for (int b = 0; b < TRACK_LEAD_BLOCKS; b++) {
         output_block *block = ring_claim(track->blocks);
-        block->mark = (play_mark){.pass = pass, .position_seconds = b};
+        *block = (output_block){{.pass = pass, .position_seconds = b}, .serial = (uint64_t)b};
         for (size_t i = 0; i < BLOCK_FLOATS; i++) {
             block->stereo[i] = level;
         }

@@ -139,9 +139,9 @@ static void an_edit_that_links_but_cannot_draw_is_not_fatal(void **state) {
     write_file("canvas.frag", "#version 330 core\nuniform float atlas;\nout vec4 color;\n"
                               "void main() { color = vec4(atlas); }\n");
     assert_true(renderer_reload_shaders(renderer));
-    uint8_t pixel[4];
+    uint8_t column[360 * 4];
     assert_true(
-        renderer_capture(renderer, tiles, &scene, &(pixel_rect){100, 35, 1, 1}, pixel, 4, NULL));
+        renderer_capture(renderer, tiles, &scene, &(pixel_rect){100, 0, 1, 360}, column, 4, NULL));
     assert_non_null(renderer_shader_log(renderer));
 
     unlink("canvas.frag");

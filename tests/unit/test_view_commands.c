@@ -214,8 +214,11 @@ static void analysis_settings_step_and_stop(void **unused) {
     assert_near(settings->gamma_hz, 0, 0);
     rig_key(&state, "G");
     assert_near(settings->gamma_hz, 1, 0);
-    rig_key(&state, "R");
+    const unsigned own_bins = settings->bins;
+    press(&state, "R", 2);
     assert_true(settings->fmax.note == 108 && settings->bins == 0);
+    press(&state, "R", 3);
+    assert_int_equal(settings->bins, own_bins);
     rig_key(&state, "Y");
     assert_int_equal(settings->preset, PRESET_VOICE);
     assert_string_equal(state.message.text, "Preset: voice");
