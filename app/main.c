@@ -1,20 +1,21 @@
 /* Tonefall shows sound as musicians hear it. Calls go down this list, never up:
  *
  *   app/main.c       reads the options and runs one command
- *   app/commands/    one file for each command, and the batch that three of them share
- *   app/commands/       what bench and selftest run on every device
- *   app/viewer/      the window: its state, its table of commands, its events
+ *   app/commands/    one file for each command, and the batch that most of them share
+ *   app/cli/         arguments and config in; settings and a request out
+ *   app/viewer/      the window: its main loop, commands, menus and features
  *   app/picture/     PNG and video, drawn with no display
- *   app/analysis/    takes and settings in; tiles, pitch trace and scene out
- *   app/cli/         the one table of options, its parsers and help
- *   app/sound/       microphone and speaker, through PortAudio
- *   app/media/       decoding, the take, and files that appear whole or not at all
- *   app/system/      messages, clock, signals, memory, the user's folders
- *   render/          a scene in, pixels out, through OpenGL and shaders/
- *   compute/         libtonefall: the transform, on the CPU or through OpenCL; notes and pitch
+ *   app/practice/    a singer's notes, measured against a target
+ *   app/analysis/    takes and settings in; tiles, readouts, notes, chords and a scene out
+ *   app/sound/       microphone and speaker, through PortAudio; filters
+ *   app/project/     settings, takes, tracks, undo and the project file
+ *   app/formats/     audio, MIDI, marks, tables and scales, as files
+ *   app/platform/    threads, clocks, signals, folders, atomic files, the window
+ *   render/          a scene in, pixels out, through OpenGL and shaders/; widgets
+ *   compute/         libtonefall: the transform and its inverse, pitch, notes, chords and beats
  *
- * app/reference/ is a separate program, run by the build, that writes the man page and the
- * completions from the table of options.
+ * Two folders are separate programs: app/reference/, which the build runs to write the man page and
+ * the completions, and app/chooser/, the desktop's file chooser.
  */
 #include "app/cli/arguments.h"
 #include "app/cli/help.h"

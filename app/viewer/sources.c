@@ -123,7 +123,7 @@ bool sources_start_singing(view_sources *sources, view_state *state, cqt_error *
     }
     take *laid = take_create((audio_format){take_format(main).sample_rate, 2}, 0, error);
     sources->dub = laid && sources_listen(sources, &state->settings, false, error)
-                       ? overdub_create_in(sources->input, sources->speaker, laid, error)
+                       ? overdub_create(sources->input, sources->speaker, laid, error)
                        : NULL;
     sources->sung_track =
         sources->dub ? add_recorded_track(state->work, ROLE_SINGING, "Singing", laid, error) : 0;

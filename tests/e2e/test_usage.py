@@ -44,9 +44,9 @@ def test_help_lists_each_commands_own_options():
 
 
 def test_the_manual_is_up_to_date():
-    manual = ROOT / "docs" / "command-line.md"
-    output_of(BUILD / "app" / "tonefall-reference", manual, "fresh.md")
-    assert Path("fresh.md").read_text() == manual.read_text(), "build the target update-manual"
+    for manual in ROOT / "docs" / "keys.md", ROOT / "docs" / "command-line.md":
+        output_of(BUILD / "app" / "tonefall-reference", manual, "fresh.md")
+        assert Path("fresh.md").read_text() == manual.read_text(), "build the target update-manual"
     assert all(flag in manual.read_text() for flag in flags_in(run("--help").stdout))
 
 

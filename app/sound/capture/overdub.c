@@ -57,7 +57,7 @@ static void *follow_microphone(void *context) {
     return NULL;
 }
 
-overdub *overdub_create_in(capture *input, player *output, take *laid, cqt_error *error) {
+overdub *overdub_create(capture *input, player *output, take *laid, cqt_error *error) {
     if (take_format(laid).channels != 2) {
         cqt_fail(error, CQT_ERROR_ARGUMENT, "only a stereo take can be sung into");
         return NULL;
@@ -74,13 +74,6 @@ overdub *overdub_create_in(capture *input, player *output, take *laid, cqt_error
     take_destroy(laid);
     cqt_out_of_memory(error);
     return NULL;
-}
-
-overdub *overdub_create(capture *input, player *output, unsigned sample_rate, cqt_error *error) {
-    take *laid = take_create((audio_format){sample_rate, 2}, 0, error);
-    overdub *dub = laid ? overdub_create_in(input, output, laid, error) : NULL;
-    take_destroy(laid);
-    return dub;
 }
 
 void overdub_destroy(overdub *dub) {

@@ -12,10 +12,7 @@ typedef struct overdub overdub;
 
 /** `input` and `output` must outlive it. `laid`, which it retains, is a stereo take that keeps
  *  everything; what it holds stays until it is sung over. */
-overdub *overdub_create_in(capture *input, player *output, take *laid, cqt_error *error);
-
-/** The same in a new take of this rate. */
-overdub *overdub_create(capture *input, player *output, unsigned sample_rate, cqt_error *error);
+overdub *overdub_create(capture *input, player *output, take *laid, cqt_error *error);
 void overdub_destroy(overdub *dub);
 
 /** It has two channels, is never finished, and is written with take_overwrite. */
