@@ -9,17 +9,19 @@
  * lists. */
 typedef struct {
     const char *label;
-    bool starts_step;
+    bool starts_step, slight;
     size_t index;            /**< Of the track. */
     project_track tracks[2]; /**< Before and after. An id of 0 is no track. */
     event_list *events[2];   /**< Removed and added. */
+    setting_id setting;
+    char values[2][32]; /**< Its texts before and after. Empty unless it is a change of setting. */
 } project_change;
 
 typedef struct project_history {
     project_change *changes;
     size_t done, count, steps;
     const char *label;
-    bool step_begun;
+    bool step_begun, step_slight;
 } project_history;
 
 static void retain_track(const project_track *track) {
@@ -153,6 +155,11 @@ static bool swap_events(project_track *track, const event_list *removed, const e
 }
 
 static bool apply(project *work, const project_change *change, bool backwards, cqt_error *error) {
+    if (change->values[0][0]) {
+        work->revision++;
+        return settings_set(&work->settings, change->setting, change->values[!backwards],
+                            ORIGIN_WINDOW, error);
+    }
     const project_track *old = &change->tracks[backwards], *next = &change->tracks[!backwards];
     const bool of_track = old->id || next->id;
     if (of_track ? !swap_track(work, change->index, old, next, error)
@@ -183,6 +190,7 @@ static bool edit(project *work, project_change change, cqt_error *error) {
     }
     history->changes = changes;
     change.label = history->label;
+    change.slight |= history->step_slight;
     change.starts_step = !history->step_begun || history->done == 0;
     for (size_t side = 0; side < 2; side++) {
         retain_track(&change.tracks[side]);
@@ -209,6 +217,20 @@ void project_begin_step(project *work, const char *label, bool continues) {
     history->step_begun =
         continues && last && history->done == history->count && strcmp(last, label) == 0;
     history->label = label;
+    history->step_slight = false;
+}
+
+void project_call_step_slight(project *work) {
+    work->history->step_slight = true;
+}
+
+bool project_change_setting(project *work, setting_id id, const user_settings *before,
+                            const user_settings *after, cqt_error *error) {
+    project_change change = {.slight = true, .setting = id};
+    short_string buffer;
+    text_copy(change.values[0], settings_text(before, id, &buffer), sizeof change.values[0]);
+    text_copy(change.values[1], settings_text(after, id, &buffer), sizeof change.values[1]);
+    return edit(work, change, error);
 }
 
 track_id project_add_track(project *work, project_track track, cqt_error *error) {
@@ -323,8 +345,9 @@ bool project_redo(project *work, cqt_error *error) {
 bool project_has_work(const project *work) {
     for (size_t i = 0; i < work->history->done; i++) {
         const project_track *tracks = work->history->changes[i].tracks;
-        if ((!tracks[0].sound && !tracks[1].sound) ||
-            tracks[0].offset_seconds != tracks[1].offset_seconds) {
+        if (!work->history->changes[i].slight &&
+            ((!tracks[0].sound && !tracks[1].sound) ||
+             tracks[0].offset_seconds != tracks[1].offset_seconds)) {
             return true;
         }
     }

@@ -77,6 +77,13 @@ project_track track_of_audio(const char *role, const char *name, track_audio *so
  *  With `continues`, they join the last step if that has the same label. */
 void project_begin_step(project *work, const char *label, bool continues);
 
+/** Says that the step that has begun takes no effort to make again: see project_has_work. */
+void project_call_step_slight(project *work);
+
+/** Gives `settings` a number or a switch as it is in `after`. Undoing gives it that of `before`. */
+bool project_change_setting(project *work, setting_id id, const user_settings *before,
+                            const user_settings *after, cqt_error *error);
+
 /** Returns its id, or 0. */
 track_id project_add_track(project *work, project_track track, cqt_error *error);
 

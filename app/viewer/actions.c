@@ -145,11 +145,16 @@ view_effects action_harmonics(view_state *state, const command_args *args) {
 static view_effects step_history(view_state *state, const char *label, const char *verb,
                                  bool (*step)(project *work, cqt_error *error)) {
     cqt_error error;
-    if (label && step(state->work, &error)) {
+    if (!label) {
+        return 0;
+    }
+    state->work->settings = state->settings;
+    if (step(state->work, &error)) {
         view_say(state, "%s: %s", verb, label);
-    } else if (label) {
+    } else {
         view_complain(state, &error);
     }
+    state->settings = state->work->settings;
     return 0;
 }
 

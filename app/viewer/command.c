@@ -81,6 +81,18 @@ void command_describe_keys(const view_command *command, char text[COMMAND_KEYS_B
     }
 }
 
+/** Most settings are ways of looking. A change to one of these is an edit, and can be undone. */
+static void record_edited_settings(view_state *state, const user_settings *before) {
+    static const setting_id EDITED[] = {SETTING_SPEED, SETTING_SHIFT, SETTING_TAPE};
+    for (size_t i = 0; i < sizeof EDITED / sizeof *EDITED; i++) {
+        cqt_error error;
+        if (!settings_agree(before, &state->settings, EDITED[i]) &&
+            !project_change_setting(state->work, EDITED[i], before, &state->settings, &error)) {
+            view_complain(state, &error);
+        }
+    }
+}
+
 view_effects command_apply(view_state *state, viewer *v, const char *name, command_args args) {
     const view_command *command = command_named(name);
     if (!command || (v && !command_is_enabled(command, v))) {
@@ -93,8 +105,15 @@ view_effects command_apply(view_state *state, viewer *v, const char *name, comma
         }
         return 0;
     }
-    project_begin_step(state->work, command->label ? command->label : command->help,
-                       args.continues);
+    /* A slider sets one setting many times over, which is one step. */
+    const char *setting = command->run == adjust_set ? setting_table[args.setting].label : NULL;
+    project_begin_step(state->work,
+                       setting          ? setting
+                       : command->label ? command->label
+                                        : command->help,
+                       args.continues || setting);
+    const user_settings before = state->settings;
+    const uint64_t revision = state->work->revision;
     if (command->toggles) {
         const setting_id id = toggled_setting(command);
         const bool on = !setting_is_on(&state->settings, id);
@@ -102,6 +121,9 @@ view_effects command_apply(view_state *state, viewer *v, const char *name, comma
         view_say(state, "%s: %s", command->help, on ? "on" : "off");
     }
     const view_effects effects = command->run ? command->run(state, &args) : 0;
+    if (state->work->revision == revision) { /* Otherwise it may have been an undoing. */
+        record_edited_settings(state, &before);
+    }
     if (command->act && v) {
         command->act(v, &args);
     }

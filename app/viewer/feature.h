@@ -36,6 +36,9 @@ typedef struct {
     /** A page of the side panel: rows in the current panel. */
     const char *page_name;
     void (*page)(viewer *v, ui_context *ui);
+
+    /** Whether it is reading text, and so sees keys before every other feature. */
+    bool (*is_typing)(const viewer *v);
 } viewer_feature;
 
 /** In the order in which they see events. It ends with NULL. */

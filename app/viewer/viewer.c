@@ -85,6 +85,12 @@ static void apply_commands(viewer *v) {
 
 static bool taken_by_feature(viewer *v, const input_event *event) {
     for (const viewer_feature *const *feature = viewer_features; *feature; feature++) {
+        if (event->kind == INPUT_KEY && (*feature)->is_typing && (*feature)->is_typing(v) &&
+            (*feature)->handle(v, event)) {
+            return true;
+        }
+    }
+    for (const viewer_feature *const *feature = viewer_features; *feature; feature++) {
         if ((*feature)->handle && (*feature)->handle(v, event)) {
             return true;
         }
