@@ -9,6 +9,7 @@ typedef struct {
     size_t count;
     const cqt_heard_note *chosen; /**< Copies of those that the user has selected. */
     size_t chosen_count;
+    float progress; /**< Of the analysis. It is shown while it is between 0 and 1. */
 
     /** The time of the spectrum has been analysed, so the notes light the keys and the chroma. */
     bool light_keys;

@@ -7,8 +7,10 @@
 static const float LIT_RANGE_DB = 20;
 /** So is one this near to the floor, such as an echo; above that it brightens over LIT_RANGE_DB. */
 static const float FAINT_DB = 20;
-/** A peak is a note if it is this many times stronger than the valleys beside it. */
-static const float PROMINENCE = 2.5F;
+/** A peak counts if it is this many times stronger than the valleys beside it. They are sought at
+ *  least this far away, which is beyond a note on the next key. */
+static const float PROMINENCE = 3;
+static const double VALLEY_SEMITONES = 1.75;
 /** An overtone counts as this share of its fundamental at most. */
 static const float OVERTONE_GAIN = 0.2F;
 /** A pitch heard with this confidence is one voice. */
@@ -26,25 +28,36 @@ static const float DIMMEST_NOTE = 0.55F;
 /** A note that lasts to the end of the audio ends a little short of it. */
 static const double END_SLACK_SECONDS = 0.03;
 
-/** The weakest magnitude on the way down from a peak, in the direction of `step`. */
-static float valley(const float *magnitudes, ptrdiff_t bins, ptrdiff_t bin, ptrdiff_t step) {
-    while (bin + step >= 0 && bin + step < bins && magnitudes[bin + step] <= magnitudes[bin]) {
-        bin += step;
+/** From a note to its overtones. */
+static const int OVERTONE_SEMITONES[] = {12, 19, 24, 28, 31, 34, 36, 38, 40};
+enum { OVERTONES = sizeof OVERTONE_SEMITONES / sizeof *OVERTONE_SEMITONES };
+
+/** The weakest magnitude on one side of a peak: within reach, or on the way down from there. */
+static float valley(const float *magnitudes, const cqt_params *params, ptrdiff_t bin,
+                    ptrdiff_t step) {
+    const double reach = VALLEY_SEMITONES * params->bins_per_octave / 12;
+    float weakest = INFINITY;
+    for (ptrdiff_t at = bin + step, gone = 1; at >= 0 && at < (ptrdiff_t)params->bins &&
+                                              ((double)gone <= reach || magnitudes[at] <= weakest);
+         at += step, gone++) {
+        weakest = fminf(weakest, magnitudes[at]);
     }
-    return magnitudes[bin];
+    return isinf(weakest) ? 0 : weakest;
 }
 
-static bool is_prominent(const float *magnitudes, ptrdiff_t bins, ptrdiff_t bin) {
-    const float below = bin > 0 ? valley(magnitudes, bins, bin, -1) : 0;
-    const float above = bin + 1 < bins ? valley(magnitudes, bins, bin, 1) : 0;
-    return magnitudes[bin] > PROMINENCE * fmaxf(below, above);
+static bool is_peak(const float *magnitudes, const cqt_params *params, ptrdiff_t bin) {
+    const float own = magnitudes[bin];
+    return (bin == 0 || own > magnitudes[bin - 1]) &&
+           (bin + 1 == (ptrdiff_t)params->bins || own >= magnitudes[bin + 1]) &&
+           own > PROMINENCE *
+                     fmaxf(valley(magnitudes, params, bin, -1), valley(magnitudes, params, bin, 1));
 }
 
 /** A note's peak, played down if it may be an overtone of a note that is not far weaker. */
 static float own_magnitude(const float peaks[SCENE_NOTES], int note) {
-    static const int semitones[] = {12, 19, 24, 28, 31, 34, 36, 38, 40};
-    for (size_t i = sizeof semitones / sizeof *semitones; i-- > 0;) {
-        const float lower = semitones[i] <= note ? peaks[note - semitones[i]] : 0;
+    for (size_t i = OVERTONES; i-- > 0;) {
+        const int fundamental = note - OVERTONE_SEMITONES[i];
+        const float lower = fundamental >= 0 ? peaks[fundamental] : 0;
         if (lower > OVERTONE_GAIN * peaks[note]) {
             return OVERTONE_GAIN * fminf(lower, peaks[note]);
         }
@@ -62,7 +75,7 @@ sounding_notes notes_find(const float *magnitudes, const cqt_params *params, dou
             continue;
         }
         sounding.levels[note] = fmaxf(sounding.levels[note], magnitudes[bin]);
-        if (is_prominent(magnitudes, bins, bin)) {
+        if (is_peak(magnitudes, params, bin)) {
             sounding.peaks[note] = fmaxf(sounding.peaks[note], magnitudes[bin]);
         }
     }
@@ -181,12 +194,36 @@ static size_t list_sounding(const render_scene *scene, int sounding[CQT_HEARD_NO
     return count;
 }
 
+/** Keeps those of the notes last heard at a live edge that have not stopped since. */
+static size_t keep_held(const sounding_notes *sounding, float floor_db, int *notes, size_t count) {
+    const float least = fmaxf(LEAST_HELD * greatest(sounding->levels, SCENE_NOTES),
+                              powf(10, (floor_db + FAINT_DB) / 20));
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (sounding->levels[notes[i]] > least) {
+            notes[kept++] = notes[i];
+        }
+    }
+    return kept;
+}
+
+/** The spectrum without the peaks that are overtones of these notes. */
+static sounding_notes unexplained(sounding_notes sounding, const int *notes, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        for (size_t j = 0; j < OVERTONES && notes[i] + OVERTONE_SEMITONES[j] < SCENE_NOTES; j++) {
+            sounding.peaks[notes[i] + OVERTONE_SEMITONES[j]] = 0;
+        }
+    }
+    return sounding;
+}
+
 void notes_light(const sounding_notes *sounding, cqt_pitch heard, render_scene *scene) {
     int notes[CQT_HEARD_NOTES];
-    const size_t count = list_sounding(scene, notes);
-    const int voice = light_spectrum(sounding, heard, scene);
-    const float strongest = greatest(sounding->levels, SCENE_NOTES);
+    size_t count = list_sounding(scene, notes);
     const bool past_edge = scene->spectrum.time_seconds > scene->notes.edge_seconds;
+    count = past_edge ? keep_held(sounding, scene->floor_db, notes, count) : count;
+    const sounding_notes rest = unexplained(*sounding, notes, count);
+    const int voice = light_spectrum(&rest, heard, scene);
     if (scene->notes.light_keys && !past_edge) {
         /* With no notes, a lone tone is still shown: one that glides, or lies beyond the piano. */
         const int tone = voice ? voice : lone_peak(sounding);
@@ -195,14 +232,10 @@ void notes_light(const sounding_notes *sounding, cqt_pitch heard, render_scene *
         memset(scene->chroma.levels, 0, sizeof scene->chroma.levels);
         light_note(scene, tone, brightness);
     }
+    const float strongest = greatest(sounding->levels, SCENE_NOTES);
     for (size_t i = 0; i < count; i++) {
-        /* Past the edge, the note was heard a moment ago and may have stopped since. */
-        const float level = sounding->levels[notes[i]];
-        if (!past_edge ||
-            (level > LEAST_HELD * strongest && 20 * log10f(level) > scene->floor_db + FAINT_DB)) {
-            const float db = 20 * log10f(partials_level(sounding->levels, notes[i]) / strongest);
-            light_note(scene, notes[i],
-                       DIMMEST_NOTE + (1 - DIMMEST_NOTE) * unit(1 + db / LIT_RANGE_DB));
-        }
+        const float db = 20 * log10f(partials_level(sounding->levels, notes[i]) / strongest);
+        light_note(scene, notes[i],
+                   DIMMEST_NOTE + (1 - DIMMEST_NOTE) * unit(1 + db / LIT_RANGE_DB));
     }
 }

@@ -13,7 +13,7 @@ typedef struct {
 sounding_notes notes_find(const float *magnitudes, const cqt_params *params, double a4_hz);
 
 /** Sets the scene's key lights and chroma, from its notes where it has them. Elsewhere a quick
- *  reading of the spectrum serves. That is against the floor and the strongest note, with likely
- * overtones played down. In it the note of `heard`, which may be all zeros, is fully lit unless it
- * is only a chord's root, and if it is clear its overtones are dark. */
+ *  reading serves: the notes last heard that still sound, and the peaks that they do not explain,
+ *  with likely overtones dimmed. In it the note of `heard`, which may be all zeros, is fully lit
+ *  unless it is only a chord's root, and if it is clear its overtones are dark. */
 void notes_light(const sounding_notes *sounding, cqt_pitch heard, render_scene *scene);

@@ -11,6 +11,7 @@ enum {
     PIECE_SECONDS = 16,
     LIVE_LEAD_SECONDS = 2, /* How far before the edge following begins. */
     LIVE_STEP_SECONDS = 4, /* The most to do between reports, when behind. */
+    CATCH_UP_SECONDS = 10, /* After a longer rest, starting afresh reaches the edge sooner. */
 };
 
 static const double WAIT_SECONDS = 0.05, LIVE_WAKE_SECONDS = 0.02;
@@ -30,10 +31,11 @@ struct note_finder {
     int64_t live_from; /**< The sample where pieces end and the live edge's job takes over. */
     background_job *pieces_job, *edge_job;
 
-    GMutex lock; /**< For the next five. */
+    GMutex lock; /**< For the next six. */
     GCond aimed;
     scene_interval aim;
     bool everything, fresh;
+    bool resting;    /**< The live edge's job has passed the aim, and waits. */
     findings shared; /**< Its `ended` holds only what has not been polled. */
 
     findings polled; /**< Its `ended` is in order of start. */
@@ -177,6 +179,19 @@ static bool share_edge(note_finder *finder, const cqt_transcriber *transcriber, 
     return done;
 }
 
+/** Call it with the lock held. */
+static bool edge_is_wanted(const note_finder *finder) {
+    return finder->everything || finder->shared.edge_seconds <= finder->aim.end_seconds;
+}
+
+static void rest_while_unwanted(note_finder *finder, background_job *self) {
+    g_mutex_lock(&finder->lock);
+    while ((finder->resting = !edge_is_wanted(finder) && !job_is_cancelled(self))) {
+        g_cond_wait(&finder->aimed, &finder->lock);
+    }
+    g_mutex_unlock(&finder->lock);
+}
+
 static bool follow_edge(background_job *self, void *context, cqt_error *error) {
     note_finder *finder = context;
     job_source reader = {self, .channel = finder->subject.source};
@@ -186,6 +201,7 @@ static bool follow_edge(background_job *self, void *context, cqt_error *error) {
     bool ok = transcriber != NULL;
     for (int64_t reached = finder->live_from;
          ok && cqt_transcriber_position(transcriber) < INT64_MAX;) {
+        rest_while_unwanted(finder, self);
         take_wait(reader.channel.audio, reached + llround(LIVE_WAKE_SECONDS * finder->rate / 2),
                   WAIT_SECONDS);
         const cqt_source source = source_now(&reader);
@@ -209,16 +225,16 @@ note_finder *note_finder_start(note_subject subject, cqt_error *error) {
     const take_extent extent = take_measure(take_retain(subject.source.audio));
     const unsigned rate = take_format(subject.source.audio).sample_rate;
     subject.live &= extent.growing;
-    const double edge_seconds = subject.live ? 0 : INFINITY;
-    *finder = (note_finder){
-        .subject = subject,
-        .rate = rate,
-        .live_from =
-            subject.live ? MAX(0, extent.kept.end - LIVE_LEAD_SECONDS * (int64_t)rate) : INT64_MAX,
-        .aim = {-1, -1},
-        .shared = {.done = g_byte_array_new(), .edge_seconds = edge_seconds},
-        .polled = {.done = g_byte_array_new(), .edge_seconds = edge_seconds},
-        .extent = extent};
+    const int64_t live_from =
+        subject.live ? MAX(0, extent.kept.end - LIVE_LEAD_SECONDS * (int64_t)rate) : INT64_MAX;
+    const double edge_seconds = subject.live ? (double)live_from / rate : INFINITY;
+    *finder = (note_finder){.subject = subject,
+                            .rate = rate,
+                            .live_from = live_from,
+                            .aim = {-1, -1},
+                            .shared = {.done = g_byte_array_new(), .edge_seconds = edge_seconds},
+                            .polled = {.done = g_byte_array_new(), .edge_seconds = edge_seconds},
+                            .extent = extent};
     g_mutex_init(&finder->lock);
     g_cond_init(&finder->aimed);
     if (!(finder->pieces_job = job_start(analyse_pieces, finder, error)) ||
@@ -239,12 +255,15 @@ void note_finder_destroy(note_finder *finder) {
     if (!finder) {
         return;
     }
+    g_mutex_lock(&finder->lock);
     if (finder->pieces_job) {
-        g_mutex_lock(&finder->lock);
         job_cancel(finder->pieces_job);
-        g_cond_signal(&finder->aimed);
-        g_mutex_unlock(&finder->lock);
     }
+    if (finder->edge_job) {
+        job_cancel(finder->edge_job);
+    }
+    g_cond_broadcast(&finder->aimed);
+    g_mutex_unlock(&finder->lock);
     job_destroy(finder->edge_job);
     job_destroy(finder->pieces_job);
     free_findings(&finder->shared);
@@ -255,14 +274,21 @@ void note_finder_destroy(note_finder *finder) {
     free(finder);
 }
 
-void note_finder_aim(note_finder *finder, scene_interval time, bool everything) {
+bool note_finder_aim(note_finder *finder, scene_interval time, bool everything) {
     g_mutex_lock(&finder->lock);
     finder->aim = time;
     finder->everything = everything;
-    if (choose_piece(finder, finder->extent) >= 0) {
-        g_cond_signal(&finder->aimed);
+    const bool wakes = finder->resting && edge_is_wanted(finder);
+    if (wakes || choose_piece(finder, finder->extent) >= 0) {
+        g_cond_broadcast(&finder->aimed);
     }
+    finder->resting &= !wakes;
+    const double newest_seconds = (double)finder->extent.kept.end / finder->rate;
+    const double needed_seconds =
+        everything ? newest_seconds : fmin(time.end_seconds, newest_seconds);
+    const bool near = needed_seconds - finder->shared.edge_seconds < CATCH_UP_SECONDS;
     g_mutex_unlock(&finder->lock);
+    return !wakes || near;
 }
 
 bool note_finder_poll(note_finder *finder, bool *changed, cqt_error *error) {

@@ -19,8 +19,10 @@ typedef struct {
 note_finder *note_finder_start(note_subject subject, cqt_error *error);
 void note_finder_destroy(note_finder *finder);
 
-/** Has this time analysed first. With `everything`, the rest follows, nearest first. */
-void note_finder_aim(note_finder *finder, scene_interval time, bool everything);
+/** Has this time analysed first. With `everything`, the rest follows, nearest first. Without,
+ *  a live edge rests once it has passed this time. Returns false if it has rested for so long that
+ *  a new finder would serve better. */
+bool note_finder_aim(note_finder *finder, scene_interval time, bool everything);
 
 /** Takes in what has been found since the last call, and sets `changed` if that is anything.
  *  Fails if the analysis has. */

@@ -40,18 +40,19 @@ bool note_track_update(note_track *track, const note_request *request, cqt_error
                               role_revision(request->work, ROLE_REMOVED_NOTES)};
     bool changed = request->confidence != track->confidence ||
                    memcmp(edits, track->edit_revisions, sizeof edits) != 0;
-    bool ok = true;
-    if (!is_same_subject(&track->subject, &request->subject)) {
+    const scene_interval time = with_long_notes(request->time);
+    bool ok = !track->finder || note_finder_poll(track->finder, &changed, error);
+    if (!is_same_subject(&track->subject, &request->subject) ||
+        (track->finder && !note_finder_aim(track->finder, time, request->everything))) {
         note_finder_destroy(track->finder);
         track->subject = request->subject;
         track->finder =
             track->subject.source.audio ? note_finder_start(track->subject, error) : NULL;
+        if (track->finder) {
+            note_finder_aim(track->finder, time, request->everything);
+        }
         ok = track->finder || !track->subject.source.audio;
         changed = true;
-    }
-    if (track->finder) {
-        ok = note_finder_poll(track->finder, &changed, error);
-        note_finder_aim(track->finder, with_long_notes(request->time), request->everything);
     }
     track->confidence = request->confidence;
     memcpy(track->edit_revisions, edits, sizeof edits);

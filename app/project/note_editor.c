@@ -63,9 +63,10 @@ bool note_editor_choose(note_editor *editor, cqt_note_list notes, scene_selectio
     for (const cqt_heard_note *note = notes.notes; note && note < notes.notes + notes.count;
          note++) {
         const double hz = cqt_note_to_hz(note->note, a4_hz);
-        const bool inside = note->start_seconds >= box.start_seconds &&
-                            note->start_seconds < box.end_seconds &&
-                            (box.high_hz == 0 || (hz >= box.low_hz && hz <= box.high_hz));
+        const bool touched =
+            note->end_seconds > box.start_seconds && hz >= box.low_hz && hz <= box.high_hz;
+        const bool inside = note->start_seconds < box.end_seconds &&
+                            (box.high_hz > 0 ? touched : note->start_seconds >= box.start_seconds);
         if (inside && !cqt_notes_append(&editor->chosen, note, 1, error)) {
             return false;
         }

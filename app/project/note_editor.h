@@ -20,7 +20,8 @@ bool note_editor_has(const note_editor *editor, const cqt_heard_note *note);
 /** Adds the note to the selection, or takes it out. */
 bool note_editor_toggle(note_editor *editor, const cqt_heard_note *note, cqt_error *error);
 
-/** Chooses the notes that start in this time and lie in this range of pitch, and no others. */
+/** Chooses the notes that a box touches, or with no range of pitch, those that start in its time.
+ */
 bool note_editor_choose(note_editor *editor, cqt_note_list notes, scene_selection box, double a4_hz,
                         cqt_error *error);
 

@@ -3,6 +3,7 @@
 #include "render/parts/parts.h"
 
 #include <math.h>
+#include <stdio.h>
 
 static const double THINNEST_POINTS = 5, THICKEST_POINTS = 22, GRIP_POINTS = 6, NAMED_POINTS = 11;
 
@@ -99,6 +100,18 @@ static void draw_note(const scene_painter *painter, const cqt_heard_note *note, 
     }
 }
 
+static void draw_progress(const scene_painter *painter, float progress) {
+    char text[32];
+    snprintf(text, sizeof text, "Finding notes: %.0f%%", floor(100 * progress));
+    const text_style style = text_style_of(painter, TEXT_SMALL, painter->theme.text, ALIGN_CENTRE);
+    pixel_rect area =
+        rect_inset(painter->layout->areas[AREA_WATERFALL], px(painter, 8), px(painter, 8));
+    pixel_rect row = rect_cut(&area, SIDE_BOTTOM, px(painter, 22));
+    const pixel_rect box = rect_cut(&row, SIDE_RIGHT, px(painter, 124));
+    canvas_box(painter->canvas, box, px(painter, 5), painter->theme.raised);
+    canvas_text(painter->canvas, text, box, style);
+}
+
 void draw_piano_roll(const scene_painter *painter) {
     const scene_notes *roll = &painter->scene->notes;
     const scene_layout *layout = painter->layout;
@@ -119,6 +132,9 @@ void draw_piano_roll(const scene_painter *painter) {
     for (size_t i = 0, count = count_begun(layout, roll->chosen, roll->chosen_count); i < count;
          i++) {
         draw_note(painter, &roll->chosen[i], painter->plot.text);
+    }
+    if (roll->progress > 0 && roll->progress < 1 && !painter->scene->bare) {
+        draw_progress(painter, roll->progress);
     }
     canvas_unclip(painter->canvas);
 }

@@ -1,4 +1,7 @@
 """The piano roll in pictures and in the window, and correcting it by hand."""
+import itertools
+import subprocess
+
 import numpy as np
 from PIL import Image
 
@@ -37,11 +40,20 @@ def test_a_picture_has_the_notes_if_asked():
     assert drawn(rendered("played.wav")) == []
 
 
+def test_a_video_has_the_notes_from_before_its_start():
+    run("render", play(), "--notes", "--span", SECONDS, "--start", 3.5, "--fps", 10, *PLAIN, "-o",
+        "out.mp4")
+    subprocess.run(["ffmpeg", "-v", "error", "-i", "out.mp4", "-update", "1", "last.png"],
+                   check=True)
+    assert drawn(np.asarray(Image.open("last.png").convert("RGB"))) == PLAYED
+
+
 def test_corrections_are_undone_kept_and_written(sound, screen):
     window = screen.open(play(), "--notes", "--span", SECONDS, "--project", "work.tonefall", *PLAIN)
+    blanks = itertools.cycle([0.1, 0.3])  # Two clicks in one place would add a note.
 
     def expect(wanted):
-        window.click(*place(0.1, 90))  # Lets go of the notes, which are white while selected.
+        window.click(*place(next(blanks), 90))  # Lets go of the notes, which were white.
         wait_for(lambda: drawn(window.pixels()) == sorted(wanted), f"the notes {wanted}")
 
     expect(PLAYED)
@@ -59,9 +71,39 @@ def test_corrections_are_undone_kept_and_written(sound, screen):
     window.xdotool("click", "--repeat", 2, "--delay", 20, 1)
     kept = [(0.5, 48), (0.5, 64), (0.5, 68), (1.0, 80), (1.5, 65), (2.0, 70), (2.5, 72)]
     expect([*kept, (3.0, 72)])
+
+    end = float(next(row["end"] for row in notes("played.wav") if row["midi"] == "48"))
+    window.drag(place(end - 0.01, 48), place(1.95, 48))
+    expect([*kept, (3.0, 72), (1.0, 48), (1.5, 48)])
+    window.point(*place(1.5, 48))
+    window.xdotool("click", "--repeat", 2, "--delay", 20, 1)
+    window.drag(place(0.8, 69), place(1.1, 63), holding="ctrl")
+    window.key("Delete", "Escape")
+    kept = sorted({*kept, (1.5, 48)} - {(0.5, 64), (0.5, 68)})
+    shown = sorted([*kept, (3.0, 72), (1.0, 48)])
+    expect(shown)
     window.quit()
     assert starts(notes("work.tonefall")) == kept
-    assert drawn(rendered("work.tonefall", "--notes")) == [*kept, (3.0, 72)]
+    assert starts(notes("work.tonefall", "--a4", 442)) == kept
+    assert drawn(rendered("work.tonefall", "--notes")) == shown
+
+
+def test_live_notes_show_and_the_slider_chooses_among_them(sound, screen):
+    played = np.fromfile(play(), "<f4", offset=44)
+    sound.loop(np.interp(np.arange(SECONDS * RATE) / RATE, np.linspace(0, SECONDS, len(played)),
+                         played))
+    window = screen.open("--notes", "--span", 2 * SECONDS, *PLAIN)
+
+    def pitches():
+        pixels = window.pixels()
+        return {note for note in range(45, 93) for seconds in np.arange(0, SECONDS, 0.05)
+                if has_note(pixels, seconds, note)}
+
+    wait_for(lambda: pitches() >= {note for _, note in PLAYED}, "the live notes")
+    window.key(*["ctrl+bracketleft"] * 10)
+    wait_for(lambda: not pitches(), "the notes to go")
+    window.key(*["ctrl+bracketright"] * 10)
+    wait_for(lambda: pitches() >= {note for _, note in PLAYED}, "the notes to return")
 
 
 def test_the_notes_can_be_heard_alone(sound, screen):
@@ -72,5 +114,5 @@ def test_the_notes_can_be_heard_alone(sound, screen):
     tape = sound.tape()
     window = screen.open("flat.wav", "--notes", *PLAIN)
     wait_for(lambda: abs(strongest_hz(tape.next(0.5)[:, 0], RATE) - flat_hz) < 2, "the recording")
-    window.key("shift+p", "shift+p")
+    window.key("shift+o", "shift+o")
     wait_for(lambda: abs(strongest_hz(tape.next(0.5)[:, 0], RATE) - 440) < 2, "the synthesiser")

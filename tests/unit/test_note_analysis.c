@@ -99,6 +99,37 @@ static void a_live_take_joined_late_gives_the_notes_of_the_file(void **state) {
     free(audio.samples);
 }
 
+static void a_live_edge_rests_while_unwanted_and_then_rejoins(void **state) {
+    (void)state;
+    const recording audio = scale(26);
+    const size_t count = (size_t)2 * RATE;
+    take *live = take_of(audio, count);
+    note_track track = {0};
+    note_request request = {
+        {{.audio = live}, .live = true}, .confidence = CQT_DEFAULT_CONFIDENCE, .time = {1, 1}};
+    do {
+        update(&track, &request);
+    } while (note_finder_edge_seconds(track.finder) <= 1);
+    assert_true(take_append(live, audio.samples + count, audio.count - count, NULL));
+    for (int i = 0; i < 100; i++) {
+        update(&track, &request);
+    }
+    assert_true(note_finder_edge_seconds(track.finder) < 2);
+    request.time = (scene_interval){26, 30};
+    while (note_finder_edge_seconds(track.finder) < 25.5) {
+        update(&track, &request);
+    }
+    take_finish(live);
+    request.everything = true;
+    while (!note_track_is_complete(&track)) {
+        update(&track, &request);
+    }
+    assert_notes_of_the_file(&track, audio);
+    note_track_free(&track);
+    take_destroy(live);
+    free(audio.samples);
+}
+
 static const cqt_heard_note FOUND[] = {
     {0, 1, 60, 80, 0.9F}, {1, 2, 60, 80, 0.9F}, {1, 3, 64, 70, 0.7F}};
 
@@ -178,17 +209,33 @@ static void keys_follow_the_notes_and_else_a_pure_tone(void **state) {
     assert_near(scene.key_lights[78], 0, 0);
     scene.notes.edge_seconds = 0.2;
     spectrum.levels[67] = 0;
+    spectrum.levels[71] = spectrum.peaks[71] = 0.2F;
     notes_light(&spectrum, (cqt_pitch){0}, &scene);
-    assert_true(scene.key_lights[66] > 0.9F && scene.key_lights[78] > 0.9F);
+    assert_true(scene.key_lights[66] > 0.9F && scene.key_lights[71] > 0.9F);
     assert_near(scene.key_lights[67], 0, 0);
+    assert_near(scene.key_lights[78], 0, 0);
+}
+
+static void the_quick_reading_keeps_notes_a_semitone_apart(void **state) {
+    (void)state;
+    const cqt_params params = {.fmin_hz = 440, .bins = 48, .bins_per_octave = 48};
+    const float magnitudes[48] = {[15] = 0.1F, 0.2F, 0.17F, 0.15F, 0.17F, 0.2F, 0.1F};
+    const sounding_notes spectrum = notes_find(magnitudes, &params, 440);
+    render_scene scene = {.floor_db = -90};
+    notes_light(&spectrum, (cqt_pitch){0}, &scene);
+    for (int note = 0; note < SCENE_NOTES; note++) {
+        assert_near(scene.key_lights[note], note == 73 || note == 74, 0.01);
+    }
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_file_fills_in_from_the_view),
         cmocka_unit_test(a_live_take_joined_late_gives_the_notes_of_the_file),
+        cmocka_unit_test(a_live_edge_rests_while_unwanted_and_then_rejoins),
         cmocka_unit_test(corrections_outlast_a_new_analysis_and_can_be_undone),
         cmocka_unit_test(keys_follow_the_notes_and_else_a_pure_tone),
+        cmocka_unit_test(the_quick_reading_keeps_notes_a_semitone_apart),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,7 @@
 /** The commands that select and correct notes. */
 #include "app/viewer/navigate.h"
 #include "app/viewer/notes/notes_internal.h"
+#include "render/ticks.h"
 
 #include <math.h>
 
@@ -16,9 +17,18 @@ static void conclude(viewer *v, bool done, const cqt_error *error) {
     v->stale = true;
 }
 
-static void strike_first(const viewer *v) {
+void notes_announce(viewer *v) {
     const cqt_note_list chosen = v->notes->editor.chosen;
-    if (chosen.count > 0 && !v->state.facts.playing) {
+    if (chosen.count == 1) {
+        const cqt_heard_note *note = chosen.notes;
+        view_say(&v->state, "%s at %s, for %.2f s",
+                 cqt_note_name(note->note, &v->display.scene.naming, CQT_UTF8).text,
+                 label_time(note->start_seconds, 0.01, true).text,
+                 note->end_seconds - note->start_seconds);
+    } else {
+        view_say(&v->state, "%zu notes are selected", chosen.count);
+    }
+    if (chosen.count == 1 && !v->state.facts.playing) {
         player_strike(v->sources.speaker, cqt_note_to_hz(chosen.notes[0].note, notes_a4_hz(v)));
     }
 }
@@ -37,8 +47,11 @@ void notes_add(viewer *v, const command_args *args) {
         args->event ? cqt_nearest_note(args->event->low_hz, notes_a4_hz(v)).number : like.note;
     cqt_error error;
     const cqt_heard_note note = {start, start + length, pitch, like.velocity, 1};
-    conclude(v, note_editor_add(&v->notes->editor, v->state.work, note, &error), &error);
-    strike_first(v);
+    const bool done = note_editor_add(&v->notes->editor, v->state.work, note, &error);
+    conclude(v, done, &error);
+    if (done) {
+        notes_announce(v);
+    }
 }
 
 void notes_delete(viewer *v, const command_args *args) {
@@ -100,17 +113,29 @@ static int step_of(const command_args *args) {
     return args->step ? args->step : 1;
 }
 
-void notes_transpose(viewer *v, const command_args *args) {
+void notes_raise(viewer *v, const command_args *args) {
     shift(v, (note_shift){.semitones = step_of(args)});
-    strike_first(v);
+    notes_announce(v);
 }
 
-void notes_nudge(viewer *v, const command_args *args) {
+void notes_lower(viewer *v, const command_args *args) {
+    notes_raise(v, &(command_args){.step = -step_of(args)});
+}
+
+void notes_delay(viewer *v, const command_args *args) {
     shift(v, (note_shift){step_of(args) * NUDGE_SECONDS, step_of(args) * NUDGE_SECONDS, 0});
+}
+
+void notes_advance(viewer *v, const command_args *args) {
+    notes_delay(v, &(command_args){.step = -step_of(args)});
 }
 
 void notes_lengthen(viewer *v, const command_args *args) {
     shift(v, (note_shift){.end_seconds = step_of(args) * NUDGE_SECONDS});
+}
+
+void notes_shorten(viewer *v, const command_args *args) {
+    notes_lengthen(v, &(command_args){.step = -step_of(args)});
 }
 
 void notes_choose_all(viewer *v, const command_args *args) {
@@ -123,6 +148,7 @@ void notes_choose_all(viewer *v, const command_args *args) {
         v,
         note_editor_choose(&v->notes->editor, v->notes->track.notes, box, notes_a4_hz(v), &error),
         &error);
+    notes_announce(v);
 }
 
 /** From the chosen note, or with none from the playhead. */
@@ -145,7 +171,7 @@ void notes_choose_next(viewer *v, const command_args *args) {
     editor->chosen.count = 0;
     cqt_error error;
     conclude(v, note_editor_toggle(editor, &all.notes[place], &error), &error);
-    strike_first(v);
+    notes_announce(v);
 }
 
 void notes_reset(viewer *v, const command_args *args) {

@@ -1,6 +1,8 @@
 /** Notes in the window: their analysis, the piano roll, hearing them, and their page. */
+#include "app/analysis/music_track.h"
 #include "app/viewer/notes/notes_internal.h"
 
+#include <glib.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -30,19 +32,19 @@ double notes_a4_hz(const viewer *v) {
 
 static bool needs_everything(const viewer *v) {
     const user_settings *settings = &v->state.settings;
-    return settings->notes || settings->chords || settings->beats ||
-           v->notes->hearing != HEAR_RECORDING;
+    return settings->notes || music_is_wanted(settings) || v->notes->hearing != HEAR_RECORDING;
 }
 
 void notes_refresh(viewer *v) {
     struct notes_view *own = v->notes;
     const view_state *state = &v->state;
-    const double now = view_focus_seconds(state), start = state->view.start_seconds;
+    own->lit_seconds = v->hidden ? own->lit_seconds : view_focus_seconds(state);
+    const double now = own->lit_seconds, start = state->view.start_seconds;
     const note_request request = {
         .subject = {{v->display.shown.shown[0], v->display.accepted.channel},
                     notes_a4_hz(v),
                     state->facts.kind == SOURCE_LIVE,
-                    1},
+                    own->threads},
         .work = state->work,
         .confidence = (float)state->settings.confidence,
         .time = needs_everything(v) ? (scene_interval){start, start + state->view.span_seconds}
@@ -96,18 +98,19 @@ static bool update(viewer *v) {
            (v->state.settings.notes || v->state.facts.kind != SOURCE_LIVE);
 }
 
-static void prepare_scene(viewer *v, render_scene *scene) {
-    struct notes_view *own = v->notes;
-    const double now = scene->spectrum.time_seconds;
-    scene->notes = (scene_notes){v->state.settings.notes, .chosen = own->editor.chosen.notes,
-                                 .chosen_count = own->editor.chosen.count};
-    note_track_show(&own->track, (scene_interval){now, now}, &scene->notes);
-    own->drawn_revision = own->track.revision;
-}
-
 static double progress(const viewer *v) {
     const note_finder *finder = v->notes->track.finder;
     return finder && needs_everything(v) ? fmax(note_finder_progress(finder), 0.01) : 1;
+}
+
+static void prepare_scene(viewer *v, render_scene *scene) {
+    struct notes_view *own = v->notes;
+    const double now = scene->spectrum.time_seconds;
+    scene->notes =
+        (scene_notes){v->state.settings.notes, .chosen = own->editor.chosen.notes,
+                      .chosen_count = own->editor.chosen.count, .progress = (float)progress(v)};
+    note_track_show(&own->track, (scene_interval){now, now}, &scene->notes);
+    own->drawn_revision = own->track.revision;
 }
 
 static void finish_scene(viewer *v, render_scene *scene) {
@@ -118,7 +121,11 @@ static void finish_scene(viewer *v, render_scene *scene) {
 
 static bool start(viewer *v, cqt_error *error) {
     v->notes = calloc(1, sizeof *v->notes);
-    return v->notes || cqt_out_of_memory(error);
+    if (!v->notes) {
+        return cqt_out_of_memory(error);
+    }
+    v->notes->threads = MAX(g_get_num_processors() / 2, 1); /* The rest are for drawing. */
+    return true;
 }
 
 static void begin(viewer *v) {
@@ -140,11 +147,20 @@ static void set_confidence(view_state *state, double confidence) {
     view_set(state, SETTING_CONFIDENCE, string_of("%.2f", clamp(confidence, 0.05, 1)).text);
 }
 
-static view_effects step_confidence(view_state *state, const command_args *args) {
-    set_confidence(state, state->settings.confidence +
-                              (args->step < 0 ? CONFIDENCE_STEP : -CONFIDENCE_STEP));
+static view_effects step_confidence(view_state *state, double step) {
+    set_confidence(state, state->settings.confidence + step);
     view_say(state, "Notes with a confidence of %.2f or more", state->settings.confidence);
     return 0;
+}
+
+static view_effects more_notes(view_state *state, const command_args *args) {
+    (void)args;
+    return step_confidence(state, -CONFIDENCE_STEP);
+}
+
+static view_effects fewer_notes(view_state *state, const command_args *args) {
+    (void)args;
+    return step_confidence(state, CONFIDENCE_STEP);
 }
 
 static void step_hearing(viewer *v, const command_args *args) {
@@ -173,18 +189,22 @@ static bool has_corrections(const viewer *v) {
 
 #define NOTES "Notes"
 
+#define MOVE NOTES "/Move and resize"
+
 /* clang-format off */
 static const view_command COMMANDS[] = {
-    {"notes", NOTES, "Piano roll", NOTES, "Piano roll", {"Shift+R"}, .toggles = "notes"},
-    {"more-notes", NOTES, "More notes, or fewer and surer ones", NOTES, "More notes", {"Shift+M"}, "Shift+F",
-     .repeats = true, .run = step_confidence, .is_enabled = has_roll},
-    {"hear-notes", NOTES, "Hear them: with the recording, alone, off", NOTES, "Hear the notes", {"Shift+P"},
+    {"notes", NOTES, "Piano roll", NOTES, "Piano roll", {"Ctrl+N"}, .toggles = "notes"},
+    {"more-notes", NOTES, "More notes, and more false ones", NOTES, "More notes", {"Ctrl+]"},
+     .repeats = true, .run = more_notes, .is_enabled = has_roll},
+    {"fewer-notes", NOTES, "Fewer and surer notes", NOTES, "Fewer notes", {"Ctrl+["},
+     .repeats = true, .run = fewer_notes, .is_enabled = has_roll},
+    {"hear-notes", NOTES, "Hear them: with the recording, alone, off", NOTES, "Hear the notes", {"Shift+O"},
      .act = step_hearing, .is_on = hears_notes},
     {"select-notes", NOTES, "Select all, or those in the selection", NOTES, "Select all notes", {"Ctrl+A"},
      .starts_group = true, .act = notes_choose_all, .is_enabled = has_roll},
     {"next-note", NOTES, "Select the next or previous note", NOTES, "Select the next note", {"Ctrl+."}, "Ctrl+,",
      .repeats = true, .act = notes_choose_next, .is_enabled = has_roll},
-    {"add-note", NOTES, "Add a note", NOTES, "Add a note", {"Ctrl+I", "Double-click"},
+    {"add-note", NOTES, "Add a note", NOTES, "Add a note", {"Ctrl+I"},
      .starts_group = true, .act = notes_add, .is_enabled = has_roll},
     {"delete-notes", NOTES, "Delete the selected notes", NOTES, "Delete notes",
      .act = notes_delete, .is_enabled = has_chosen},
@@ -192,14 +212,15 @@ static const view_command COMMANDS[] = {
      .act = notes_split, .is_enabled = has_chosen},
     {"join-notes", NOTES, "Join the selected notes", NOTES, "Join notes", {"Ctrl+J"},
      .act = notes_join, .is_enabled = has_chosen},
-    {"raise-notes", NOTES, "Change the pitch of the selected notes", NOTES "/Move", "Change the pitch",
-     .act = notes_transpose, .is_enabled = has_chosen},
-    {"delay-notes", NOTES, "Move the selected notes in time", NOTES "/Move", "Move in time",
-     .act = notes_nudge, .is_enabled = has_chosen},
-    {"lengthen-notes", NOTES, "Change the length of the selected notes", NOTES "/Move", "Change the length",
-     .act = notes_lengthen, .is_enabled = has_chosen},
+    {"raise-notes", NOTES, "Move the selected notes up", MOVE, "Raise notes", .act = notes_raise, .is_enabled = has_chosen},
+    {"lower-notes", NOTES, "Move the selected notes down", MOVE, "Lower notes", .act = notes_lower, .is_enabled = has_chosen},
+    {"advance-notes", NOTES, "Move the selected notes earlier", MOVE, "Move notes earlier", .act = notes_advance, .is_enabled = has_chosen},
+    {"delay-notes", NOTES, "Move the selected notes later", MOVE, "Move notes later", .act = notes_delay, .is_enabled = has_chosen},
+    {"lengthen-notes", NOTES, "Lengthen the selected notes", MOVE, "Lengthen notes", .act = notes_lengthen, .is_enabled = has_chosen},
+    {"shorten-notes", NOTES, "Shorten the selected notes", MOVE, "Shorten notes", .act = notes_shorten, .is_enabled = has_chosen},
     {"reset-notes", NOTES, "Discard all corrections of notes", NOTES, "Discard corrections",
      .starts_group = true, .act = notes_reset, .is_enabled = has_corrections},
+    {"click-note", NOTES, "Add a note there, or split one", .keys = {"Double click roll"}},
     {"drag-note", NOTES, "Move it, or resize it by an end", .keys = {"Drag a note"}},
     {"key-notes", NOTES, "Move or delete the selected notes", .keys = {"Arrows, Delete"}},
 };

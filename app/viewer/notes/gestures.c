@@ -21,13 +21,13 @@ static bool on_key(viewer *v, const input_event *event) {
     } KEYS[] = {{"Delete", "delete-notes", 1},
                 {"Backspace", "delete-notes", 1},
                 {"Up", "raise-notes", 1},
-                {"Down", "raise-notes", -1},
+                {"Down", "lower-notes", 1},
                 {"Shift+Up", "raise-notes", 12},
-                {"Shift+Down", "raise-notes", -12},
+                {"Shift+Down", "lower-notes", 12},
                 {"Right", "delay-notes", 1},
-                {"Left", "delay-notes", -1},
+                {"Left", "advance-notes", 1},
                 {"Shift+Right", "lengthen-notes", 1},
-                {"Shift+Left", "lengthen-notes", -1}};
+                {"Shift+Left", "shorten-notes", 1}};
     struct notes_view *own = v->notes;
     if (own->drag.held || !own->editor.chosen.count) {
         return own->drag.held;
@@ -128,8 +128,7 @@ static void on_move(viewer *v) {
     }
     notes_refresh(v);
     if (shift.semitones != before.semitones) {
-        player_strike(v->sources.speaker,
-                      cqt_note_to_hz(drag->note.note + shift.semitones, notes_a4_hz(v)));
+        notes_announce(v);
     }
 }
 
@@ -140,7 +139,7 @@ static void on_release(viewer *v) {
     if (!own->drag.moved && own->editor.grabbed.count) {
         own->editor.chosen.count = 0;
         note_editor_toggle(&own->editor, &own->drag.note, NULL);
-        player_strike(v->sources.speaker, cqt_note_to_hz(own->drag.note.note, notes_a4_hz(v)));
+        notes_announce(v);
     }
 }
 

@@ -22,6 +22,8 @@ struct notes_view {
     note_editor editor;
     note_drag drag;
     notes_hearing hearing;
+    unsigned threads;
+    double lit_seconds; /**< The time whose keys were last on the screen. */
 
     /* What has been acted on. */
     uint64_t drawn_revision, heard_revision;
@@ -36,14 +38,20 @@ double notes_a4_hz(const viewer *v);
 /** Brings the notes and the selection up to date with the project and the analysis. */
 void notes_refresh(viewer *v);
 
+/** Says what is selected, and sounds a lone note. */
+void notes_announce(viewer *v);
+
 /* edits.c: the commands. */
 void notes_add(viewer *v, const command_args *args);
 void notes_delete(viewer *v, const command_args *args);
 void notes_split(viewer *v, const command_args *args);
 void notes_join(viewer *v, const command_args *args);
-void notes_transpose(viewer *v, const command_args *args);
-void notes_nudge(viewer *v, const command_args *args);
+void notes_raise(viewer *v, const command_args *args);
+void notes_lower(viewer *v, const command_args *args);
+void notes_delay(viewer *v, const command_args *args);
+void notes_advance(viewer *v, const command_args *args);
 void notes_lengthen(viewer *v, const command_args *args);
+void notes_shorten(viewer *v, const command_args *args);
 void notes_choose_all(viewer *v, const command_args *args);
 void notes_choose_next(viewer *v, const command_args *args);
 void notes_reset(viewer *v, const command_args *args);
