@@ -10,8 +10,9 @@
 /** Latency is noted for every so much of the audio, so that each sample weighs the same. */
 static const double LATENCY_STEP_SECONDS = 0.001;
 
-/** How far the overview of a frozen view may fall behind. */
-static const double OVERVIEW_LAG_SECONDS = 1;
+/** How far the overview of a frozen view may fall behind: in a frame that is drawn anyway, and
+ *  before one is drawn for its sake. */
+static const double OVERVIEW_LAG_SECONDS = 1, RESTING_OVERVIEW_LAG_SECONDS = 30;
 
 /** Mesa and an OpenCL runtime, with the compilers that they load. */
 enum { LEAST_MEGABYTES = 700 };
@@ -147,20 +148,8 @@ void display_describe(view_display *display, chrome_status *status) {
                         cqt_device_backend(work.device) == CQT_BACKEND_OPENCL;
 }
 
-/** How much of a live take to analyse: up to the moment that the view was placed by. A frozen view
- *  hears more only when the overview would gain a pixel, or there would always be something to
- * draw. */
-static int64_t samples_to_analyse(const view_display *display, const view_state *state) {
-    const scene_view *last = &display->scene.view;
-    const bool rests = !view_is_moving(state) && display->heard_samples > 0 &&
-                       !display_overview_lags(display, state) &&
-                       last->start_seconds == state->view.start_seconds &&
-                       last->span_seconds == state->view.span_seconds;
-    return rests ? display->heard_samples
-                 : llround(state->facts.time.end_seconds * state->facts.format.sample_rate);
-}
-
-bool display_overview_lags(const view_display *display, const view_state *state) {
+static bool overview_lags(const view_display *display, const view_state *state,
+                          double allowed_seconds) {
     const scene_interval time = state->layout.overview_time;
     const int pixels = state->layout.areas[AREA_OVERVIEW].width;
     if (state->facts.kind != SOURCE_LIVE || pixels == 0 || display->heard_samples == 0) {
@@ -168,8 +157,24 @@ bool display_overview_lags(const view_display *display, const view_state *state)
     }
     const double lag_seconds = state->facts.time.end_seconds -
                                (double)display->heard_samples / state->facts.format.sample_rate;
-    return lag_seconds >
-           fmax(OVERVIEW_LAG_SECONDS, (time.end_seconds - time.start_seconds) / pixels);
+    return lag_seconds > fmax(allowed_seconds, (time.end_seconds - time.start_seconds) / pixels);
+}
+
+/** How much of a live take to analyse: up to the moment that the view was placed by. A frozen view
+ *  hears more only when the overview would gain a pixel, or there would always be something to
+ * draw. */
+static int64_t samples_to_analyse(const view_display *display, const view_state *state) {
+    const scene_view *last = &display->scene.view;
+    const bool rests = !view_is_moving(state) && display->heard_samples > 0 &&
+                       !overview_lags(display, state, OVERVIEW_LAG_SECONDS) &&
+                       last->start_seconds == state->view.start_seconds &&
+                       last->span_seconds == state->view.span_seconds;
+    return rests ? display->heard_samples
+                 : llround(state->facts.time.end_seconds * state->facts.format.sample_rate);
+}
+
+bool display_overview_lags(const view_display *display, const view_state *state) {
+    return overview_lags(display, state, RESTING_OVERVIEW_LAG_SECONDS);
 }
 
 void display_compose(view_display *display, const view_state *state, const chrome_status *status) {

@@ -48,7 +48,7 @@ void display_observe(view_display *display, view_facts *facts);
  *  must be there already. */
 void display_describe(view_display *display, chrome_status *status);
 
-/** Whether a live take has grown enough to show in the overview of a frozen view. */
+/** Whether a live take has grown enough to draw a frozen view again for its overview. */
 bool display_overview_lags(const view_display *display, const view_state *state);
 
 /** Starts `display->scene`. Update the analysis with it, and then draw it. */

@@ -42,12 +42,17 @@ def assert_unbroken(samples, hz):
     assert np.abs(samples[2:] - step * samples[1:-1] + samples[:-2]).max() < 1e-3
 
 
-def test_a_stall_of_drawing_loses_nothing(screen, sound):
+def test_a_stall_of_drawing_or_a_frozen_view_loses_nothing(screen, sound):
     sound.loop(sine(440, 1, RATE))
     window = screen.open(*LIVE)
     wait_for_tone(window, 440)
+    record_more(0.1)
     with frozen(screen.process):
-        record_more(5)
+        record_more(3)
+    window.key("space")  # While the view is frozen, audio comes in bursts.
+    record_more(2.5)
+    window.key("space")
+    record_more(2)
     assert window.quit() == ""
     samples = read_audio("take.wav")
     assert (stats()["samples"], stats()["samples_dropped"]) == (len(samples), 0)
@@ -121,6 +126,17 @@ def test_inputs_are_switched_within_one_take_whatever_their_rate(screen, sound):
     assert strongest_hz(samples[:RATE // 4]) == pytest.approx(220, abs=0.5)
     assert strongest_hz(samples[-RATE // 4:]) == pytest.approx(880, abs=0.5)
     assert samples[-RATE // 4:].max() == pytest.approx(0.5, abs=0.01)
+
+
+def test_the_default_input_follows_the_servers(screen, sound):
+    sound.add_sink("other", RATE, 2)
+    sound.loop(sine(440, 1, RATE))
+    sound.loop(sine(880, 1, RATE), "other")
+    window = screen.open(*PLAIN)
+    wait_for_tone(window, 440)
+    sound.pactl("set-default-source", "other.monitor")
+    wait_for_tone(window, 880)
+    window.quit()
 
 
 def test_two_channels_are_opened_unless_the_chosen_one_needs_more(screen, sound):

@@ -107,9 +107,11 @@ static void *run(void *context) {
             device_link_fail(input->link, &error);
         }
         device_link_watch(input->link);
-        const bool demo = view.status.state == SOUND_CLOSED;
+        const double seconds = device_link_is_unhurried(input->link) ? DEVICE_LINK_UNHURRIED_SECONDS
+                               : view.status.state == SOUND_CLOSED   ? DEMO_BLOCK_SECONDS
+                                                                     : DEVICE_LINK_WATCH_SECONDS;
         if (!last) {
-            wakeup_wait(&input->link->news, demo ? DEMO_BLOCK_SECONDS : DEVICE_LINK_WATCH_SECONDS);
+            wakeup_wait(&input->link->news, seconds);
         }
     }
     return NULL;
@@ -180,6 +182,10 @@ void capture_use_demo(capture *input) {
     if (!atomic_exchange(&input->demo, true)) {
         device_link_close(input->link);
     }
+}
+
+void capture_set_unhurried(capture *input, bool unhurried) {
+    device_link_set_unhurried(input->link, unhurried);
 }
 
 capture_status capture_read_status(capture *input) {

@@ -15,11 +15,13 @@ static const double FIRST_CALLBACK_SECONDS = 4;
 void device_link_init(device_link *link, sound_direction direction, wakeup *changed) {
     *link = (device_link){.direction = direction, .changed = changed};
     wakeup_init(&link->news);
+    wakeup_init(&link->hurried);
     pthread_mutex_init(&link->lock, NULL);
 }
 
 void device_link_destroy(device_link *link) {
     pthread_mutex_destroy(&link->lock);
+    wakeup_destroy(&link->hurried);
     wakeup_destroy(&link->news);
 }
 
@@ -75,6 +77,16 @@ void device_link_fail(device_link *link, const cqt_error *error) {
     pthread_mutex_unlock(&link->lock);
 }
 
+void device_link_set_unhurried(device_link *link, bool unhurried) {
+    if (atomic_exchange(&link->unhurried, unhurried) && !unhurried) {
+        wakeup_signal(&link->hurried);
+    }
+}
+
+bool device_link_is_unhurried(device_link *link) {
+    return atomic_load(&link->unhurried);
+}
+
 device_link_view device_link_look(device_link *link) {
     pthread_mutex_lock(&link->lock);
     const device_link_view view = {link->status, link->request.attempt, link->sample_rate};
@@ -92,7 +104,9 @@ static void lose(device_link *link, const char *how) {
 static void check_stream(device_link *link) {
     /* Time in which this thread did not run proves nothing: the whole process may have slept. */
     const double now = clock_seconds();
-    link->quiet_seconds += fmin(now - link->checked_seconds, 2 * DEVICE_LINK_WATCH_SECONDS);
+    const double most_seconds = device_link_is_unhurried(link) ? DEVICE_LINK_UNHURRIED_SECONDS
+                                                               : 2 * DEVICE_LINK_WATCH_SECONDS;
+    link->quiet_seconds += fmin(now - link->checked_seconds, most_seconds);
     link->checked_seconds = now;
 
     if (link->opened && atomic_load(&link->ended_attempt) == link->request.attempt) {
@@ -172,9 +186,15 @@ void device_link_refused(device_link *link, uint64_t attempt, const cqt_error *e
     pthread_mutex_unlock(&link->lock);
 }
 
+void device_link_await_burst(device_link *link) {
+    wakeup_wait(&link->hurried, DEVICE_LINK_UNHURRIED_SECONDS);
+}
+
 void device_link_called_back(device_link *link, uint64_t attempt) {
     atomic_store(&link->called_attempt, attempt);
-    wakeup_signal(&link->news);
+    if (!device_link_is_unhurried(link)) {
+        wakeup_signal(&link->news);
+    }
 }
 
 void device_link_ended(device_link *link, uint64_t attempt) {

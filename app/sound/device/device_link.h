@@ -29,6 +29,8 @@ typedef struct {
     wakeup news;     /**< The user waits on this, and anyone may signal it. */
     wakeup *changed; /**< Wakes the sound system's thread. */
     _Atomic uint64_t called_attempt, ended_attempt;
+    atomic_bool unhurried;
+    wakeup hurried;
 
     pthread_mutex_t lock;
     device_request request;
@@ -54,6 +56,10 @@ void device_link_open(device_link *link, unsigned steps);
 void device_link_close(device_link *link);
 void device_link_fail(device_link *link, const cqt_error *error);
 
+/** An unhurried link's audio may come late and in bursts, and brings no `news`. */
+void device_link_set_unhurried(device_link *link, bool unhurried);
+bool device_link_is_unhurried(device_link *link);
+
 typedef struct {
     sound_status status;
     uint64_t attempt;
@@ -62,8 +68,9 @@ typedef struct {
 
 device_link_view device_link_look(device_link *link);
 
-/** How often an open link needs device_link_watch. */
+/** How often an open link needs device_link_watch, and how often an unhurried one does. */
 #define DEVICE_LINK_WATCH_SECONDS 0.05
+#define DEVICE_LINK_UNHURRIED_SECONDS 0.2
 
 /** Notices a stream that has started, ended or gone quiet, and tells the user on standard error. */
 void device_link_watch(device_link *link);
@@ -82,6 +89,9 @@ void device_link_opened(device_link *link, uint64_t attempt, unsigned sample_rat
 void device_link_refused(device_link *link, uint64_t attempt, const cqt_error *error);
 
 /* For the callbacks. */
+
+/** Waits for the next burst of an unhurried link, or until it is hurried again. */
+void device_link_await_burst(device_link *link);
 
 void device_link_called_back(device_link *link, uint64_t attempt);
 void device_link_ended(device_link *link, uint64_t attempt);
