@@ -12,6 +12,8 @@ enum {
     LOWER_VECTORS = (GROUP_VECTORS + 1) / 2,
     /** Frames summed together: enough to fill the registers, with a few left for operands. */
     TILE = SUM_REGISTERS / GROUP_VECTORS,
+    /** Runs this short, as at a live edge, fill the registers with cosines and sines together. */
+    SHORT_TILE = TILE / 2,
     /** Taps folded at a time, so that a tile stays in the first-level cache. */
     SEGMENT = 256,
     FILTER_VECTORS = 8,
@@ -148,56 +150,64 @@ typedef struct {
     vector frames[TILE][GROUP_VECTORS];
 } tile_sums;
 
-/** The matrix product at the heart of the transform. */
-static NEVER_INLINE void multiply(const folded_tile *tile, const float *kernels, int taps, bool add,
-                                  tile_sums *totals) {
-    vector sums[TILE][GROUP_VECTORS] = {{{0}}};
-    UNROLL_A_LITTLE for (int tap = 0; tap < taps; tap++) {
-        UNROLL for (int frame = 0; frame < TILE; frame++) {
-            UNROLL for (int i = 0; i < GROUP_VECTORS; i++) {
-                sums[frame][i] +=
-                    tile->rows[frame][tap] * load(kernels + tap * GROUP_BINS + i * LANES);
+/** The matrix product at the heart of the transform: taps `from` up to `to` of the first `frames`
+ *  frames, `vectors` vectors of bins, and `parts` of the cosines and the sines. Each sum is made in
+ *  the same order whatever these are. */
+static ALWAYS_INLINE void multiply(const folded_tile *tiles, const float *const *kernels, int from,
+                                   int to, int parts, int frames, int vectors, bool add,
+                                   tile_sums *totals) {
+    vector sums[2 * TILE][GROUP_VECTORS] = {{{0}}};
+    UNROLL_A_LITTLE for (int tap = from; tap < to; tap++) {
+        UNROLL for (int row = 0; row < parts * frames; row++) {
+            UNROLL for (int i = 0; i < vectors; i++) {
+                sums[row][i] += tiles[row / frames].rows[row % frames][tap] *
+                                load(kernels[row / frames] + tap * GROUP_BINS + i * LANES);
             }
         }
     }
-    UNROLL for (int frame = 0; frame < TILE; frame++) {
-        UNROLL for (int i = 0; i < GROUP_VECTORS; i++) {
-            totals->frames[frame][i] =
-                add ? totals->frames[frame][i] + sums[frame][i] : sums[frame][i];
+    UNROLL for (int row = 0; row < parts * frames; row++) {
+        UNROLL for (int i = 0; i < vectors; i++) {
+            vector *total = &totals[row / frames].frames[row % frames][i];
+            *total = add ? *total + sums[row][i] : sums[row][i];
         }
     }
 }
 
-/** Adds taps `from` up to `to`, which only the lower half of the lanes has. Taking the cosines
- *  and the sines together keeps as many sums in flight as `multiply` does. */
+static NEVER_INLINE void multiply_part(const folded_tile *tile, const float *kernels, int taps,
+                                       bool add, tile_sums *totals) {
+    multiply(tile, &kernels, 0, taps, 1, TILE, GROUP_VECTORS, add, totals);
+}
+
+/** Adds taps that only the lower half of the lanes has. Taking the cosines and the sines together
+ *  keeps as many sums in flight as `multiply_part` does. */
 static NEVER_INLINE void multiply_lower(const folded_tile tiles[2], const float *const kernels[2],
                                         int from, int to, tile_sums totals[2]) {
-    vector sums[2 * TILE][LOWER_VECTORS] = {{{0}}};
-    for (int tap = from; tap < to; tap++) {
-        UNROLL for (int row = 0; row < 2 * TILE; row++) {
-            UNROLL for (int i = 0; i < LOWER_VECTORS; i++) {
-                sums[row][i] += tiles[row / TILE].rows[row % TILE][tap] *
-                                load(kernels[row / TILE] + tap * GROUP_BINS + i * LANES);
-            }
-        }
-    }
-    UNROLL for (int row = 0; row < 2 * TILE; row++) {
-        UNROLL for (int i = 0; i < LOWER_VECTORS; i++) {
-            totals[row / TILE].frames[row % TILE][i] += sums[row][i];
-        }
+    multiply(tiles, kernels, from, to, 2, TILE, LOWER_VECTORS, true, totals);
+}
+
+static NEVER_INLINE void multiply_short(const folded_tile tiles[2], const float *const kernels[2],
+                                        int full, int taps, bool add, tile_sums totals[2]) {
+    multiply(tiles, kernels, 0, full, 2, SHORT_TILE, GROUP_VECTORS, add, totals);
+    if (full < taps) {
+        multiply(tiles, kernels, full, taps, 2, SHORT_TILE, LOWER_VECTORS, true, totals);
     }
 }
 
 /** Adds a segment of `count` taps, from tap `from`, to a group's real and imaginary totals. */
 static void multiply_segment(const cqt_plan *plan, const bin_group *group,
-                             const folded_tile tiles[2], int from, int count, tile_sums totals[2]) {
+                             const folded_tile tiles[2], int frames, int from, int count,
+                             tile_sums totals[2]) {
     const float *const kernels[] = {plan->kernels + group->cosines + from * GROUP_BINS,
                                     plan->kernels + group->sines + from * GROUP_BINS};
     const int taps = (int)clamp_index(group->taps - from, 0, count);
     const int full =
         GROUP_VECTORS > 1 ? (int)clamp_index(group->upper_taps - from, 0, count) : taps;
+    if (frames == SHORT_TILE) {
+        multiply_short(tiles, kernels, full, taps, from > 0, totals);
+        return;
+    }
     for (int part = 0; part < 2; part++) {
-        multiply(&tiles[part], kernels[part], full, from > 0, &totals[part]);
+        multiply_part(&tiles[part], kernels[part], full, from > 0, &totals[part]);
     }
     if (full < taps) {
         multiply_lower(tiles, kernels, full, taps, totals);
@@ -228,6 +238,7 @@ static void frames_of_tile(const cqt_plan *plan, const bin_band *band, const flo
                            frame_run run, bool delay, frame_sink sink) {
     const bin_group *groups = plan->groups + band->first_group;
     const int longest = (int)round_up((size_t)groups->taps, LANES);
+    const int frames = run.count > SHORT_TILE ? TILE : SHORT_TILE;
     folded_tile tiles[2]; /* Sums, for the real part; differences, for the imaginary. */
     tile_sums totals[BAND_GROUPS][2];
     /* Frames lie far apart in the result, so their stores would each wait for memory. */
@@ -237,13 +248,13 @@ static void frames_of_tile(const cqt_plan *plan, const bin_band *band, const flo
     }
     for (int from = 0; from < longest; from += SEGMENT) {
         const int count = longest - from < SEGMENT ? longest - from : SEGMENT;
-        for (int frame = 0; frame < TILE; frame++) {
+        for (int frame = 0; frame < frames; frame++) {
             const int64_t position = run.first + (frame < run.count ? frame : 0) * run.step;
             fold(plan, levels, position, delay, from, count, tiles[0].rows[frame],
                  tiles[1].rows[frame]);
         }
         for (size_t i = 0; i < band->groups && groups[i].taps > from; i++) {
-            multiply_segment(plan, &groups[i], tiles, from, count, totals[i]);
+            multiply_segment(plan, &groups[i], tiles, frames, from, count, totals[i]);
         }
     }
     for (size_t frame = 0; frame < (size_t)run.count; frame++) {

@@ -219,17 +219,23 @@ static void pool_frame(const cpu_worker *worker, const column_batch *batch, cons
 }
 
 /** Fills each bin's columns past its last complete frame with its newest held one. Both counts
- *  rise with the bin, so neighbours that agree go together. */
+ *  rise with the bin, so `band` needs only some of the frames, and neighbours that agree go
+ *  together. */
 static void pool_held(const cpu_worker *worker, const column_batch *batch, const bin_band *band,
                       const column_run *run, const int64_t *complete, const int64_t *held) {
-    make_block(worker, batch, band, run->held);
-    for (int64_t column = 0; column < (int64_t)batch->sounding; column++) {
+    const int64_t oldest = held[0] - 1;
+    make_block(worker, batch, band,
+               (frame_run){run->held.first + oldest * run->held.step, run->held.step,
+                           held[band->bins - 1] - oldest});
+    const int64_t sounding = (int64_t)batch->sounding;
+    for (int64_t column = clamp_index((complete[0] + run->skipped) / run->per_column, 0, sounding);
+         column < sounding; column++) {
         const int64_t column_end = (column + 1) * run->per_column - run->skipped;
         for (size_t low = 0, high = 0; low < band->bins && complete[low] < column_end; low = high) {
             while (high < band->bins && held[high] == held[low] && complete[high] < column_end) {
                 high++;
             }
-            pool_frame(worker, batch, band, held[low] - 1, low, high, column);
+            pool_frame(worker, batch, band, held[low] - 1 - oldest, low, high, column);
         }
     }
 }
@@ -256,8 +262,12 @@ static void pool_band(const cpu_worker *worker, const column_batch *batch, const
                        (run->skipped + done + i) / run->per_column);
         }
     }
-    if (run->held.count) {
-        pool_held(worker, batch, band, run, complete, held);
+    bin_band part = {band->level, band->first_bin, .groups = 1, .margin = band->margin};
+    for (size_t i = 0; run->held.count && i < band->groups; i++, part.first_bin += part.bins) {
+        part.first_group = band->first_group + i;
+        part.bins = (size_t)plan->groups[part.first_group].bins;
+        const size_t skipped = part.first_bin - band->first_bin;
+        pool_held(worker, batch, &part, run, complete + skipped, held + skipped);
     }
 }
 

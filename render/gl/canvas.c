@@ -9,6 +9,9 @@
 
 enum { MAX_QUADS = 4096, QUAD_CORNERS = 4, QUAD_INDICES = 6 };
 
+/** An opaque area this large is cleared to its colour, which is worth a draw call in software. */
+enum { LEAST_CLEARED_PIXELS = 2048 };
+
 /** Of the font's size; close enough for any sans-serif. */
 static const double CAPITAL_HEIGHT = 0.727;
 
@@ -24,6 +27,7 @@ typedef struct {
 
 struct shape_canvas {
     draw_target target;
+    pixel_rect clip;
     GLuint program, vertex_array, buffers[2];
     glyph_atlas *atlas;
     text_shaper *shaper; /**< Made for the first text, so that a bare picture needs no font. */
@@ -86,6 +90,7 @@ void canvas_destroy(shape_canvas *canvas) {
 
 void canvas_begin(shape_canvas *canvas, const draw_target *target, GLuint program) {
     canvas->target = *target;
+    canvas->clip = target->piece;
     canvas->program = program;
     glBindVertexArray(canvas->vertex_array);
     glBindBuffer(GL_ARRAY_BUFFER, canvas->buffers[0]);
@@ -111,6 +116,7 @@ bool canvas_end(shape_canvas *canvas, cqt_error *error) {
 
 void canvas_clip(shape_canvas *canvas, pixel_rect rect) {
     canvas_flush(canvas);
+    canvas->clip = rect;
     target_clip(&canvas->target, rect);
 }
 
@@ -120,15 +126,16 @@ void canvas_unclip(shape_canvas *canvas) {
 
 void canvas_fill(shape_canvas *canvas, pixel_rect rect, rgba_color color) {
     canvas_flush(canvas);
-    target_fill(&canvas->target, rect, color);
+    target_fill(&canvas->target, rect_intersection(rect, canvas->clip), color);
+    target_clip(&canvas->target, canvas->clip);
 }
 
-/** Adds the quad that `model` describes, `margin` larger, its x turned to the unit vector `axis`.
- *  The model's place is that of the centre. */
-static void add_quad(shape_canvas *canvas, canvas_vertex model, pixel_point centre,
-                     pixel_point axis, double margin) {
+/** Adds a quad that reaches `half` to each side of `centre`, its x turned to the unit vector
+ *  `axis`. The model's place is that of the centre. */
+static void add_area(shape_canvas *canvas, canvas_vertex model, pixel_point centre,
+                     pixel_point axis, pixel_point half) {
     pixel_rect piece = canvas->target.piece;
-    double half_x = model.half_width + margin, half_y = model.half_height + margin;
+    double half_x = half.x, half_y = half.y;
     double reach_x = fabs(axis.x) * half_x + fabs(axis.y) * half_y;
     double reach_y = fabs(axis.y) * half_x + fabs(axis.x) * half_y;
     if (!(centre.x + reach_x > piece.x && centre.x - reach_x < rect_right(piece) &&
@@ -149,6 +156,13 @@ static void add_quad(shape_canvas *canvas, canvas_vertex model, pixel_point cent
     }
 }
 
+/** Adds all that `model` describes, and a margin. */
+static void add_quad(shape_canvas *canvas, canvas_vertex model, pixel_point centre,
+                     pixel_point axis, double margin) {
+    add_area(canvas, model, centre, axis,
+             (pixel_point){model.half_width + margin, model.half_height + margin});
+}
+
 static canvas_vertex solid(double width, double height, double radius, rgba_color color) {
     return (canvas_vertex){.half_width = (float)(width / 2),
                            .half_height = (float)(height / 2),
@@ -157,23 +171,51 @@ static canvas_vertex solid(double width, double height, double radius, rgba_colo
                            .color = color};
 }
 
-static void add_upright(shape_canvas *canvas, canvas_vertex model, pixel_rect rect) {
-    if (!rect_is_empty(rect)) {
-        add_quad(canvas, model,
-                 (pixel_point){rect.x + rect.width / 2.0, rect.y + rect.height / 2.0},
-                 (pixel_point){1, 0}, 0);
+/** Adds `part` of the shape that fills `rect`. */
+static void add_part(shape_canvas *canvas, canvas_vertex model, pixel_rect rect, pixel_rect part) {
+    if (!rect_is_empty(part)) {
+        const pixel_point half = {part.width / 2.0, part.height / 2.0};
+        const pixel_point centre = {part.x + half.x, part.y + half.y};
+        model.place[0] += (float)(centre.x - (rect.x + rect.width / 2.0));
+        model.place[1] += (float)(centre.y - (rect.y + rect.height / 2.0));
+        add_area(canvas, model, centre, (pixel_point){1, 0}, half);
     }
 }
 
+static void add_upright(shape_canvas *canvas, canvas_vertex model, pixel_rect rect) {
+    add_part(canvas, model, rect, rect);
+}
+
+static bool is_large(pixel_rect rect) {
+    return !rect_is_empty(rect) && (double)rect.width * rect.height >= LEAST_CLEARED_PIXELS;
+}
+
 void canvas_box(shape_canvas *canvas, pixel_rect rect, double radius, rgba_color color) {
-    add_upright(canvas, solid(rect.width, rect.height, radius, color), rect);
+    const canvas_vertex model = solid(rect.width, rect.height, radius, color);
+    const int corner = (int)ceil(fmax(model.radius, 0));
+    pixel_rect middle = rect;
+    const pixel_rect top = rect_cut(&middle, SIDE_TOP, corner);
+    const pixel_rect bottom = rect_cut(&middle, SIDE_BOTTOM, corner);
+    if (color.alpha == 255 && is_large(middle)) {
+        canvas_fill(canvas, middle, color);
+        add_part(canvas, model, rect, top);
+        add_part(canvas, model, rect, bottom);
+    } else {
+        add_upright(canvas, model, rect);
+    }
 }
 
 void canvas_outline(shape_canvas *canvas, pixel_rect rect, double radius, int thickness,
                     rgba_color color) {
     canvas_vertex model = solid(rect.width, rect.height, radius, color);
     model.thickness = (float)thickness;
-    add_upright(canvas, model, rect);
+    /* Only the border is drawn, as the inside would be shaded for nothing. */
+    const int border = (int)ceil(fmax(model.radius, thickness));
+    pixel_rect inside = rect;
+    add_part(canvas, model, rect, rect_cut(&inside, SIDE_TOP, border));
+    add_part(canvas, model, rect, rect_cut(&inside, SIDE_BOTTOM, border));
+    add_part(canvas, model, rect, rect_cut(&inside, SIDE_LEFT, thickness));
+    add_part(canvas, model, rect, rect_cut(&inside, SIDE_RIGHT, thickness));
 }
 
 void canvas_frame(shape_canvas *canvas, pixel_rect rect, int thickness, rgba_color color) {

@@ -25,7 +25,7 @@ bool canvas_end(shape_canvas *canvas, cqt_error *error);
 void canvas_clip(shape_canvas *canvas, pixel_rect rect);
 void canvas_unclip(shape_canvas *canvas);
 
-/** For a large opaque rectangle; see target_fill. */
+/** For a large opaque rectangle: far cheaper in software than drawing it. */
 void canvas_fill(shape_canvas *canvas, pixel_rect rect, rgba_color color);
 
 void canvas_box(shape_canvas *canvas, pixel_rect rect, double radius, rgba_color color);
