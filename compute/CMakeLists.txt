@@ -35,6 +35,8 @@ file(GLOB kernels CONFIGURE_DEPENDS kernels/*.cl)
 add_library(tonefall_objects OBJECT ${sources})
 tonefall_embed(tonefall_objects kernel_files ${kernel_headers} ${kernels})
 tonefall_embed(tonefall_objects note_weights ${CMAKE_CURRENT_SOURCE_DIR}/transcribe/notes.weights)
+tonefall_embed(tonefall_objects note_kernel_files
+  ${CMAKE_CURRENT_SOURCE_DIR}/transcribe/layers.h ${CMAKE_CURRENT_SOURCE_DIR}/transcribe/network.cl)
 tonefall_embed(tonefall_objects beat_weights ${CMAKE_CURRENT_SOURCE_DIR}/rhythm/beats.weights)
 set(objects $<TARGET_OBJECTS:tonefall_objects>)
 
