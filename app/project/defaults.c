@@ -118,6 +118,19 @@ void defaults_switch_workspace(user_settings *settings, workspace_kind workspace
     switch_to(settings, workspaces, WORKSPACE_COUNT, workspace);
 }
 
+void defaults_yield_presets(user_settings *remembered, const user_settings *stronger) {
+    const bool other_workspace =
+        settings_given(stronger, SETTING_WORKSPACE) && stronger->workspace != remembered->workspace;
+    const bool other_preset =
+        settings_given(stronger, SETTING_PRESET) && stronger->preset != remembered->preset;
+    for (setting_id id = 0; id < SETTING_COUNT; id++) {
+        if ((other_workspace && workspaces[remembered->workspace][id]) ||
+            (other_preset && presets[remembered->preset][id])) {
+            defaults_restore(remembered, id);
+        }
+    }
+}
+
 void defaults_adapt(user_settings *settings) {
     if (settings->bare && !settings_given(settings, SETTING_SHARPEN)) {
         settings->sharpen = false;

@@ -17,6 +17,10 @@ void defaults_apply_presets(user_settings *settings);
 void defaults_switch_preset(user_settings *settings, preset_id preset);
 void defaults_switch_workspace(user_settings *settings, workspace_kind workspace);
 
+/** Takes back what their workspace and their preset gave to settings that were remembered, where
+ *  `stronger` names another. */
+void defaults_yield_presets(user_settings *remembered, const user_settings *stronger);
+
 /** Sets the defaults that depend on other settings. */
 void defaults_adapt(user_settings *settings);
 

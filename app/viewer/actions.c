@@ -171,6 +171,10 @@ view_effects action_redo(view_state *state, const command_args *args) {
 view_effects action_dismiss(view_state *state, const command_args *args) {
     (void)args;
     state->message.text[0] = '\0';
+    if (state->drags_track) {
+        state->drags_track = false;
+        return 0;
+    }
     if (view_has_selection(state)) {
         return playback_deselect(state);
     }

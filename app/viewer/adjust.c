@@ -100,7 +100,7 @@ view_effects adjust_range(view_state *state, const command_args *args) {
         settings->bins = state->own_range.bins;
     }
     defaults_adapt(settings);
-    state->pitch_zoomed = false;
+    state->pitch_zoomed = state->follows_range = false;
     view_say(state, "Range: %s", RANGES[state->range].name);
     return 0;
 }

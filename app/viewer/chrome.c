@@ -98,6 +98,7 @@ static void write_status(chrome_text *text, const view_state *state, const chrom
     if (facts->sings && facts->playing) {
         add_part(text, state->reviewing ? "Playing your singing" : "● Singing");
     }
+    add_part(text, state->drags_track ? "Dragging moves the track" : "");
     write_progress(text, status);
     write_settings(text, &state->settings);
     const bool device = status->has_input && facts->kind == SOURCE_LIVE && !status->input.demo;
@@ -146,7 +147,7 @@ void chrome_write_text(chrome_text *text, const view_state *state, const chrome_
     write_status(text, state, status);
     write_notices(text, state, status);
     const bool counted = view_is_moving(state) && status->frames_per_second > 0;
-    if (status->compute_device) {
+    if (status->compute_device && state->diagnostics) {
         text->right =
             string_of("%s  ·  %s%s", status->compute_device, status->shared ? "shared" : "copied",
                       counted ? string_of("  ·  %.0f fps", status->frames_per_second).text : "");
@@ -189,7 +190,7 @@ static void add_view(render_scene *scene, const view_state *state) {
                                        SPECTRUM_SPAN_SECONDS};
     scene->overview = (scene_overview){view_has_audio(state), overview_time(facts), facts->low_hz,
                                        facts->high_hz};
-    scene->lanes = true;
+    scene->lanes = scene->measures_selection = true;
     scene->tuner.large = state->settings.workspace == WORKSPACE_TUNE;
     scene->has_playhead = state->has_playhead;
     scene->playhead_seconds = facts->playhead_seconds;

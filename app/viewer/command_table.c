@@ -37,6 +37,10 @@ static bool sings(const viewer *v) {
     return v->state.facts.sings;
 }
 
+static bool drags_track(const viewer *v) {
+    return v->state.drags_track;
+}
+
 static bool can_undo(const viewer *v) {
     return project_undo_label(v->state.work) != NULL;
 }
@@ -140,7 +144,8 @@ static const view_command COMMANDS[] = {
      .run = tracks_hear},
     {"nudge-track", TRACKS, "Move it later / earlier", "Tracks", "Move the track later",
      {"Alt+Right"}, "Alt+Left", true, .run = tracks_nudge},
-    {"drag-track", TRACKS, "Move it in time", .keys = {"Ctrl+Shift+Drag"}},
+    {"drag-track", TRACKS, "Move it in time", "Tracks", "Move the track by dragging",
+     {"Ctrl+Shift+Drag"}, .run = tracks_drag, .is_on = drags_track},
     {"move-track", .help = "Move the track", .run = tracks_move},
     {"remove-track", TRACKS, "Remove it", "Tracks", "Remove the track", {"Ctrl+Delete"},
      .run = tracks_remove},
@@ -158,7 +163,7 @@ static const view_command COMMANDS[] = {
     {"speed", PLAY, "Speed: 100%, 75%, 50%", "Play", "Next speed", {"X"}, "Shift+X",
      .run = adjust_speed, .is_on = is_slowed},
     {"seek", PLAY, "Move the playhead", .keys = {"Click"}},
-    {"select", PLAY, "Select a passage to loop, mark or save", .keys = {"Shift+Drag"}},
+    {"select", PLAY, "Select a passage to loop, mark or save", .keys = {"Shift+Drag", "Right drag"}},
     {"select-box", PLAY, "Select a box in time and pitch", .keys = {"Ctrl+Drag"}},
     {"strike", PLAY, "Hear a note", .keys = {"Click a key"}},
 

@@ -2,4 +2,4 @@
 
 const viewer_feature *const viewer_features[] = {&interface_feature, &listening_feature,
                                                  &notes_feature,     &music_feature,
-                                                 &practice_feature,  NULL};
+                                                 &practice_feature, &framing_feature, NULL};

@@ -45,4 +45,4 @@ typedef struct {
 extern const viewer_feature *const viewer_features[];
 
 extern const viewer_feature interface_feature, listening_feature, notes_feature, music_feature,
-    practice_feature;
+    practice_feature, framing_feature;

@@ -11,6 +11,9 @@
 /** A click may wander this many points before it is a drag. */
 static const double CLICK_POINTS = 4;
 
+/** A pan in time may stray so far in pitch, and leave the range to the workspace. */
+static const double WOBBLE_POINTS = 30;
+
 static const double ZOOM_PER_NOTCH = 1.25, PAN_PER_NOTCH = 0.05;
 
 /** Fast wheels and touchpads report bursts, which should not throw the view away. */
@@ -54,7 +57,10 @@ static void pan(view_state *state) {
     const view_drag *drag = &state->drag;
     const scene_layout layout = layout_of(state, drag->view);
     const double grabbed_hz = layout_hz_at(&layout, drag->x, drag->y);
+    const double pitch_pixels = layout.kind == LAYOUT_ACROSS ? state->pointer_y - drag->y : state->pointer_x - drag->x;
+    if (!state->follows_range || state->settings.workspace == WORKSPACE_EXPLORE || fabs(pitch_pixels) > WOBBLE_POINTS * layout.scale) {
     navigate_transpose_to(state, drag->view.low_hz * (grabbed_hz / pointer_hz(state, drag->view)));
+    }
 
     const bool sideways = fabs(state->pointer_x - drag->x) > fabs(state->pointer_y - drag->y);
     const double moved_seconds =
@@ -125,12 +131,11 @@ static view_effects on_move(view_state *state) {
     return 0;
 }
 
-static drag_kind drag_for(layout_hit hit, const input_event *event) {
+static drag_kind drag_for(const view_state *state, layout_hit hit, const input_event *event) {
     switch (hit.area) {
     case AREA_WATERFALL:
         return event->shift && event->ctrl                       ? DRAG_TRACK
-               : event->shift || event->ctrl || event->secondary ? DRAG_SELECT
-                                                                 : DRAG_CLICK;
+               : event->shift || event->ctrl || event->secondary ? DRAG_SELECT : state->drags_track ? DRAG_TRACK : DRAG_CLICK;
     case AREA_TIME_AXIS:
         return DRAG_SELECT;
     case AREA_SPECTRUM:
@@ -171,17 +176,33 @@ static timed_event selection_as_event(const view_state *state) {
                          chosen->high_hz, .text = NULL};
 }
 
-static unsigned selection_edges_at_pointer(const view_state *state) {
+/** Sets `box` to the selection. One of every pitch can be made a box from the waterfall's edges.
+ *  The chosen mark's edges come first where it is what is selected. */
+static unsigned selection_edges_at_pointer(const view_state *state, timed_event *box) {
     const scene_layout layout = layout_of(state, state->view);
-    const timed_event box = selection_as_event(state);
-    return view_has_selection(state)
-               ? layout_event_edges(&layout, &box, state->pointer_x, state->pointer_y)
-               : 0;
+    const double x = state->pointer_x, y = state->pointer_y;
+    const timed_event *mark = marks_chosen(state);
+    *box = selection_as_event(state);
+    if (!view_has_selection(state) ||
+        (mark && marks_is_selected(state, mark) && layout_mark_hit(&layout, mark, x, y))) {
+        return 0;
+    }
+    const unsigned edges = layout_event_edges(&layout, box, x, y);
+    if (edges || box->high_hz > 0) {
+        return edges;
+    }
+    box->low_hz = state->view.low_hz;
+    box->high_hz = state->view.high_hz;
+    return layout_event_edges(&layout, box, x, y);
 }
 
 pointer_shape view_pointer_shape(const view_state *state) {
+    if (state->drags_track && under_pointer(state).area == AREA_WATERFALL) {
+        return POINTER_HAND;
+    }
+    timed_event box;
     unsigned edges =
-        state->drag.kind == DRAG_NONE ? selection_edges_at_pointer(state) : state->drag.edges;
+        state->drag.kind == DRAG_NONE ? selection_edges_at_pointer(state, &box) : state->drag.edges;
     if (state->drag.kind == DRAG_NONE && (under_pointer(state).area != AREA_WATERFALL ||
                                           (!edges && !mark_at_pointer(state, &edges)))) {
         return POINTER_ARROW;
@@ -206,9 +227,8 @@ static void grab(view_state *state, const input_event *event) {
     } else if (drag->kind == DRAG_TRACK) {
         drag->grabbed.start_seconds =
             tracks_chosen(state) ? tracks_chosen(state)->offset_seconds : 0;
-    } else if (drag->kind == DRAG_CLICK && (drag->edges = selection_edges_at_pointer(state))) {
+    } else if (drag->kind == DRAG_CLICK && (drag->edges = selection_edges_at_pointer(state, &drag->grabbed))) {
         drag->kind = DRAG_SELECT;
-        drag->grabbed = selection_as_event(state);
     } else if (drag->kind == DRAG_CLICK && (mark = mark_at_pointer(state, &drag->edges))) {
         drag->kind = DRAG_MARK;
         drag->grabbed = *mark;
@@ -222,7 +242,7 @@ static view_effects on_press(view_state *state, const input_event *event) {
         return 0;
     }
     const layout_hit hit = under_pointer(state);
-    state->drag = (view_drag){.kind = drag_for(hit, event),
+    state->drag = (view_drag){.kind = drag_for(state, hit, event),
                               .x = state->pointer_x,
                               .y = state->pointer_y,
                               .view = state->view,

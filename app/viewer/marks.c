@@ -18,6 +18,13 @@ const timed_event *marks_chosen(const view_state *state) {
                : NULL;
 }
 
+bool marks_is_selected(const view_state *state, const timed_event *mark) {
+    const scene_selection *chosen = &state->selection;
+    return view_has_selection(state) && chosen->start_seconds == mark->start_seconds &&
+           chosen->end_seconds == mark->end_seconds && chosen->low_hz == mark->low_hz &&
+           chosen->high_hz == mark->high_hz;
+}
+
 void marks_set_chosen(view_state *state, const timed_event *event) {
     event_list *chosen = event_list_of(event, event != NULL, NULL);
     event_list_destroy(state->work->chosen_marks);
@@ -62,7 +69,7 @@ view_effects marks_add(view_state *state, const command_args *args) {
     if (!view_has_audio(state)) {
         view_say(state, "There is no sound to mark");
     } else if (replace(state, NULL, &mark)) {
-        view_say(state, "Added mark %s. F2 changes its text", mark.text);
+        view_say(state, "Added mark %s. Double-click it to change its text", mark.text);
     }
     return 0;
 }
@@ -142,8 +149,10 @@ view_effects marks_move(view_state *state, const command_args *args) {
     if (mark && args->event) {
         timed_event moved = *args->event;
         moved.text = mark->text;
-        if (event_compare(mark, &moved) != 0) {
-            replace(state, mark, &moved);
+        const bool selected = marks_is_selected(state, mark);
+        if (event_compare(mark, &moved) != 0 && replace(state, mark, &moved) && selected) {
+            return playback_select(state, (scene_selection){moved.start_seconds, moved.end_seconds,
+                                                            moved.low_hz, moved.high_hz});
         }
     }
     return 0;

@@ -6,6 +6,9 @@
 /** The project's own chosen mark, or NULL. It lasts until the next edit. */
 const timed_event *marks_chosen(const view_state *state);
 
+/** Whether the selection is just this mark, as it is while the mark loops. */
+bool marks_is_selected(const view_state *state, const timed_event *mark);
+
 /** `event` may be NULL, for none. */
 void marks_set_chosen(view_state *state, const timed_event *event);
 

@@ -37,7 +37,7 @@ static void place(view_state *state, double start_seconds, double earliest_secon
     }
 }
 
-static void place_pitch(view_state *state, double low_hz, double octaves) {
+void navigate_show_pitches(view_state *state, double low_hz, double octaves) {
     const view_facts *facts = &state->facts;
     state->pitch_zoomed = octaves < log2(facts->high_hz / facts->low_hz) - 1e-9;
     if (state->pitch_zoomed) {
@@ -67,9 +67,9 @@ void navigate_constrain(view_state *state) {
     place(state, view->start_seconds, view->start_seconds);
     /* A range that fits is not computed again, because even rounding would need new tiles. */
     if (!state->pitch_zoomed) {
-        place_pitch(state, 0, INFINITY);
+        navigate_show_pitches(state, 0, INFINITY);
     } else if (view->low_hz < state->facts.low_hz || view->high_hz > state->facts.high_hz) {
-        place_pitch(state, view->low_hz, octaves_shown(state));
+        navigate_show_pitches(state, view->low_hz, octaves_shown(state));
     }
 }
 
@@ -88,7 +88,8 @@ void navigate_reveal(view_state *state, double time_seconds) {
 
 void navigate_transpose_to(view_state *state, double low_hz) {
     if (low_hz != state->view.low_hz) {
-        place_pitch(state, low_hz, octaves_shown(state));
+ state->follows_range = false;
+        navigate_show_pitches(state, low_hz, octaves_shown(state));
     }
 }
 
@@ -102,9 +103,10 @@ void navigate_zoom_time(view_state *state, double factor, double about_seconds) 
 }
 
 void navigate_zoom_pitch(view_state *state, double factor, double about_hz) {
+    state->follows_range = false;
     const double before = octaves_shown(state), after = fmax(before / factor, NARROWEST_OCTAVES);
     const double fraction = clamp(log2(about_hz / state->view.low_hz) / before, 0, 1);
-    place_pitch(state, state->view.low_hz * exp2(fraction * (before - after)), after);
+    navigate_show_pitches(state, state->view.low_hz * exp2(fraction * (before - after)), after);
 }
 
 void navigate_fit(view_state *state) {
@@ -115,5 +117,6 @@ void navigate_fit(view_state *state) {
     state->view.span_seconds =
         limit_span(state, fmax(time.end_seconds - time.start_seconds, least_seconds));
     place(state, time.start_seconds, time.start_seconds);
-    place_pitch(state, 0, INFINITY);
+    state->follows_range = false;
+    navigate_show_pitches(state, 0, INFINITY);
 }

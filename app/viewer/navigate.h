@@ -15,6 +15,9 @@ void navigate_scroll_to(view_state *state, double start_seconds);
 /** Scrolls to this moment unless it is in view. */
 void navigate_reveal(view_state *state, double time_seconds);
 
+/** Sets the range of pitch for a workspace. After the functions below, the range is the user's. */
+void navigate_show_pitches(view_state *state, double low_hz, double octaves);
+
 /** Puts `low_hz` at the bottom, keeping the zoom. */
 void navigate_transpose_to(view_state *state, double low_hz);
 

@@ -1,3 +1,4 @@
+#include "app/project/defaults.h"
 #include "app/project/project_file.h"
 #include "app/project/settings_json.h"
 #include "app/project/unsaved.h"
@@ -72,9 +73,10 @@ void preferences_load(viewer *v) {
     json_t *root = load(v);
     user_settings remembered = settings_default(COMMAND_VIEW), settings = v->request->settings;
     cqt_error error;
-    const bool usable = settings_from_json(&remembered, json_object_get(root, "settings"),
-                                           KEPT_AS_PREFERENCE, ORIGIN_REMEMBERED, &error) &&
-                        settings_overlay(&settings, &remembered, &error);
+    bool usable = settings_from_json(&remembered, json_object_get(root, "settings"),
+                                           KEPT_AS_PREFERENCE, ORIGIN_REMEMBERED, &error);
+    defaults_yield_presets(&remembered, &settings);
+    usable = usable && settings_overlay(&settings, &remembered, &error);
     preferences->start = preferences->noted = v->state.settings =
         usable ? settings : v->request->settings;
     preferences->maximized = json_is_true(json_object_get(root, "maximized"));

@@ -50,8 +50,10 @@ bool view_set(view_state *state, setting_id id, const char *text) {
     defaults_adapt_to_source(&changed, state->facts.kind == SOURCE_LIVE,
                              state->facts.sings && id != SETTING_PITCH);
     state->settings = changed;
-    state->pitch_zoomed &=
-        id != SETTING_PRESET && id != SETTING_WORKSPACE && id != SETTING_FMIN && id != SETTING_FMAX;
+    if (id == SETTING_PRESET || id == SETTING_WORKSPACE || id == SETTING_FMIN || id == SETTING_FMAX) {
+        state->pitch_zoomed = false;
+        state->follows_range = id == SETTING_WORKSPACE;
+    }
     return true;
 }
 
@@ -61,6 +63,7 @@ void view_restore(view_state *state, const project_view *kept, bool playhead) {
     }
     state->view = kept->view;
     state->pitch_zoomed = kept->view.high_hz > 0;
+    state->follows_range &= !state->pitch_zoomed;
     state->selection = kept->selection.start_seconds < state->facts.time.end_seconds
                            ? kept->selection
                            : (scene_selection){0};
@@ -75,7 +78,7 @@ void view_restore(view_state *state, const project_view *kept, bool playhead) {
 project_view view_to_keep(const view_state *state) {
     project_view kept = {state->view, state->has_playhead ? state->facts.playhead_seconds : 0,
                          state->selection};
-    if (!state->pitch_zoomed) {
+    if (!state->pitch_zoomed || (state->follows_range && state->settings.workspace != WORKSPACE_EXPLORE)) {
         kept.view.low_hz = kept.view.high_hz = 0;
     }
     if (state->following) { /* It will open as a file, from its start. */
@@ -96,7 +99,9 @@ view_effects view_begin(view_state *state, const view_facts *facts, scene_interv
         whole_excerpt ? excerpt.end_seconds - excerpt.start_seconds : state->settings.span_seconds;
     state->following = live;
     state->grown_seconds = facts->clock_seconds;
-    state->pitch_zoomed = state->reviewing = false;
+    state->pitch_zoomed = state->reviewing = state->drags_track = false;
+    state->follows_range = state->settings.origin[SETTING_FMIN] != ORIGIN_FLAG &&
+                           state->settings.origin[SETTING_FMAX] != ORIGIN_FLAG;
     state->has_playhead = !live;
     state->selection = (scene_selection){0};
     state->stop_seconds = excerpt.end_seconds;

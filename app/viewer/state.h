@@ -82,6 +82,7 @@ typedef struct {
     bool following;       /**< A live view whose end is now. */
     double grown_seconds; /**< The clock when the take last grew. */
     bool pitch_zoomed;    /**< Otherwise the view has all of the transform, whatever its range. */
+    bool follows_range; /**< The workspace chooses the range of pitch, as the user has not. */
     size_t range;         /**< The last one that the range command chose. */
     struct {
         frequency fmin, fmax;
@@ -102,7 +103,9 @@ typedef struct {
     double pointer_x, pointer_y;
     view_drag drag;
 
-    bool harmonics;
+    bool drags_track; /**< A plain drag moves the chosen track, and does not pan. */
+
+    bool harmonics, diagnostics;
     view_message message;
 } view_state;
 

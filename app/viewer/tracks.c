@@ -88,6 +88,16 @@ view_effects tracks_nudge(view_state *state, const command_args *args) {
                  : 0;
 }
 
+view_effects tracks_drag(view_state *state, const command_args *args) {
+    const project_track *track = subject(state, args);
+    state->drags_track = track && !(state->drags_track && track == tracks_chosen(state));
+    if (state->drags_track) {
+        state->chosen_track = track->id;
+        view_say(state, "Drag the picture to move %s in time", track->name.text);
+    }
+    return 0;
+}
+
 view_effects tracks_remove(view_state *state, const command_args *args) {
     const project_track *track = subject(state, args);
     const short_string name = track ? track->name : (short_string){""};
@@ -95,6 +105,7 @@ view_effects tracks_remove(view_state *state, const command_args *args) {
     if (!track || track == project_audio(state->work, 0)) {
         view_say(state, "The main track cannot be removed");
     } else if (project_remove_track(state->work, track->id, &error)) {
+        state->drags_track = false;
         view_say(state, "Removed %s. Ctrl+Z brings it back", name.text);
     } else {
         view_complain(state, &error);

@@ -16,4 +16,5 @@ view_effects tracks_hear(view_state *state, const command_args *args);
 view_effects tracks_move(view_state *state, const command_args *args);
 view_effects tracks_nudge(view_state *state, const command_args *args);
 
+view_effects tracks_drag(view_state *state, const command_args *args);
 view_effects tracks_remove(view_state *state, const command_args *args);

@@ -30,6 +30,7 @@ struct viewer {
     struct notes_view *notes;
     struct music_view *music;
     struct practice_view *practice;
+    struct framing_view *framing;
 
     size_t features_started;
 

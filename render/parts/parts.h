@@ -15,6 +15,9 @@ void draw_lanes(const scene_painter *painter);
 /* overlays.c: gaps, selection, pitch traces and playhead, and the view's place in the overview. */
 void draw_overlays(const scene_painter *painter);
 
+/* selection.c */
+void draw_selection_measures(const scene_painter *painter);
+
 /* marks.c */
 void draw_marks(const scene_painter *painter);
 

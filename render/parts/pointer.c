@@ -7,6 +7,58 @@
 
 enum { MOST_HARMONICS = 32 };
 
+/** The points of a trace are no further apart than this, or than two pixels. */
+static const double TRACE_STEP_SECONDS = 0.01;
+
+/** What the pointer reads, and where that is drawn. */
+typedef struct {
+    double hz, time_seconds, level_db;
+    pixel_point place;
+    bool snapped;
+} pointer_reading;
+
+/** The pitch of a trace at this time, or 0. */
+static double trace_hz_at(const scene_painter *painter, const scene_layer *layer, double seconds) {
+    double reach_seconds = fmax(TRACE_STEP_SECONDS, 2 * painter->layout->view.span_seconds / layout_columns(painter->layout));
+    double hz = 0;
+    for (size_t i = 0; i < layer->trace_count; i++) {
+        if (fabs(layer->trace[i].time_seconds - seconds) <= reach_seconds) {
+            reach_seconds = fabs(layer->trace[i].time_seconds - seconds);
+            hz = layer->trace[i].hz;
+        }
+    }
+    return hz;
+}
+
+/** The nearest trace within reach, or else the nearest partial. A drag does not snap. */
+static pointer_reading read_place(const scene_painter *painter, area_kind over) {
+    const scene_pointer *pointer = &painter->scene->pointer;
+    const scene_layout *layout = painter->layout;
+    pointer_reading reading = {layout_hz_at(layout, pointer->x, pointer->y),
+                               layout_time_at(layout, pointer->x, pointer->y), pointer->level_db,
+                               .place = {pointer->x, pointer->y}};
+    double *along_pitch = layout->kind == LAYOUT_ACROSS ? &reading.place.y : &reading.place.x;
+    const double pointed = *along_pitch;
+    double reach = pointer->pressed ? -1 : POINTER_SNAP_POINTS * layout->scale;
+    const bool has_partial = pointer->partial_hz > 0 &&
+                             fabs(layout_hz_position(layout, pointer->partial_hz) - pointed) <= reach;
+    double hz = has_partial ? pointer->partial_hz : 0;
+    for (size_t i = 0; over == AREA_WATERFALL && i < SCENE_LAYERS; i++) {
+        const double traced_hz = trace_hz_at(painter, &painter->scene->layers[i], reading.time_seconds);
+        if (traced_hz > 0 && fabs(layout_hz_position(layout, traced_hz) - pointed) <= reach) {
+            reach = fabs(layout_hz_position(layout, traced_hz) - pointed);
+            hz = traced_hz;
+        }
+    }
+    if (hz > 0) {
+        reading.snapped = true;
+        reading.hz = hz;
+        reading.level_db = has_partial ? pointer->partial_db : pointer->level_db;
+        *along_pitch = layout_hz_position(layout, hz);
+    }
+    return reading;
+}
+
 /** A stroke across the pitch `hz`, beside the pointer, and its number if there is room. */
 static void draw_harmonic(const scene_painter *painter, pixel_rect area, int number, double hz) {
     const scene_pointer *pointer = &painter->scene->pointer;
@@ -37,13 +89,12 @@ static void draw_harmonic(const scene_painter *painter, pixel_rect area, int num
                 text_style_of(painter, 10, painter->plot.accent, ALIGN_CENTRE));
 }
 
-static void draw_cross_hair(const scene_painter *painter, area_kind over) {
-    const scene_pointer *pointer = &painter->scene->pointer;
+static void draw_cross_hair(const scene_painter *painter, area_kind over, pixel_point place) {
     const pixel_rect *areas = painter->layout->areas;
     bool across = painter->layout->kind == LAYOUT_ACROSS;
     rgba_color color = color_faded(painter->plot.text, 0.3);
-    double pitch = floor(across ? pointer->y : pointer->x) + 0.5;
-    double time = floor(across ? pointer->x : pointer->y) + 0.5;
+    double pitch = floor(across ? place.y : place.x) + 0.5;
+    double time = floor(across ? place.x : place.y) + 0.5;
     int thickness = px(painter, 1);
     canvas_box(painter->canvas, line_of(areas[AREA_WATERFALL], !across, pitch, thickness), 0,
                color);
@@ -65,16 +116,16 @@ typedef struct {
 static readout_text read_pointer(const scene_painter *painter, area_kind over) {
     const render_scene *scene = painter->scene;
     const scene_pointer *pointer = &scene->pointer;
-    double hz = layout_hz_at(painter->layout, pointer->x, pointer->y);
-    double time_seconds = layout_time_at(painter->layout, pointer->x, pointer->y);
+    const pointer_reading reading = read_place(painter, over);
+    const double hz = reading.hz, time_seconds = reading.time_seconds;
     cqt_note note = cqt_temperament_note(scene->temperament, hz, scene->naming.a4_hz);
     readout_text text = {.hz = label_hz(hz)};
     snprintf(text.note, sizeof text.note, "%s  %s",
              cqt_note_name(note.number, &scene->naming, CQT_UTF8).text,
              label_number(note.cents, 0, true, "¢").text);
     if (pointer->has_level) {
-        text.level = pointer->level_db > CQT_SILENCE_DB + 1
-                         ? label_number(pointer->level_db, 1, false, " dB")
+        text.level = reading.level_db > CQT_SILENCE_DB + 1
+                         ? label_number(reading.level_db, 1, false, " dB")
                          : (number_label){"–"};
     }
     if (over == AREA_WATERFALL && time_seconds >= 0) {
@@ -155,9 +206,13 @@ void draw_pointer(const scene_painter *painter) {
     if (over == AREA_NONE) {
         return;
     }
-    double hz = layout_hz_at(painter->layout, pointer->x, pointer->y);
-    draw_cross_hair(painter, over);
+    const pointer_reading reading = read_place(painter, over);
+    draw_cross_hair(painter, over, reading.place);
+    if (reading.snapped) {
+        canvas_line(painter->canvas, reading.place, reading.place, px(painter, 10), painter->floor);
+        canvas_line(painter->canvas, reading.place, reading.place, px(painter, 6), painter->plot.text);
+    }
     for (int number = 1; pointer->harmonics && number <= MOST_HARMONICS; number++) {
-        draw_harmonic(painter, painter->layout->areas[over], number, hz);
+        draw_harmonic(painter, painter->layout->areas[over], number, reading.hz);
     }
 }

@@ -347,6 +347,9 @@ static void the_status_line_tells_of_trouble_first(void **unused) {
     chrome_text text;
     chrome_write_text(&text, &state, &status);
     assert_string_equal(text.left, "0.50 s lost  ·  Input: Mic  ·  44.1 kHz");
+    assert_string_equal(text.right.text, "");
+    state.diagnostics = true;
+    chrome_write_text(&text, &state, &status);
     assert_string_equal(text.right.text, "CPU  ·  copied  ·  60 fps");
     assert_string_equal(text.toast.text, "The input was lost");
     state.facts.format = (audio_format){0};

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MAX_MENUS = 10, MAX_SUBMENUS = 24, TITLE_BYTES = 32 };
+enum { MAX_MENUS = 12, MAX_SUBMENUS = 24, TITLE_BYTES = 32 };
 
 /** The command table as a tree. Each item's id is its row. */
 typedef struct {

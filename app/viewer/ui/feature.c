@@ -3,6 +3,7 @@
 #include "app/platform/clock.h"
 #include "app/viewer/input.h"
 #include "app/viewer/marks.h"
+#include "app/viewer/tracks.h"
 #include "app/viewer/ui/command_list.h"
 #include "app/viewer/viewer_internal.h"
 #include "render/ticks.h"
@@ -78,6 +79,16 @@ static view_effects choose_scale(view_state *state, const command_args *args) {
     return 0;
 }
 
+static view_effects toggle_diagnostics(view_state *state, const command_args *args) {
+    (void)args;
+    state->diagnostics = !state->diagnostics;
+    return 0;
+}
+
+static bool has_diagnostics(const viewer *v) {
+    return v->state.diagnostics;
+}
+
 static bool has_panel(const viewer *v) {
     return v->interface && v->interface->state.panel;
 }
@@ -107,6 +118,8 @@ static const view_command COMMANDS[] = {
      .act = open_search},
     {"help", WINDOW, "Help", "Help", "Keys and gestures", {"F1", "?"}, .act = open_help},
     {"welcome", WINDOW, "Offer the ways to start", "Help", "Ways to start", .act = open_welcome},
+    {"diagnostics", WINDOW, "Show the compute device and the frame rate", "Help", "Diagnostics",
+     .starts_group = true, .run = toggle_diagnostics, .is_on = has_diagnostics},
 };
 /* clang-format on */
 
@@ -123,6 +136,7 @@ static bool start(viewer *v, cqt_error *error) {
     if (!view) {
         return cqt_out_of_memory(error);
     }
+    v->state.diagnostics = v->request->drawing.debug;
     view->state.panel = preferences_flag(v, "panel");
     view->state.welcome = v->preferences.first_start && !v->request->file && !v->request->project;
     view->first_workspace = v->state.settings.workspace;
@@ -211,7 +225,7 @@ static size_t list_tracks(const viewer *v) {
                                                   !track->hidden,
                                                   !track->muted,
                                                   state >= AUDIO_CHANGED,
-                                                  track->offset_seconds};
+                                                  v->state.drags_track && track == tracks_chosen(&v->state), track->offset_seconds};
     }
     return count;
 }
@@ -277,7 +291,7 @@ static interface_facts gather_facts(viewer *v) {
         .commands = view->commands.rows,
         .command_count = view->commands.count,
         .settings = {&state->settings, view->devices, state->facts.format.channels,
-                     scene->meter.shown ? scene->meter.level_db : CQT_SILENCE_DB,
+                     scene->meter.shown ? scene->meter.level_db : NAN,
                      state->facts.floor_db, state->facts.ceiling_db},
         .play_label = play_label(state),
         .is_live = state->facts.kind == SOURCE_LIVE,

@@ -25,7 +25,7 @@ typedef struct {
     unsigned id;
     const char *name, *detail;
     rgba_color color; /**< All zeros for none. */
-    bool shown, heard, missing;
+    bool shown, heard, missing, dragged;
     double offset_seconds;
 } interface_track;
 

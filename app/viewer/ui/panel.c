@@ -25,11 +25,23 @@ static void describe_settings(const interface_pass *pass) {
     }
 }
 
+static void track_button(const interface_pass *pass, pixel_rect rect, const interface_track *track,
+                         ui_button_spec button, const char *tip) {
+    if (ui_button(pass->ui, rect, &button)) {
+        send_request(pass, button.name, (command_args){.track = track->id});
+    }
+    ui_tooltip(pass->ui, tip, NULL);
+}
+
 static void describe_offset(const interface_pass *pass, const interface_track *track) {
     static const double NUDGE_SECONDS = 0.05;
     ui_context *ui = pass->ui;
-    pixel_rect row = ui_labelled_row(ui, "Starts at");
-    const pixel_rect later = rect_cut(&row, SIDE_RIGHT, ui_px(ui, 50));
+    pixel_rect row = ui_row(ui, UI_ROW_POINTS);
+    ui_label(ui, rect_cut(&row, SIDE_LEFT, ui_px(ui, 56)), "Starts at",
+             (ui_text_style){.color = ui_theme(ui)->dim_text});
+    const pixel_rect drag = rect_cut(&row, SIDE_RIGHT, ui_px(ui, 44));
+    rect_cut(&row, SIDE_RIGHT, ui_px(ui, 4));
+    const pixel_rect later = rect_cut(&row, SIDE_RIGHT, ui_px(ui, 46));
     rect_cut(&row, SIDE_RIGHT, ui_px(ui, 4));
     const pixel_rect earlier = rect_cut(&row, SIDE_RIGHT, ui_px(ui, 54));
     rect_cut(&row, SIDE_RIGHT, ui_px(ui, 4));
@@ -48,17 +60,11 @@ static void describe_offset(const interface_pass *pass, const interface_track *t
     }
     seconds -= ui_button(ui, earlier, &(ui_button_spec){.label = "Earlier"}) ? NUDGE_SECONDS : 0;
     seconds += ui_button(ui, later, &(ui_button_spec){.label = "Later"}) ? NUDGE_SECONDS : 0;
+    track_button(pass, drag, track, (ui_button_spec){"drag-track", "Drag", .on = track->dragged},
+                 "Move it by dragging the picture");
     if (seconds != track->offset_seconds) {
         send_request(pass, "move-track", (command_args){.track = track->id, .number = seconds});
     }
-}
-
-static void track_button(const interface_pass *pass, pixel_rect rect, const interface_track *track,
-                         ui_button_spec button, const char *tip) {
-    if (ui_button(pass->ui, rect, &button)) {
-        send_request(pass, button.name, (command_args){.track = track->id});
-    }
-    ui_tooltip(pass->ui, tip, NULL);
 }
 
 static void describe_track(const interface_pass *pass, const interface_track *track) {

@@ -10,19 +10,23 @@
 
 enum { FIELD_POINTS = 92, MAX_OPTIONS = SOUND_MAX_DEVICES + 1 };
 
-static const char *const HEADINGS[SECTION_COUNT] = {
-    [SECTION_AUDIO] = "Sound",     [SECTION_TRANSFORM] = "Analysis",
-    [SECTION_NOTES] = "Notes",     [SECTION_LISTENING] = "Listening",
-    [SECTION_PICTURE] = "Picture", [SECTION_WINDOW] = "Window"};
-
-/** The most used come first. */
-static const value_section ORDER[] = {SECTION_AUDIO,     SECTION_NOTES,   SECTION_TRANSFORM,
-                                      SECTION_LISTENING, SECTION_PICTURE, SECTION_WINDOW};
+/** The most used come first. The rest of SECTION_NOTES is what is drawn over the sound. */
+static const struct {
+    const char *heading;
+    value_section section;
+    bool leading, others;
+} GROUPS[] = {{"Sound", SECTION_AUDIO, true, true},
+              {"Tuning and names", SECTION_NOTES, true, false},
+              {"Range and resolution", SECTION_TRANSFORM, true, true},
+              {"Picture", SECTION_PICTURE, true, true},
+              {"Over the picture", SECTION_NOTES, false, true},
+              {"Listening", SECTION_LISTENING, true, true},
+              {"Window", SECTION_WINDOW, true, true}};
 
 /** These come before the rest of their sections. */
 static const setting_id LEADING[] = {SETTING_INPUT,     SETTING_OUTPUT_DEVICE, SETTING_A4,
                                      SETTING_KEY,       SETTING_NOTE_NAMES,    SETTING_FLATS,
-                                     SETTING_TRANSPOSE, SETTING_COLORMAP,      SETTING_THEME};
+                                     SETTING_TRANSPOSE, SETTING_TEMPERAMENT, SETTING_TONIC, SETTING_COLORMAP,      SETTING_THEME};
 
 /** The useful part of each range, pitches as MIDI numbers. Any other value can be typed. */
 static const ui_slider_spec SLIDERS[SETTING_COUNT] = {
@@ -184,7 +188,11 @@ static void choice_row(setting_row *row) {
     }
     if (row->id == SETTING_INPUT) {
         const pixel_rect meter = ui_labelled_row(row->ui, "Level");
+        if (isnan(row->facts->level_db)) {
+            ui_label(row->ui, meter, "Shown while live or singing", (ui_text_style){.color = ui_theme(row->ui)->dim_text});
+        } else {
         ui_level_meter(row->ui, meter, row->facts->level_db, row->facts->level_db);
+        }
     }
 }
 
@@ -340,13 +348,13 @@ bool settings_has_row(setting_id id) {
 setting_change settings_rows(ui_context *ui, const settings_facts *facts,
                              const value_spec *sought) {
     setting_row row = {ui, facts, .change.id = SETTING_COUNT};
-    for (const value_section *section = ORDER; section < ORDER + COUNT(ORDER); section++) {
-        ui_heading(ui, HEADINGS[*section]);
+    for (size_t group = 0; group < COUNT(GROUPS); group++) {
+        ui_heading(ui, GROUPS[group].heading);
         for (size_t i = 0; i < COUNT(LEADING) + SETTING_COUNT; i++) {
             const bool leads = i < COUNT(LEADING);
             row.id = leads ? LEADING[i] : (setting_id)(i - COUNT(LEADING));
             const value_spec *spec = &setting_table[row.id];
-            if (spec->section != *section || !settings_has_row(row.id) ||
+            if (spec->section != GROUPS[group].section || !(leads ? GROUPS[group].leading : GROUPS[group].others) || !settings_has_row(row.id) ||
                 leads != is_leading(row.id)) {
                 continue;
             }

@@ -9,7 +9,7 @@ typedef struct {
     const user_settings *settings;
     const sound_choice_list *devices; /**< One list for each sound_direction. */
     unsigned channels;                /**< Of the audio. */
-    double level_db;                  /**< Of the input. */
+    double level_db;                  /**< Of the input; NAN while none is heard. */
     double floor_db, ceiling_db;      /**< As drawn, which automatic levels decide. */
 } settings_facts;
 
