@@ -171,6 +171,7 @@ static void draw_parts(const scene_renderer *renderer, const scene_painter *pain
     draw_overlays(painter);
     draw_marks(painter);
     draw_note_labels(painter);
+    draw_selection_measures(painter);
     draw_practice_cards(painter);
     draw_axes(painter);
     draw_header(painter);

@@ -57,9 +57,12 @@ static void pan(view_state *state) {
     const view_drag *drag = &state->drag;
     const scene_layout layout = layout_of(state, drag->view);
     const double grabbed_hz = layout_hz_at(&layout, drag->x, drag->y);
-    const double pitch_pixels = layout.kind == LAYOUT_ACROSS ? state->pointer_y - drag->y : state->pointer_x - drag->x;
-    if (!state->follows_range || state->settings.workspace == WORKSPACE_EXPLORE || fabs(pitch_pixels) > WOBBLE_POINTS * layout.scale) {
-    navigate_transpose_to(state, drag->view.low_hz * (grabbed_hz / pointer_hz(state, drag->view)));
+    const double pitch_pixels =
+        layout.kind == LAYOUT_ACROSS ? state->pointer_y - drag->y : state->pointer_x - drag->x;
+    if (!state->follows_range || state->settings.workspace == WORKSPACE_EXPLORE ||
+        fabs(pitch_pixels) > WOBBLE_POINTS * layout.scale) {
+        navigate_transpose_to(state,
+                              drag->view.low_hz * (grabbed_hz / pointer_hz(state, drag->view)));
     }
 
     const bool sideways = fabs(state->pointer_x - drag->x) > fabs(state->pointer_y - drag->y);
@@ -135,7 +138,9 @@ static drag_kind drag_for(const view_state *state, layout_hit hit, const input_e
     switch (hit.area) {
     case AREA_WATERFALL:
         return event->shift && event->ctrl                       ? DRAG_TRACK
-               : event->shift || event->ctrl || event->secondary ? DRAG_SELECT : state->drags_track ? DRAG_TRACK : DRAG_CLICK;
+               : event->shift || event->ctrl || event->secondary ? DRAG_SELECT
+               : state->drags_track                              ? DRAG_TRACK
+                                                                 : DRAG_CLICK;
     case AREA_TIME_AXIS:
         return DRAG_SELECT;
     case AREA_SPECTRUM:
@@ -197,6 +202,9 @@ static unsigned selection_edges_at_pointer(const view_state *state, timed_event 
 }
 
 pointer_shape view_pointer_shape(const view_state *state) {
+    if (state->offered_shape != POINTER_ARROW) {
+        return state->offered_shape;
+    }
     if (state->drags_track && under_pointer(state).area == AREA_WATERFALL) {
         return POINTER_HAND;
     }
@@ -207,6 +215,10 @@ pointer_shape view_pointer_shape(const view_state *state) {
                                           (!edges && !mark_at_pointer(state, &edges)))) {
         return POINTER_ARROW;
     }
+    return view_shape_for_edges(state, edges);
+}
+
+pointer_shape view_shape_for_edges(const view_state *state, unsigned edges) {
     const bool in_time = edges & (EDGE_START | EDGE_END), in_pitch = edges & (EDGE_LOW | EDGE_HIGH);
     return edges == EDGE_ALL                                  ? POINTER_HAND
            : in_time && in_pitch                              ? POINTER_CROSSHAIR
@@ -227,7 +239,8 @@ static void grab(view_state *state, const input_event *event) {
     } else if (drag->kind == DRAG_TRACK) {
         drag->grabbed.start_seconds =
             tracks_chosen(state) ? tracks_chosen(state)->offset_seconds : 0;
-    } else if (drag->kind == DRAG_CLICK && (drag->edges = selection_edges_at_pointer(state, &drag->grabbed))) {
+    } else if (drag->kind == DRAG_CLICK &&
+               (drag->edges = selection_edges_at_pointer(state, &drag->grabbed))) {
         drag->kind = DRAG_SELECT;
     } else if (drag->kind == DRAG_CLICK && (mark = mark_at_pointer(state, &drag->edges))) {
         drag->kind = DRAG_MARK;

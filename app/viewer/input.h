@@ -10,6 +10,9 @@ void view_track_pointer(view_state *state, const input_event *event);
 /** Moves the view, or queues a command, and returns what the player must be told. */
 view_effects view_apply(view_state *state, const input_event *event);
 
+/** The shape for taking hold of these edges of an event. */
+pointer_shape view_shape_for_edges(const view_state *state, unsigned edges);
+
 /** The shape that says what a press on the picture would take hold of. */
 pointer_shape view_pointer_shape(const view_state *state);
 

@@ -5,6 +5,7 @@
 #include "app/sound/playback/player.h"
 #include "app/viewer/command_queue.h"
 #include "render/layout/events.h"
+#include "render/widgets/input_event.h"
 
 typedef enum {
     SOURCE_LIVE, /**< A take that grows in real time: a microphone, the demo, an open pipe. */
@@ -82,7 +83,7 @@ typedef struct {
     bool following;       /**< A live view whose end is now. */
     double grown_seconds; /**< The clock when the take last grew. */
     bool pitch_zoomed;    /**< Otherwise the view has all of the transform, whatever its range. */
-    bool follows_range; /**< The workspace chooses the range of pitch, as the user has not. */
+    bool follows_range;   /**< The workspace chooses the range of pitch, as the user has not. */
     size_t range;         /**< The last one that the range command chose. */
     struct {
         frequency fmin, fmax;
@@ -102,6 +103,7 @@ typedef struct {
     bool has_pointer;
     double pointer_x, pointer_y;
     view_drag drag;
+    pointer_shape offered_shape; /**< A feature may set it as it prepares each scene. */
 
     bool drags_track; /**< A plain drag moves the chosen track, and does not pan. */
 

@@ -4,6 +4,7 @@
 
 enum {
     CROWDED_POINTS = 6,
+    BOXES_PER_LINE = 8, /**< Boxes spread out in pitch as well as in time. */
     REACH_POINTS = 4,
     LABEL_POINTS = 18,
     LETTER_POINTS = 7,
@@ -76,10 +77,12 @@ unsigned layout_event_edges(const scene_layout *layout, const timed_event *event
 
 bool layout_shows_each_mark(const scene_layout *layout, event_span marks) {
     const scene_view *view = &layout->view;
-    int room = layout_columns(layout) / layout_pixels(layout, CROWDED_POINTS);
+    int room = BOXES_PER_LINE * layout_columns(layout) / layout_pixels(layout, CROWDED_POINTS);
     for (size_t i = marks.count; i-- > 0 && room >= 0;) {
-        room -= marks.events[i].end_seconds >= view->start_seconds &&
-                marks.events[i].start_seconds <= view->start_seconds + view->span_seconds;
+        if (marks.events[i].end_seconds >= view->start_seconds &&
+            marks.events[i].start_seconds <= view->start_seconds + view->span_seconds) {
+            room -= marks.events[i].high_hz > 0 ? 1 : BOXES_PER_LINE;
+        }
     }
     return room >= 0;
 }

@@ -113,7 +113,8 @@ bool ui_check_box(ui_context *ui, pixel_rect rect, const char *label, bool *chec
 bool ui_tabs(ui_context *ui, pixel_rect rect, const char *const *labels, size_t count,
              size_t *chosen) {
     const size_t before = *chosen;
-    const widget_state group = {.focused = track_focus(ui, widget_id_of(ui, labels[0]), rect)};
+    const widget_id id = widget_part(widget_id_of(ui, "tabs"), labels[0]);
+    const widget_state group = {.focused = track_focus(ui, id, rect)};
     const int step = group.focused ? consume_step(ui, "Left", "Right") : 0;
     if (step != 0) {
         *chosen = before < count ? (before + (step > 0 ? 1 : count - 1)) % count : 0;
@@ -129,7 +130,7 @@ bool ui_tabs(ui_context *ui, pixel_rect rect, const char *const *labels, size_t 
         const int share = spare / (int)(count - i);
         const pixel_rect tab =
             rect_cut(&rest, SIDE_LEFT, ui_text_width(ui, labels[i], (ui_text_style){0}) + share);
-        const widget_state state = track_pointer(ui, widget_id_of(ui, labels[i]), tab);
+        const widget_state state = track_pointer(ui, widget_part(id, labels[i]), tab);
         spare -= share;
         clicked |= state.clicked;
         *chosen = state.clicked ? i : *chosen;

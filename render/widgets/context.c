@@ -52,8 +52,12 @@ pixel_rect whole_screen(const ui_context *ui) {
     return (pixel_rect){0, 0, ui->screen.width, ui->screen.height};
 }
 
+widget_id widget_part(widget_id whole, const char *name) {
+    return widget_hash(whole, name, name ? strlen(name) : 0) | 1;
+}
+
 widget_id widget_id_of(ui_context *ui, const char *name) {
-    return widget_hash(current_container(ui)->scope, name, name ? strlen(name) : 0) | 1;
+    return widget_part(current_container(ui)->scope, name);
 }
 
 void ui_scope(ui_context *ui, size_t number) {

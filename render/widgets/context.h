@@ -110,6 +110,9 @@ ui_container *current_container(ui_context *ui);
 pixel_rect whole_screen(const ui_context *ui);
 widget_id widget_id_of(ui_context *ui, const char *name);
 
+/** For a part of a widget, such as a tab, whose name another widget may have. */
+widget_id widget_part(widget_id whole, const char *name);
+
 /** Whether no menu or dialog lies over the current container. */
 bool is_reachable(ui_context *ui);
 

@@ -310,7 +310,8 @@ static void open_title_by_key(ui_context *ui, widget_id id, const ui_menu_item *
     consume_event(ui);
 }
 
-/** The first title from `from` on, going round, whose initial is being pressed with Alt; or `count`. */
+/** The first title from `from` on, going round, whose initial is being pressed with Alt; or
+ * `count`. */
 static size_t title_for_key(ui_context *ui, const ui_menu_item *menus, size_t count, size_t from) {
     for (size_t i = from; i < from + count; i++) {
         const char chord[] = {'A', 'l', 't', '+', menus[i % count].label[0], '\0'};
@@ -325,11 +326,13 @@ const ui_menu_item *ui_menu_bar(ui_context *ui, pixel_rect rect, const ui_menu_i
                                 size_t count) {
     const widget_id id = widget_id_of(ui, "menu bar");
     const bool was_open = ui->menu.owner == id;
-    const size_t keyed = was_open || is_reachable(ui) ? title_for_key(ui, menus, count, was_open ? ui->menu.title + 1 : 0) : count;
+    const size_t keyed = was_open || is_reachable(ui)
+                             ? title_for_key(ui, menus, count, was_open ? ui->menu.title + 1 : 0)
+                             : count;
     pixel_rect anchor = {0};
     for (size_t i = 0; i < count; i++) {
         const pixel_rect title = rect_cut(&rect, SIDE_LEFT, title_width(ui, &menus[i]));
-        const widget_state state = track_pointer(ui, widget_id_of(ui, menus[i].label), title);
+        const widget_state state = track_pointer(ui, widget_part(id, menus[i].label), title);
         if (state.pressed || (was_open && ui->menu.title != i && ui->pointer_event &&
                               rect_contains(title, ui->pointer.x, ui->pointer.y))) {
             open_menu(ui, id, i, UI_NO_ROW);

@@ -1,13 +1,31 @@
 """A user with only a mouse, who finds things by reading the window."""
+import contextlib
 import functools
 import subprocess
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from desk import wait_for
+from desk import TIED, end, wait_for
 
 FINE = 8  # Text is drawn this much larger and then reduced, so that hinting does not space it.
+
+
+@contextlib.contextmanager
+def window_manager(folder):
+    """Runs openbox. It draws no title bars, with which xdotool misplaces a window."""
+    config = folder / "openbox.xml"
+    config.write_text('<openbox_config xmlns="http://openbox.org/3.4/rc"><applications>'
+                      '<application class="*"><decor>no</decor></application>'
+                      '</applications></openbox_config>')
+    manager = subprocess.Popen([*TIED, "openbox", "--config-file", config],
+                               stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    try:
+        wait_for(lambda: subprocess.run(["xdotool", "get_num_desktops"],
+                                        capture_output=True).returncode == 0, "openbox")
+        yield
+    finally:
+        end(manager)
 
 
 @functools.cache

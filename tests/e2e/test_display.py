@@ -60,7 +60,7 @@ def test_the_recording_is_finished_when_the_x_server_goes(screen):
     wait_for(lambda: window.pixels().std() > 10, "a picture")
     screen.process.terminate()
     window.process.wait(30)
-    assert window.process.returncode == 0
+    assert window.process.returncode == 1
     assert recorded_bytes() > 0
 
 
@@ -82,7 +82,7 @@ def test_the_recording_is_finished_when_the_compositor_goes(weston):
     wait_for(lambda: os.path.exists("take.wav") and os.path.getsize("take.wav") > 50000, "sound")
     end(compositor)
     viewer.communicate(timeout=30)
-    assert viewer.returncode == 0
+    assert viewer.returncode == 1
     assert recorded_bytes() > 0
 
 

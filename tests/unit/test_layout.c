@@ -38,6 +38,7 @@ static void usual_windows_have_every_part(void **state) {
         for (layout_kind kind = 0; kind < LAYOUT_COUNT; kind++) {
             render_scene scene = full_scene(SIZES[i][0], SIZES[i][1], SIZES[i][2], kind);
             scene.layers[1] = scene.layers[0];
+            scene.music.shows_chords = scene.music.shows_beats = true;
             scene_layout layout = layout_scene(&scene);
             for (area_kind area = AREA_WATERFALL; area < AREA_COUNT; area++) {
                 if (rect_is_empty(layout.areas[area])) {

@@ -285,7 +285,7 @@ static void check_settings(const view_state *state) {
     assert_in_range(settings->bins_per_octave, 1, CQT_MAX_BINS_PER_OCTAVE);
     assert_true(settings->colormap < COLORMAP_COUNT && settings->preset < PRESET_COUNT);
     assert_true(channel_check(settings->channel, state->facts.format.channels, NULL));
-    assert_true(settings->speed >= 0.5 && settings->speed <= 1);
+    assert_true(settings->speed >= 0.2 && settings->speed <= 2);
 }
 
 static void a_storm_of_events_leaves_a_sound_state(void **unused) {

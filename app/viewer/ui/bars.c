@@ -130,7 +130,8 @@ static const tool_row TOOLS[] = {
     {"now", "Now", ICON_NOW, 10, false},
     {"loop", "Loop", ICON_LOOP, 9, false},
     {"speed", "100%", ICON_NONE, 8, false},
-    {"bass-only", "Bass", ICON_NONE, 7, true},
+    {"keep-box", "Box", ICON_NONE, 7, true},
+    {"bass-only", "Bass", ICON_NONE, 7, false},
     {"no-bass", "No bass", ICON_NONE, 7, false},
     {"sing-along", "Sing along", ICON_MICROPHONE, 8, true},
     {"mark", "Mark", ICON_MARK, 7, false},
@@ -155,9 +156,9 @@ static const tool_row TOOLS[] = {
 
 static const char *const PLAY_LABELS[] = {"Freeze", "Resume", "Pause", "Play", "Sing", NULL};
 static const char *const SPEED_LABELS[] = {"200%", "150%", "125%", "100%", "90%", "75%",
-                                           "60%",  "50%",  "35%",  "25%",  NULL};
-static const char *const SPEEDS[] = {"2",    "1.5", "1.25", "1",    "0.9",
-                                     "0.75", "0.6", "0.5",  "0.35", "0.25"};
+                                           "60%",  "50%",  "35%",  "25%",  "20%", NULL};
+static const char *const SPEEDS[] = {"2",   "1.5", "1.25", "1",    "0.9", "0.75",
+                                     "0.6", "0.5", "0.35", "0.25", "0.2"};
 static const char *const PRESET_LABELS[] = {"Music", "Voice", "Bass", "Rhythm", NULL};
 
 static bool is_for(const ui_tool *tool, const char *command) {
@@ -178,11 +179,11 @@ static bool adapt_tool(const interface_pass *pass, ui_tool *tool, const short_st
         const bool is_speed = is_for(tool, "speed");
         tool->button = (ui_button_spec){tool->button.name,
                                         is_speed ? speed->text : PRESET_LABELS[settings->preset],
-                                        .on = is_speed && settings->speed != 1, .drops = true};
+                                        .on = is_speed && facts->speed != 1, .drops = true};
         tool->labels = is_speed ? SPEED_LABELS : PRESET_LABELS;
     }
-    const bool for_files =
-        is_for(tool, "sing-along") || is_for(tool, "bass-only") || is_for(tool, "no-bass");
+    const bool for_files = is_for(tool, "sing-along") || is_for(tool, "keep-box") ||
+                           is_for(tool, "bass-only") || is_for(tool, "no-bass");
     const bool useless = facts->is_live
                              ? for_files
                              : is_for(tool, "now") || (is_for(tool, "listen") && !facts->sings);
@@ -214,7 +215,7 @@ void describe_toolbar(const interface_pass *pass, pixel_rect rect) {
     if (rect.height < ui_px(pass->ui, 20)) {
         return;
     }
-    const short_string speed = string_of("%.0f%%", 100 * pass->facts->settings.settings->speed);
+    const short_string speed = string_of("%.0f%%", 100 * pass->facts->speed);
     ui_tool tools[COUNT(TOOLS)];
     pixel_rect places[COUNT(TOOLS)];
     size_t count = 0;

@@ -40,8 +40,21 @@ static void toggle_panel(viewer *v, const command_args *args) {
     set_panel(v, !v->interface->state.panel);
 }
 
+/** The feature whose page has this number, or NULL. */
+static const viewer_feature *feature_of_page(size_t page) {
+    const viewer_feature *const *feature = viewer_features;
+    while (*feature && !((*feature)->page && page-- == 0)) {
+        feature++;
+    }
+    return *feature;
+}
+
 static void show_tab(viewer *v, const command_args *args) {
-    v->interface->state.tab = strcmp(args->text, "marks") == 0 ? TAB_MARKS : TAB_TRACKS;
+    size_t *tab = &v->interface->state.tab;
+    *tab = strcmp(args->text, "Marks") == 0 ? TAB_MARKS : TAB_TRACKS;
+    for (size_t page = 0; feature_of_page(page); page++) {
+        *tab = strcmp(feature_of_page(page)->page_name, args->text) == 0 ? TAB_COUNT + page : *tab;
+    }
     set_panel(v, true);
 }
 
@@ -104,11 +117,12 @@ static const view_command COMMANDS[] = {
     {"panel", WINDOW, "Settings, tracks and marks", "View", "Side panel", {"F9"},
      .starts_group = true, .act = toggle_panel, .is_on = has_panel},
     {"list-marks", MARKS, "List the marks", "Marks", "List the marks", .starts_group = true,
-     .act = show_tab, .text = "marks"},
+     .act = show_tab, .text = "Marks"},
     {"rename-mark", MARKS, "Change the mark's text", "Marks", "Change the mark's text",
      {"F2", "Double click"}, .act = rename_mark, .is_enabled = has_chosen_mark},
     {"list-tracks", WINDOW, "List the tracks", "Tracks", "List the tracks", .starts_group = true,
-     .act = show_tab, .text = "tracks"},
+     .act = show_tab, .text = "Tracks"},
+    {"show-page", .help = "Show a page of the panel", .act = show_tab},
     {"show-setting", .help = "Show a setting", .act = show_setting},
     {"choose-scale", .help = "Choose a Scala file", .run = choose_scale,
      .chooser = &(const chooser_request){"Choose a scale", .kind = "Scala files", .extensions = "scl"}},
@@ -138,7 +152,8 @@ static bool start(viewer *v, cqt_error *error) {
     }
     v->state.diagnostics = v->request->drawing.debug;
     view->state.panel = preferences_flag(v, "panel");
-    view->state.welcome = v->preferences.first_start && !v->request->file && !v->request->project;
+    view->state.welcome = v->preferences.first_start && !v->request->file && !v->request->project &&
+                          !v->request->target;
     view->first_workspace = v->state.settings.workspace;
     view->ui = ui_create((ui_clipboard){read_clipboard, write_clipboard, v->display.win}, error);
     return view->ui != NULL;
@@ -218,25 +233,18 @@ static size_t list_tracks(const viewer *v) {
             state == AUDIO_MISSING ? "The file is missing" : "The file has changed";
         const char *length =
             track->id == v->state.facts.recording_track ? "Recording" : view->lengths[count].text;
-        view->tracks[count++] = (interface_track){track->id,
-                                                  track->name.text,
-                                                  state >= AUDIO_CHANGED ? trouble : length,
-                                                  track_color(v, track->id),
-                                                  !track->hidden,
-                                                  !track->muted,
-                                                  state >= AUDIO_CHANGED,
-                                                  v->state.drags_track && track == tracks_chosen(&v->state), track->offset_seconds};
+        view->tracks[count++] =
+            (interface_track){track->id,
+                              track->name.text,
+                              state >= AUDIO_CHANGED ? trouble : length,
+                              track_color(v, track->id),
+                              !track->hidden,
+                              !track->muted,
+                              state >= AUDIO_CHANGED,
+                              v->state.drags_track && track == tracks_chosen(&v->state),
+                              track->offset_seconds};
     }
     return count;
-}
-
-/** The feature whose page has this number, or NULL. */
-static const viewer_feature *feature_of_page(size_t page) {
-    const viewer_feature *const *feature = viewer_features;
-    while (*feature && !((*feature)->page && page-- == 0)) {
-        feature++;
-    }
-    return *feature;
 }
 
 static void describe_page(viewer *v, size_t page, ui_context *ui) {
@@ -270,8 +278,9 @@ static void add_work(interface_facts *facts, viewer *v) {
     facts->question = &v->session.question;
     facts->offered_project = v->preferences.project.text[0] ? v->preferences.project.text : NULL;
     if (exports_are_running(v)) {
-        const char *path =
-            v->exports.sound ? v->exports.pending.path.text : v->exports.child_output.text;
+        const char *path = v->exports.heard   ? v->exports.heard_path.text
+                           : v->exports.sound ? v->exports.pending.path.text
+                                              : v->exports.child_output.text;
         facts->exported_name = path_name(path);
         facts->exported_share = exports_progress(&v->exports);
     }
@@ -291,9 +300,11 @@ static interface_facts gather_facts(viewer *v) {
         .commands = view->commands.rows,
         .command_count = view->commands.count,
         .settings = {&state->settings, view->devices, state->facts.format.channels,
-                     scene->meter.shown ? scene->meter.level_db : NAN,
-                     state->facts.floor_db, state->facts.ceiling_db},
+                     scene->meter.shown ? scene->meter.level_db : NAN, state->facts.floor_db,
+                     state->facts.ceiling_db},
         .play_label = play_label(state),
+        .speed = state->facts.playing ? player_read_status(v->sources.speaker).speed
+                                      : state->settings.speed,
         .is_live = state->facts.kind == SOURCE_LIVE,
         .sings = state->facts.sings,
         .waterfall = state->layout.areas[AREA_WATERFALL],
@@ -332,6 +343,7 @@ static bool handle(viewer *v, const input_event *event) {
 static void prepare_scene(viewer *v, render_scene *scene) {
     struct interface_view *view = v->interface;
     view->screen = screen_of(scene);
+    v->state.offered_shape = POINTER_ARROW;
     const interface_margins margins =
         interface_margins_of(&view->state, &view->screen, scene->bare);
     scene->widgets = ui_drawing(view->ui);

@@ -35,6 +35,7 @@ typedef struct {
     size_t command_count;
     settings_facts settings;
     const char *play_label; /**< What "pause" would do: Freeze, Resume, Pause, Play or Sing. */
+    double speed;           /**< As it is heard, which a loop may be raising. */
     bool is_live, sings;
 
     const interface_track *tracks; /**< The main one first. */
