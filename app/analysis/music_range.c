@@ -7,7 +7,8 @@
 
 enum { LOOKS = 160, BINS_PER_OCTAVE = 24, TOP_NOTE = 108 };
 
-/** A peak counts if it is this near to the strongest of its look, and that to the strongest of all. */
+/** A peak counts if it is this near to the strongest of its look, and that to the strongest of all.
+ */
 static const float PEAK_DB = 18, LOOK_DB = 40, SILENT_DB = -100;
 
 /** A melody is weaker than its bass, so for the top of the range levels are raised with pitch. */
@@ -102,7 +103,8 @@ bool music_range_find(take_channel audio, background_job *job, note_span *range,
     settings.bins_per_octave = BINS_PER_OCTAVE;
     cqt_plan *plan = settings_plan(&settings, take_format(audio.audio).sample_rate, error);
     cqt_device *cpu =
-        plan ? cqt_device_open(&(cqt_device_options){.backend = CQT_BACKEND_CPU, .threads = 1}, error)
+        plan ? cqt_device_open(&(cqt_device_options){.backend = CQT_BACKEND_CPU, .threads = 1},
+                               error)
              : NULL;
     cqt_engine *engine = cpu ? cqt_engine_create(cpu, plan, error) : NULL;
     spectrum_look looks[LOOKS];

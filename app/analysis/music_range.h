@@ -1,4 +1,5 @@
-/** The range of pitch that a piece of music uses, from short looks at the spectrum spread over it. */
+/** The range of pitch that a piece of music uses, from short looks at the spectrum spread over it.
+ */
 #pragma once
 
 #include "app/platform/job.h"

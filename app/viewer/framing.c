@@ -73,7 +73,8 @@ static note_span voice_range(const scene_pitch *trace, size_t count, scene_inter
     float low_hz = INFINITY, high_hz = 0;
     for (size_t first = 0, end = 0; first < count; first = end) {
         end = run_end(trace, count, first);
-        const bool is_note = trace[end - 1].time_seconds - trace[first].time_seconds >= NOTE_SECONDS;
+        const bool is_note =
+            trace[end - 1].time_seconds - trace[first].time_seconds >= NOTE_SECONDS;
         for (size_t i = first; is_note && i < end; i++) {
             if (trace[i].time_seconds >= time.start_seconds &&
                 trace[i].time_seconds <= time.end_seconds) {
@@ -92,15 +93,15 @@ bool framing_follow_voice(view_state *state, const scene_pitch *trace, size_t co
         return false;
     }
     /* If all that is in view is too wide, less and less time about the focus is taken. */
-    const double focus_seconds = clamp(view_focus_seconds(state), state->view.start_seconds,
-                                       navigate_end_seconds(state));
+    const double focus_seconds =
+        clamp(view_focus_seconds(state), state->view.start_seconds, navigate_end_seconds(state));
     note_span notes = {1, 0};
     double reach_seconds = state->view.span_seconds;
     do {
-        const note_span nearer =
-            voice_range(trace, count,
-                        (scene_interval){fmax(focus_seconds - reach_seconds, state->view.start_seconds),
-                                         fmin(focus_seconds + reach_seconds, navigate_end_seconds(state))});
+        const note_span nearer = voice_range(
+            trace, count,
+            (scene_interval){fmax(focus_seconds - reach_seconds, state->view.start_seconds),
+                             fmin(focus_seconds + reach_seconds, navigate_end_seconds(state))});
         if (nearer.low > nearer.high) {
             break;
         }
@@ -136,7 +137,8 @@ static void keep_surveying(viewer *v, take *audio) {
     }
     const take_extent extent = take_measure(audio);
     const double due_samples = (double)own->surveyed_samples * (extent.growing ? GROWTH : 1);
-    if (!own->job && (take_id(audio) != own->surveyed_take || (double)extent.kept.end > due_samples)) {
+    if (!own->job &&
+        (take_id(audio) != own->surveyed_take || (double)extent.kept.end > due_samples)) {
         own->surveyed_take = take_id(audio);
         own->surveyed_samples = extent.kept.end;
         own->audio = (take_channel){take_retain(audio), v->state.settings.channel};

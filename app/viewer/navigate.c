@@ -88,7 +88,7 @@ void navigate_reveal(view_state *state, double time_seconds) {
 
 void navigate_transpose_to(view_state *state, double low_hz) {
     if (low_hz != state->view.low_hz) {
- state->follows_range = false;
+        state->follows_range = false;
         navigate_show_pitches(state, low_hz, octaves_shown(state));
     }
 }

@@ -74,7 +74,7 @@ void preferences_load(viewer *v) {
     user_settings remembered = settings_default(COMMAND_VIEW), settings = v->request->settings;
     cqt_error error;
     bool usable = settings_from_json(&remembered, json_object_get(root, "settings"),
-                                           KEPT_AS_PREFERENCE, ORIGIN_REMEMBERED, &error);
+                                     KEPT_AS_PREFERENCE, ORIGIN_REMEMBERED, &error);
     defaults_yield_presets(&remembered, &settings);
     usable = usable && settings_overlay(&settings, &remembered, &error);
     preferences->start = preferences->noted = v->state.settings =

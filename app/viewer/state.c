@@ -50,7 +50,8 @@ bool view_set(view_state *state, setting_id id, const char *text) {
     defaults_adapt_to_source(&changed, state->facts.kind == SOURCE_LIVE,
                              state->facts.sings && id != SETTING_PITCH);
     state->settings = changed;
-    if (id == SETTING_PRESET || id == SETTING_WORKSPACE || id == SETTING_FMIN || id == SETTING_FMAX) {
+    if (id == SETTING_PRESET || id == SETTING_WORKSPACE || id == SETTING_FMIN ||
+        id == SETTING_FMAX) {
         state->pitch_zoomed = false;
         state->follows_range = id == SETTING_WORKSPACE;
     }
@@ -78,7 +79,8 @@ void view_restore(view_state *state, const project_view *kept, bool playhead) {
 project_view view_to_keep(const view_state *state) {
     project_view kept = {state->view, state->has_playhead ? state->facts.playhead_seconds : 0,
                          state->selection};
-    if (!state->pitch_zoomed || (state->follows_range && state->settings.workspace != WORKSPACE_EXPLORE)) {
+    if (!state->pitch_zoomed ||
+        (state->follows_range && state->settings.workspace != WORKSPACE_EXPLORE)) {
         kept.view.low_hz = kept.view.high_hz = 0;
     }
     if (state->following) { /* It will open as a file, from its start. */

@@ -19,7 +19,8 @@ typedef struct {
 
 /** The pitch of a trace at this time, or 0. */
 static double trace_hz_at(const scene_painter *painter, const scene_layer *layer, double seconds) {
-    double reach_seconds = fmax(TRACE_STEP_SECONDS, 2 * painter->layout->view.span_seconds / layout_columns(painter->layout));
+    double reach_seconds = fmax(TRACE_STEP_SECONDS, 2 * painter->layout->view.span_seconds /
+                                                        layout_columns(painter->layout));
     double hz = 0;
     for (size_t i = 0; i < layer->trace_count; i++) {
         if (fabs(layer->trace[i].time_seconds - seconds) <= reach_seconds) {
@@ -40,11 +41,13 @@ static pointer_reading read_place(const scene_painter *painter, area_kind over) 
     double *along_pitch = layout->kind == LAYOUT_ACROSS ? &reading.place.y : &reading.place.x;
     const double pointed = *along_pitch;
     double reach = pointer->pressed ? -1 : POINTER_SNAP_POINTS * layout->scale;
-    const bool has_partial = pointer->partial_hz > 0 &&
-                             fabs(layout_hz_position(layout, pointer->partial_hz) - pointed) <= reach;
+    const bool has_partial =
+        pointer->partial_hz > 0 &&
+        fabs(layout_hz_position(layout, pointer->partial_hz) - pointed) <= reach;
     double hz = has_partial ? pointer->partial_hz : 0;
     for (size_t i = 0; over == AREA_WATERFALL && i < SCENE_LAYERS; i++) {
-        const double traced_hz = trace_hz_at(painter, &painter->scene->layers[i], reading.time_seconds);
+        const double traced_hz =
+            trace_hz_at(painter, &painter->scene->layers[i], reading.time_seconds);
         if (traced_hz > 0 && fabs(layout_hz_position(layout, traced_hz) - pointed) <= reach) {
             reach = fabs(layout_hz_position(layout, traced_hz) - pointed);
             hz = traced_hz;
@@ -210,7 +213,8 @@ void draw_pointer(const scene_painter *painter) {
     draw_cross_hair(painter, over, reading.place);
     if (reading.snapped) {
         canvas_line(painter->canvas, reading.place, reading.place, px(painter, 10), painter->floor);
-        canvas_line(painter->canvas, reading.place, reading.place, px(painter, 6), painter->plot.text);
+        canvas_line(painter->canvas, reading.place, reading.place, px(painter, 6),
+                    painter->plot.text);
     }
     for (int number = 1; pointer->harmonics && number <= MOST_HARMONICS; number++) {
         draw_harmonic(painter, painter->layout->areas[over], number, reading.hz);

@@ -40,7 +40,8 @@ static scene_selection with_pitches(const render_scene *scene) {
         chosen.start_seconds >= scene->view.start_seconds &&
         chosen.end_seconds <= scene->view.start_seconds + scene->view.span_seconds;
     const size_t count = chosen.high_hz == 0 && all_in_view ? layer->trace_count : 0;
-    for (const scene_pitch *pitch = layer->trace; count > 0 && pitch < layer->trace + count; pitch++) {
+    for (const scene_pitch *pitch = layer->trace; count > 0 && pitch < layer->trace + count;
+         pitch++) {
         if (pitch->hz > 0 && pitch->time_seconds >= chosen.start_seconds &&
             pitch->time_seconds <= chosen.end_seconds) {
             chosen.low_hz = chosen.high_hz > 0 ? fmin(chosen.low_hz, pitch->hz) : pitch->hz;

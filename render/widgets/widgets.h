@@ -212,7 +212,8 @@ typedef struct ui_menu_item {
 
 int ui_menu_bar_width(ui_context *ui, const ui_menu_item *menus, size_t count);
 
-/** F10 opens the first menu, and Alt with an initial the next that has it. Returns the item chosen, or NULL. */
+/** F10 opens the first menu, and Alt with an initial the next that has it. Returns the item chosen,
+ * or NULL. */
 const ui_menu_item *ui_menu_bar(ui_context *ui, pixel_rect rect, const ui_menu_item *menus,
                                 size_t count);
 

@@ -74,7 +74,7 @@ static void list_menu(menu_tree *tree, const interface_facts *facts, ui_menu_ite
 
 static void describe_workspaces(const interface_pass *pass, pixel_rect rect, pixel_rect bar) {
     static const char *const LABELS[] = {"Explore", "Sing", "Transcribe", "Tune"};
-    enum { WIDTH = 320, LEAST_WIDTH = 210 };
+    enum { WIDTH = 296, LEAST_WIDTH = 210 };
     const int width = min_int(ui_px(pass->ui, WIDTH), rect.width);
     if (width < ui_px(pass->ui, LEAST_WIDTH)) {
         return;
@@ -102,11 +102,12 @@ void describe_menu_row(const interface_pass *pass, pixel_rect rect) {
     if (chosen) {
         send_command(pass, &pass->facts->commands[chosen->id]);
     }
-    const bool roomy = rect.width >= ui_px(ui, 560);
-    const ui_button_spec panel = {
-        .label = roomy ? "Settings" : NULL, .icon = ICON_PANEL, .kind = UI_BUTTON_FLAT};
-    const ui_button_spec search = {
-        .label = roomy ? "Search" : NULL, .icon = ICON_SEARCH, .kind = UI_BUTTON_FLAT};
+    const ui_button_spec panel = {.label = rect.width >= ui_px(ui, 420) ? "Settings" : NULL,
+                                  .icon = ICON_PANEL,
+                                  .kind = UI_BUTTON_FLAT};
+    const ui_button_spec search = {.label = rect.width >= ui_px(ui, 520) ? "Search" : NULL,
+                                   .icon = ICON_SEARCH,
+                                   .kind = UI_BUTTON_FLAT};
     const pixel_rect panel_rect = rect_cut(&rect, SIDE_RIGHT, ui_button_width(ui, &panel));
     rect_cut(&rect, SIDE_RIGHT, ui_px(ui, 2));
     const pixel_rect search_rect = rect_cut(&rect, SIDE_RIGHT, ui_button_width(ui, &search));

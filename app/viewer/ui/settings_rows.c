@@ -26,7 +26,8 @@ static const struct {
 /** These come before the rest of their sections. */
 static const setting_id LEADING[] = {SETTING_INPUT,     SETTING_OUTPUT_DEVICE, SETTING_A4,
                                      SETTING_KEY,       SETTING_NOTE_NAMES,    SETTING_FLATS,
-                                     SETTING_TRANSPOSE, SETTING_TEMPERAMENT, SETTING_TONIC, SETTING_COLORMAP,      SETTING_THEME};
+                                     SETTING_TRANSPOSE, SETTING_TEMPERAMENT,   SETTING_TONIC,
+                                     SETTING_COLORMAP,  SETTING_THEME};
 
 /** The useful part of each range, pitches as MIDI numbers. Any other value can be typed. */
 static const ui_slider_spec SLIDERS[SETTING_COUNT] = {
@@ -189,9 +190,10 @@ static void choice_row(setting_row *row) {
     if (row->id == SETTING_INPUT) {
         const pixel_rect meter = ui_labelled_row(row->ui, "Level");
         if (isnan(row->facts->level_db)) {
-            ui_label(row->ui, meter, "Shown while live or singing", (ui_text_style){.color = ui_theme(row->ui)->dim_text});
+            ui_label(row->ui, meter, "Shown while live or singing",
+                     (ui_text_style){.color = ui_theme(row->ui)->dim_text});
         } else {
-        ui_level_meter(row->ui, meter, row->facts->level_db, row->facts->level_db);
+            ui_level_meter(row->ui, meter, row->facts->level_db, row->facts->level_db);
         }
     }
 }
@@ -354,8 +356,9 @@ setting_change settings_rows(ui_context *ui, const settings_facts *facts,
             const bool leads = i < COUNT(LEADING);
             row.id = leads ? LEADING[i] : (setting_id)(i - COUNT(LEADING));
             const value_spec *spec = &setting_table[row.id];
-            if (spec->section != GROUPS[group].section || !(leads ? GROUPS[group].leading : GROUPS[group].others) || !settings_has_row(row.id) ||
-                leads != is_leading(row.id)) {
+            if (spec->section != GROUPS[group].section ||
+                !(leads ? GROUPS[group].leading : GROUPS[group].others) ||
+                !settings_has_row(row.id) || leads != is_leading(row.id)) {
                 continue;
             }
             if (spec == sought) {
