@@ -2,6 +2,7 @@
 """Times `tonefall render` beside SoX and FFmpeg's filters, as whole processes, in one run.
 
     tests/bench/pictures.py AUDIO [--tonefall build/tonefall] [--runs 5] [--hours 3]
+                                  [--video-seconds 30]
 
 AUDIO is any recording; it is looped to 300 s of 44.1 kHz mono. Peers that are not installed are
 left out. With no FFmpeg, AUDIO must already be 16-bit WAV, and keeps its rate and channels.
@@ -18,7 +19,6 @@ import wave
 from pathlib import Path
 from typing import NamedTuple
 
-VIDEO_SECONDS = 30
 VIDEO_FPS = 60
 
 
@@ -73,15 +73,15 @@ def time_pictures(tonefall: str, runs: int) -> None:
     }, runs)
 
 
-def time_videos(tonefall: str) -> None:
-    showcqt = ["ffmpeg", "-v", "error", "-y", "-t", str(VIDEO_SECONDS), "-i", "300.wav", "-lavfi",
+def time_videos(tonefall: str, seconds: float) -> None:
+    showcqt = ["ffmpeg", "-v", "error", "-y", "-t", str(seconds), "-i", "300.wav", "-lavfi",
                f"showcqt=s=1920x1080:r={VIDEO_FPS}"]
     quality = ["-preset", "veryfast", "-crf", "20"]
     pattern = ["-bf", "7", "-b_strategy", "0", "-sc_threshold", "0", "-g", str(2 * VIDEO_FPS)]
     compare({
-        f"video of {VIDEO_SECONDS} s at 1080p{VIDEO_FPS}: tonefall": [
+        f"video of {seconds:g} s at 1080p{VIDEO_FPS}: tonefall": [
             tonefall, "render", "300.wav", "-o", "out.mp4", "--size", "1920x1080", "--fps",
-            str(VIDEO_FPS), "--duration", str(VIDEO_SECONDS), "--stats", "stats.json"],
+            str(VIDEO_FPS), "--duration", str(seconds), "--stats", "stats.json"],
         "  ffmpeg showcqt, same preset and CRF": [*showcqt, *quality, "peer.mp4"],
         "  ffmpeg showcqt, same frame pattern too": [*showcqt, *quality, *pattern, "peer.mp4"],
         "  ffmpeg showcqt, not encoded": [*showcqt, "-f", "null", "-"],
@@ -99,7 +99,7 @@ def main() -> None:
     parser.add_argument("--tonefall", type=lambda p: os.path.abspath(p), default="build/tonefall")
     parser.add_argument("--runs", type=int, default=5)
     parser.add_argument("--hours", type=float, default=3, help="of the long file; 0 skips it")
-    parser.add_argument("--no-video", action="store_true")
+    parser.add_argument("--video-seconds", type=float, default=30, help="0 skips the video")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
@@ -115,8 +115,8 @@ def main() -> None:
             loop(source, 3600 * arguments.hours, "long.wav")
             show(f"picture of {arguments.hours:g} hours: tonefall",
                  measure([arguments.tonefall, "render", "long.wav", "-o", "out.png"]))
-        if not arguments.no_video:
-            time_videos(arguments.tonefall)
+        if arguments.video_seconds > 0:
+            time_videos(arguments.tonefall, arguments.video_seconds)
 
 
 if __name__ == "__main__":

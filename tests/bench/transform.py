@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
-"""`tonefall bench` beside a warm librosa.cqt, on the same audio in one run.
+"""`tonefall bench` and `tonefall.cqt` beside a warm librosa.cqt, on the same audio in one run.
 
-    PYTHON tests/bench/transform.py AUDIO [--program build/tonefall]
+    PYTHON tests/bench/transform.py AUDIO [--program build/tonefall] [--backend cpu]
 
 PYTHON must have librosa. AUDIO is looped to 300 s of 44.1 kHz mono. Fails unless the CPU back end
 is 50 times as fast as librosa, OpenCL 3 times, and pageable memory takes at most 1.5 times pinned.
@@ -9,6 +9,7 @@ is 50 times as fast as librosa, OpenCL 3 times, and pageable memory takes at mos
 import argparse
 import json
 import subprocess
+import sys
 import tempfile
 import timeit
 from pathlib import Path
@@ -33,18 +34,31 @@ def librosa_seconds(samples: NDArray[np.float32], setting: str) -> float:
                              number=1, repeat=RUNS))
 
 
+def python_seconds(samples: NDArray[np.float32], setting: str) -> float:
+    """Each call makes a new array, as librosa's does."""
+    import tonefall
+    fmin, bins, bins_per_octave, hop = SETTINGS[setting].values()
+    return min(timeit.repeat(
+        lambda: tonefall.cqt(samples, RATE, fmin=fmin, bins=bins, bins_per_octave=bins_per_octave,
+                             hop=hop, device="cpu"), number=1, repeat=5 * RUNS))
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__,
                                      formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("audio", type=Path)
     parser.add_argument("--program", type=Path,
                         default=Path(__file__).resolve().parents[2] / "build" / "tonefall")
+    parser.add_argument("--backend", default="auto")
     arguments = parser.parse_args()
+    sys.path.insert(0, str(arguments.program.parent / "python"))
     samples = np.resize(librosa.load(arguments.audio, sr=RATE)[0], RATE * SECONDS)
     with tempfile.NamedTemporaryFile(suffix=".wav") as looped:
         soundfile.write(looped.name, samples, RATE, subtype="FLOAT")
         rows = json.loads(subprocess.check_output([arguments.program, "bench", looped.name,
-                                                   "--json"]))
+                                                   "--json", "--backend", arguments.backend]))
+    rows += [{"device": "tonefall.cqt, CPU", "backend": "cpu", "setting": setting,
+              "seconds": python_seconds(samples, setting)} for setting in SETTINGS]
     peer = {setting: librosa_seconds(samples, setting) for setting in SETTINGS}
     for setting, seconds in peer.items():
         print(f"{'librosa ' + librosa.__version__:32}{setting:18}{seconds * 1e3:9.1f} ms")

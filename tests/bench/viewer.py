@@ -2,6 +2,7 @@
 """The viewer's costs, with the real window on a private X server and sound server.
 
     tests/bench/viewer.py               a table of costs, in about two minutes
+    tests/bench/viewer.py --brief       only the CPU's share, live, playing and at rest: 45 s
     tests/bench/viewer.py --soak 30     30 minutes live with random input
 
 It measures build/tonefall, or that of $TONEFALL_BUILD. Run it on an idle machine.
@@ -39,12 +40,14 @@ def music(seconds: float) -> Any:
 
 
 def cpu_seconds(window: Window) -> float:
-    fields = Path(f"/proc/{window.process.pid}/stat").read_text().rpartition(")")[2].split()
-    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+    """Of the threads that are alive, as the process's own count is only in hundredths."""
+    threads = Path(f"/proc/{window.process.pid}/task").glob("*/schedstat")
+    return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e9
 
 
-def core_percent(window: Window, seconds: float = 5) -> float:
-    time.sleep(3)  # For messages to fade and tiles to settle.
+def core_percent(window: Window, seconds: float = 4, settling_seconds: float = 2) -> float:
+    """It first waits for messages to fade and tiles to settle."""
+    time.sleep(settling_seconds)
     before = cpu_seconds(window)
     time.sleep(seconds)
     return 100 * (cpu_seconds(window) - before) / seconds
@@ -63,36 +66,44 @@ def row(name: str, figure: str, target: str = "") -> None:
     print(f"{name:<46}{figure:>22}   {target}", flush=True)
 
 
-def measure_live(backend: str) -> None:
-    run(*SIZE, "--backend", backend, "--quit-after", "1")  # Warms the caches.
-    run(*SIZE, "--backend", backend, "--quit-after", "12", "--stats", "stats.json")
+def measure_motion(screen: Screen, name: str, *arguments: Any) -> None:
+    window = screen.open(*SIZE, *arguments, "--quit-after", "7", "--stats", "stats.json")
+    percent = core_percent(window, 5, 1)
+    window.finish()
     stats = statistics()
     frame_ms = 1000 * stats["seconds_drawn"] / (stats["frames_drawn"] - 1)
-    row(f"live, {backend}: frames a second", f"{1000 / frame_ms:.1f}", "30")
-    row("  latency, 99th percentile", f"{stats['latency_ms_p99']:.1f} ms",
-        f"{2 * frame_ms + 10:.1f} ms")
-    row("  samples dropped", str(stats["samples_dropped"]), "0")
+    row(f"{name}: frames a second", f"{1000 / frame_ms:.1f}", "30")
+    row("  all threads", f"{percent * frame_ms / 100:.1f} ms a frame")
+    if stats["latency_ms_p99"]:
+        row("  latency, 99th percentile", f"{stats['latency_ms_p99']:.1f} ms",
+            f"{2 * frame_ms + 10:.1f} ms")
+        row("  samples dropped", str(stats["samples_dropped"]), "0")
     stages = stats["stage_seconds"]
     analysis = 100 * (stages["transform"] + stages["readouts"]) / stats["seconds_drawn"]
-    row("  the analysis thread is busy", f"{analysis:.1f}% of the time", "3%" * (backend == "cpu"))
+    row("  the analysis thread is busy", f"{analysis:.1f}% of the time", "3%" * ("cpu" in name))
     for stage, seconds in stages.items():
         row(f"  {stage}", f"{1000 * seconds / stats['frames_drawn']:.2f} ms a frame")
 
 
-def measure_rest(screen: Screen) -> None:
+def measure_live(screen: Screen, backend: str) -> None:
+    run(*SIZE, "--backend", backend, "--quit-after", "0.3")  # Warms the caches.
+    measure_motion(screen, f"live, {backend}", "--backend", backend)
+
+
+def measure_rest(screen: Screen, file: Path) -> None:
     window = screen.open(*SIZE)
     time.sleep(1)
     window.key("space")
-    row("frozen, capture included", f"{core_percent(window):.1f}% of a core", "capture + 2%")
+    row("frozen, capture included", f"{core_percent(window, 4, 4):.2f}% of a core", "1%")
     window.key("space")
     window.xdotool("windowunmap", window.id)
-    row("hidden, capture included", f"{core_percent(window):.1f}% of a core", "capture + 2%")
+    row("hidden, capture included", f"{core_percent(window):.2f}% of a core", "1%")
     window.process.terminate()
     window.finish()
 
-    window = screen.open(*SIZE, write_wav("short.wav", music(20), RATE))
+    window = screen.open(*SIZE, file)
     window.key("space")
-    row("file paused, no capture", f"{core_percent(window):.1f}% of a core", "2%")
+    row("file paused, no capture", f"{core_percent(window, 3, 4):.2f}% of a core", "1%")
     window.quit()
 
 
@@ -166,20 +177,25 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__,
                                      formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--soak", type=int, metavar="MINUTES")
-    minutes = parser.parse_args().soak
+    parser.add_argument("--brief", action="store_true")
+    arguments = parser.parse_args()
     with tempfile.TemporaryDirectory(prefix="tonefall-bench-") as folder:
         os.chdir(folder)
         sound, screen = SoundServer(Path(folder)), Screen(Path(folder))
-        os.environ.update(sound.environment, DISPLAY=screen.display, XDG_CONFIG_HOME=folder)
+        os.environ.update(sound.environment, DISPLAY=screen.display, XDG_CONFIG_HOME=folder,
+                          XDG_STATE_HOME=folder)
         try:
             sound.start()
             sound.loop(music(4))
-            if minutes:
-                soak(screen, minutes)
-            else:
-                measure_live("cpu")
-                measure_live("opencl")
-                measure_rest(screen)
+            if arguments.soak:
+                soak(screen, arguments.soak)
+                return
+            file = write_wav("short.wav", music(20), RATE)
+            measure_live(screen, "cpu")
+            measure_motion(screen, "a file playing", file)
+            measure_rest(screen, file)
+            if not arguments.brief:
+                measure_live(screen, "opencl")
                 measure_start(screen)
                 measure_memory(screen)
         finally:

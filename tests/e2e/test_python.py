@@ -247,3 +247,10 @@ def test_librosas_scaling_and_phase_hold_up_to_half_the_rate(tonefall, hz):
     length = 22050 / hz * (2 ** (1 / 6) + 1) / (2 ** (1 / 6) - 1)
     expected = np.sqrt(length) / 2 * np.exp(1j * (2 * np.pi * hz * time[8 * 512] + 1))
     assert found == pytest.approx(expected, rel=1e-3)
+
+
+@pytest.mark.parametrize("settings, bins", [
+    ({"gamma": 0}, 101), ({"gamma": 2000}, 99), ({"bins_per_octave": 36, "fmin": 110}, 239),
+], ids=str)
+def test_with_no_count_there_are_as_many_bins_as_librosa_gives(tonefall, settings, bins):
+    assert tonefall.librosa.vqt(noise(2000), n_bins=None, **settings).shape == (bins, 4)

@@ -1,4 +1,4 @@
-"""librosa 0.11's `cqt` and `vqt`, with its arguments, shapes, scaling and phase.
+"""librosa's `cqt` and `vqt`, with its arguments, shapes, scaling and phase.
 
     from tonefall.librosa import cqt, vqt
 
@@ -19,6 +19,7 @@ from ._transform import frequencies, settings_of, transform_into
 
 __all__ = ["ParameterError", "cqt", "vqt"]
 
+_MOST_BINS = 16384
 _C1_HZ = 440 * 2 ** (-45 / 12)
 _HANN_BANDWIDTH = 1.50018310546875  # In bins, as librosa tabulates it.
 _GAMMA_PER_ALPHA = 24.7 / 0.108  # Makes each bandwidth proportional to the ear's.
@@ -71,7 +72,7 @@ def _transform(signals: NDArray[Any], settings: Settings, frames: int, pad_mode:
 
 
 def vqt(y: ArrayLike, sr: float = 22050, hop_length: int = 512, fmin: Optional[float] = None,
-        n_bins: int = 84, *, intervals: Union[str, Collection[float]] = "equal",
+        n_bins: Optional[int] = 84, *, intervals: Union[str, Collection[float]] = "equal",
         gamma: Optional[float] = None, bins_per_octave: int = 12, tuning: Optional[float] = 0.0,
         filter_scale: float = 1, norm: Optional[float] = 1, sparsity: float = 0.01,
         window: Any = "hann", scale: bool = True, pad_mode: str = "constant",
@@ -103,22 +104,35 @@ def vqt(y: ArrayLike, sr: float = 22050, hop_length: int = 512, fmin: Optional[f
         step = 2 ** (1 / check.count("bins per octave", bins_per_octave))
         alpha = (step**2 - 1) / (step**2 + 1)
         settings = settings_of(sr, (_C1_HZ if fmin is None else fmin) * step**tuning,
-                               check.count("n_bins", n_bins), bins_per_octave, hop_length,
+                               None if n_bins is None else check.count("n_bins", n_bins),
+                               bins_per_octave, hop_length,
                                alpha * _GAMMA_PER_ALPHA if gamma is None else gamma, filter_scale)
         return _scaled_transform(signals, settings, alpha, scale, pad_mode).astype(kind, copy=False)
     except ValueError as error:
         raise ParameterError(str(error)) from None
 
 
+def _cutoff_ratio(settings: Settings, alpha: float) -> float:
+    """From a bin to the top of its band, gamma apart."""
+    return 1 + _HANN_BANDWIDTH * alpha / settings.filter_scale / 2
+
+
+def _bins_that_fit(settings: Settings, alpha: float) -> int:
+    """At least one, so that the error can name it."""
+    top_hz = (settings.sample_rate - settings.gamma_hz) / 2 / _cutoff_ratio(settings, alpha)
+    octaves = math.log2(max(top_hz / settings.fmin_hz, 1))
+    return check.count("n_bins", 1 + int(octaves * settings.bins_per_octave), most=_MOST_BINS)
+
+
 def _scaled_transform(signals: NDArray[Any], settings: Settings, alpha: float, scale: bool,
                       pad_mode: str) -> NDArray[np.complex64]:
-    check.count("n_bins", settings.bins, most=16384)
+    check.count("n_bins", settings.bins, 0, _MOST_BINS)
     if not settings.gamma_hz >= 0:
         raise ValueError(f"gamma must be 0 or more, not {settings.gamma_hz}")
+    settings = settings._replace(bins=settings.bins or _bins_that_fit(settings, alpha))
     hz = frequencies(settings.bins, fmin=settings.fmin_hz, bins_per_octave=settings.bins_per_octave)
     lengths = settings.filter_scale * settings.sample_rate / (alpha * hz + settings.gamma_hz)
-    cutoff_hz = (hz[-1] * (1 + _HANN_BANDWIDTH * alpha / settings.filter_scale / 2)
-                 + settings.gamma_hz / 2)
+    cutoff_hz = hz[-1] * _cutoff_ratio(settings, alpha) + settings.gamma_hz / 2
     if cutoff_hz > settings.sample_rate / 2:
         raise ValueError(f"the bin at {hz[-1]:g} Hz, with its bandwidth, is above what "
                          f"{settings.sample_rate:g} Hz audio holds")
@@ -132,7 +146,7 @@ def _scaled_transform(signals: NDArray[Any], settings: Settings, alpha: float, s
 
 
 def cqt(y: ArrayLike, sr: float = 22050, hop_length: int = 512, fmin: Optional[float] = None,
-        n_bins: int = 84, *, bins_per_octave: int = 12, tuning: Optional[float] = 0.0,
+        n_bins: Optional[int] = 84, *, bins_per_octave: int = 12, tuning: Optional[float] = 0.0,
         filter_scale: float = 1, norm: Optional[float] = 1, sparsity: float = 0.01,
         window: Any = "hann", scale: bool = True, pad_mode: str = "constant",
         res_type: Optional[str] = "soxr_hq", dtype: Optional[DTypeLike] = None) -> NDArray[Any]:
