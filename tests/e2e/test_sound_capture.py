@@ -49,7 +49,7 @@ def test_a_stall_of_drawing_or_a_frozen_view_loses_nothing(screen, sound):
     record_more(0.1)
     with frozen(screen.process):
         record_more(3)
-    window.key("space")  # While the view is frozen, audio comes in bursts.
+    window.key("space")  # While the view is frozen, audio reaches the take in bursts.
     record_more(2.5)
     window.key("space")
     record_more(2)

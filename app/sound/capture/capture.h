@@ -38,7 +38,7 @@ void capture_next_input(capture *input);
 void capture_use_input(capture *input, const char *device);
 void capture_use_demo(capture *input);
 
-/** While nobody watches the newest audio, it may reach the take up to 0.4 s late,
+/** While nobody watches the newest audio, it may reach the take up to 0.2 s late,
  *  which costs less. None is lost. */
 void capture_set_unhurried(capture *input, bool unhurried);
 
@@ -52,7 +52,7 @@ typedef struct {
 
 capture_status capture_read_status(capture *input);
 
-/** When, by clock_seconds, the device's callback delivered this sample of the take. NAN if that
+/** When, by clock_seconds, PortAudio's callback delivered this sample of the take. NAN if that
  *  was over some ten seconds ago, is yet to come, or never happened because it lies in a gap. */
 double capture_arrival_seconds(capture *input, int64_t sample);
 

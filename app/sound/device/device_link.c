@@ -15,13 +15,11 @@ static const double FIRST_CALLBACK_SECONDS = 4;
 void device_link_init(device_link *link, sound_direction direction, wakeup *changed) {
     *link = (device_link){.direction = direction, .changed = changed};
     wakeup_init(&link->news);
-    wakeup_init(&link->hurried);
     pthread_mutex_init(&link->lock, NULL);
 }
 
 void device_link_destroy(device_link *link) {
     pthread_mutex_destroy(&link->lock);
-    wakeup_destroy(&link->hurried);
     wakeup_destroy(&link->news);
 }
 
@@ -79,7 +77,7 @@ void device_link_fail(device_link *link, const cqt_error *error) {
 
 void device_link_set_unhurried(device_link *link, bool unhurried) {
     if (atomic_exchange(&link->unhurried, unhurried) && !unhurried) {
-        wakeup_signal(&link->hurried);
+        wakeup_signal(&link->news);
     }
 }
 
@@ -184,10 +182,6 @@ void device_link_refused(device_link *link, uint64_t attempt, const cqt_error *e
         set_status(link, SOUND_ABSENT, error->message);
     }
     pthread_mutex_unlock(&link->lock);
-}
-
-void device_link_await_burst(device_link *link) {
-    wakeup_wait(&link->hurried, DEVICE_LINK_UNHURRIED_SECONDS);
 }
 
 void device_link_called_back(device_link *link, uint64_t attempt) {

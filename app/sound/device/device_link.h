@@ -30,7 +30,6 @@ typedef struct {
     wakeup *changed; /**< Wakes the sound system's thread. */
     _Atomic uint64_t called_attempt, ended_attempt;
     atomic_bool unhurried;
-    wakeup hurried;
 
     pthread_mutex_t lock;
     device_request request;
@@ -56,7 +55,7 @@ void device_link_open(device_link *link, unsigned steps);
 void device_link_close(device_link *link);
 void device_link_fail(device_link *link, const cqt_error *error);
 
-/** An unhurried link's audio may come late and in bursts, and brings no `news`. */
+/** An unhurried link's callbacks bring no `news`: their audio waits for the next watch. */
 void device_link_set_unhurried(device_link *link, bool unhurried);
 bool device_link_is_unhurried(device_link *link);
 
@@ -89,9 +88,6 @@ void device_link_opened(device_link *link, uint64_t attempt, unsigned sample_rat
 void device_link_refused(device_link *link, uint64_t attempt, const cqt_error *error);
 
 /* For the callbacks. */
-
-/** Waits for the next burst of an unhurried link, or until it is hurried again. */
-void device_link_await_burst(device_link *link);
 
 void device_link_called_back(device_link *link, uint64_t attempt);
 void device_link_ended(device_link *link, uint64_t attempt);

@@ -134,9 +134,8 @@ driver_stream *driver_open(sound_ports *ports, sound_direction direction,
         (driver_stream){.target = {ports, &ports->links[direction], request->attempt, format}};
     const char *word = catalog_direction_word(direction), *reason;
     bool started;
-    if (actual->needs_own_labels || (actual->id[0] && direction == SOUND_INPUT)) {
-        started = (stream->on_server =
-                       server_stream_open(&stream->target, actual, actual != device, &reason));
+    if (actual->needs_own_labels) {
+        started = (stream->on_server = server_stream_open(&stream->target, actual->id, &reason));
     } else {
         const PaError result =
             start_stream(stream, direction, device, (size_t)(device - list->devices));

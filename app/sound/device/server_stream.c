@@ -34,10 +34,6 @@ static callback_facts facts_now(const server_stream *stream, double delay_second
 
 static void copy_channels(float *to, size_t to_channels, const float *from, size_t from_channels,
                           size_t count) {
-    if (to_channels == from_channels) {
-        memcpy(to, from, count * to_channels * sizeof *to);
-        return;
-    }
     const size_t shared = to_channels < from_channels ? to_channels : from_channels;
     for (size_t i = 0; i < count; i++) {
         memcpy(to + i * to_channels, from + i * from_channels, shared * sizeof *to);
@@ -87,14 +83,10 @@ static void write_output(pa_stream *handle, size_t bytes, void *context) {
 static void *run(void *context) {
     server_stream *stream = context;
     while (!atomic_load(&stream->closing)) {
-        const bool unhurried = device_link_is_unhurried(stream->target.link);
-        const int events = pa_mainloop_iterate(stream->server.loop, !unhurried, NULL);
-        if (events < 0 || pa_stream_get_state(stream->handle) != PA_STREAM_READY) {
+        if (pa_mainloop_iterate(stream->server.loop, true, NULL) < 0 ||
+            pa_stream_get_state(stream->handle) != PA_STREAM_READY) {
             device_link_ended(stream->target.link, stream->target.attempt);
             break;
-        }
-        if (unhurried && events == 0) {
-            device_link_await_burst(stream->target.link);
         }
     }
     return NULL;
@@ -116,8 +108,7 @@ static void copy_sink_labels(pa_context *context, const pa_sink_info *sink, int 
     }
 }
 
-static bool connect_stream(server_stream *stream, const sound_device *device, bool as_default) {
-    const char *id = device->id;
+static bool connect_stream(server_stream *stream, const char *id) {
     pa_context *context = stream->server.context;
     const sound_direction direction = stream->target.link->direction;
     const bool input = direction == SOUND_INPUT;
@@ -140,14 +131,10 @@ static bool connect_stream(server_stream *stream, const sound_device *device, bo
                                    .prebuf = UINT32_MAX,
                                    .minreq = block_bytes,
                                    .fragsize = block_bytes};
-    pa_stream_flags_t flags =
-        PA_STREAM_ADJUST_LATENCY | PA_STREAM_INTERPOLATE_TIMING | PA_STREAM_AUTO_TIMING_UPDATE;
-    if (device->needs_own_labels) {
-        /* They fit no other device, so the stream ends with this one rather than being moved. */
-        flags |= PA_STREAM_NO_REMIX_CHANNELS | PA_STREAM_DONT_MOVE;
-    } else if (as_default) {
-        id = NULL;
-    }
+    /* The labels fit no other device, so the stream ends with this one rather than being moved. */
+    const pa_stream_flags_t flags = PA_STREAM_NO_REMIX_CHANNELS | PA_STREAM_DONT_MOVE |
+                                    PA_STREAM_ADJUST_LATENCY | PA_STREAM_INTERPOLATE_TIMING |
+                                    PA_STREAM_AUTO_TIMING_UPDATE;
     pa_stream_set_read_callback(stream->handle, read_input, stream);
     pa_stream_set_write_callback(stream->handle, write_output, stream);
     const int result =
@@ -168,15 +155,15 @@ static void free_stream(server_stream *stream) {
     free(stream);
 }
 
-server_stream *server_stream_open(const stream_target *target, const sound_device *device,
-                                  bool as_default, const char **reason) {
+server_stream *server_stream_open(const stream_target *target, const char *id,
+                                  const char **reason) {
     *reason = "out of memory";
     server_stream *stream = calloc(1, sizeof *stream);
     if (!stream) {
         return NULL;
     }
     stream->target = *target;
-    if (server_connect(&stream->server) && connect_stream(stream, device, as_default)) {
+    if (server_connect(&stream->server) && connect_stream(stream, id)) {
         if (pthread_create(&stream->thread, NULL, run, stream) == 0) {
             return stream;
         }
