@@ -231,6 +231,8 @@ static void show_readouts(analysis *an, render_scene *scene) {
     show_pitches(an, scene);
     scene->pointer.has_level = values->has_pointer_level;
     scene->pointer.level_db = values->pointer_db;
+    scene->pointer.partial_hz = values->partial.hz;
+    scene->pointer.partial_db = values->partial.level_db;
     for (size_t i = 0; i < SCENE_LAYERS; i++) {
         if (an->plans.layers[i].audio) {
             show_gaps(an, i, scene);

@@ -92,7 +92,14 @@ static bool read_pointer(readouts *meters, cqt_error *error) {
     }
     meters->changed = true;
     meters->values.has_pointer_level = true;
-    return layer_probe(layer, meters->cpu, &grid, &meters->values.pointer_db, error);
+    const double reach =
+        pow(grid.high_hz / grid.low_hz, POINTER_SNAP_POINTS * meters->query.layout.scale);
+    cqt_grid near = grid;
+    near.low_hz /= reach;
+    near.high_hz *= reach;
+    return layer_probe(layer, meters->cpu, &grid, &meters->values.pointer_db, error) &&
+           partial_find(layer, meters->cpu, near, meters->query.scene.floor_db,
+                        &meters->values.partial, error);
 }
 
 static bool read_tuner_layer(readouts *meters, size_t index, double time_seconds,

@@ -4,6 +4,7 @@
 
 #include "app/analysis/key_lights.h"
 #include "app/analysis/levels.h"
+#include "app/analysis/partial.h"
 #include "render/layout.h"
 
 /** What to measure. */
@@ -18,6 +19,7 @@ typedef struct {
     cqt_pitch pitches[SCENE_LAYERS]; /**< What the tuner hears in each take. */
     bool has_pointer_level;
     float pointer_db;
+    found_partial partial; /**< Near the pointer. */
     level_range levels;
     double a4_hz; /**< 0 until a tuning is found. */
 } readings;
