@@ -47,8 +47,10 @@ static void dense(const dense_layer *given) {
             dense_tile(&layer, first, column, DENSE_TILE_VECTORS);
         }
     }
-    for (size_t first = 0; LEFT_OVER > 0 && first < layer.outputs; first += DENSE_GROUP) {
-        dense_tile(&layer, first, TILED_COLUMNS, LEFT_OVER);
+    if (LEFT_OVER) {
+        for (size_t first = 0; first < layer.outputs; first += DENSE_GROUP) {
+            dense_tile(&layer, first, TILED_COLUMNS, LEFT_OVER);
+        }
     }
     for (size_t j = 0; j < layer.outputs; j++) {
         for (size_t column = DENSE_COLUMNS; column < (size_t)VECTORS * LANES; column++) {

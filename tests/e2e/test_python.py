@@ -250,7 +250,8 @@ def test_librosas_scaling_and_phase_hold_up_to_half_the_rate(tonefall, hz):
 
 
 @pytest.mark.parametrize("settings, bins", [
-    ({"gamma": 0}, 101), ({"gamma": 2000}, 99), ({"bins_per_octave": 36, "fmin": 110}, 239),
+    ({"gamma": 0}, 101), ({"sr": 44100, "filter_scale": 0.5}, 112),
+    ({"bins_per_octave": 36, "fmin": 110}, 239),
 ], ids=str)
 def test_with_no_count_there_are_as_many_bins_as_librosa_gives(tonefall, settings, bins):
     assert tonefall.librosa.vqt(noise(2000), n_bins=None, **settings).shape == (bins, 4)
