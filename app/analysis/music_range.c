@@ -5,40 +5,53 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { LOOKS = 160, BINS_PER_OCTAVE = 24, TOP_NOTE = 108 };
+enum { LOOKS = 600, BINS_PER_OCTAVE = 36, TOP_NOTE = 108 };
 
-/** A peak counts if it is this near to the strongest of its look, and that to the strongest of all.
- */
-static const float PEAK_DB = 18, LOOK_DB = 40, SILENT_DB = -100;
+/** A look counts if its strongest level is this near to the strongest of all. */
+static const float LOOK_DB = 22, SILENT_DB = -100;
 
-/** A melody is weaker than its bass, so for the top of the range levels are raised with pitch. */
-static const float TILT_DB_PER_OCTAVE = 2;
+/** A partial counts if it is this near to the strongest of its look. The lowest notes have weak
+ *  fundamentals, and at the top the overtones are to be left out. */
+static const float LOW_DB = 32, HIGH_DB = 12;
+
+/** A partial stands this far above the bins that are FLANK_BINS and one more away, on either side. Noise
+ *  seldom does. */
+static const float PROMINENCE_DB = 10;
+enum { FLANK_BINS = 3 };
+
+/** Music that reaches down to this note may go lower still, with fundamentals too weak to find.
+ *  Above the top one, partials are taken for overtones unless they are the lowest of their look. */
+enum { WEAK_BASS_NOTE = 42, WEAK_BASS_SEMITONES = 8, USUAL_TOP_NOTE = 96 };
 
 /** This share of the looks may reach past either end. */
-static const double STRAY_SHARE = 0.02;
+static const double STRAY_SHARE = 0.01;
 
 typedef struct {
     float loudest_db;
     double low_bin, high_bin;
 } spectrum_look;
 
-static float tilted(const float *levels_db, size_t bin) {
-    return levels_db[bin] + TILT_DB_PER_OCTAVE * (float)bin / BINS_PER_OCTAVE;
+static bool is_partial(const float *levels_db, size_t bins, size_t bin) {
+    float flank_db = CQT_SILENCE_DB;
+    for (size_t away = FLANK_BINS; away <= FLANK_BINS + 1; away++) {
+        flank_db = fmaxf(flank_db, bin >= away ? levels_db[bin - away] : levels_db[bin]);
+        flank_db = fmaxf(flank_db, bin + away < bins ? levels_db[bin + away] : CQT_SILENCE_DB);
+    }
+    return levels_db[bin] > flank_db + PROMINENCE_DB;
 }
 
 static spectrum_look read_look(const float *levels_db, size_t bins) {
     spectrum_look look = {CQT_SILENCE_DB, INFINITY, -INFINITY};
-    float tilted_db = CQT_SILENCE_DB;
     for (size_t bin = 0; bin < bins; bin++) {
-        look.loudest_db = fmaxf(look.loudest_db, levels_db[bin]);
-        tilted_db = fmaxf(tilted_db, tilted(levels_db, bin));
+        if (is_partial(levels_db, bins, bin)) {
+            look.loudest_db = fmaxf(look.loudest_db, levels_db[bin]);
+        }
     }
     for (size_t bin = 0; bin < bins; bin++) {
-        if (levels_db[bin] > look.loudest_db - PEAK_DB) {
+        const float under_db = look.loudest_db - levels_db[bin];
+        if (under_db < LOW_DB && is_partial(levels_db, bins, bin)) {
             look.low_bin = fmin(look.low_bin, (double)bin);
-        }
-        if (tilted(levels_db, bin) > tilted_db - PEAK_DB) {
-            look.high_bin = (double)bin;
+            look.high_bin = under_db < HIGH_DB ? (double)bin : look.high_bin;
         }
     }
     return look;
@@ -47,6 +60,10 @@ static spectrum_look read_look(const float *levels_db, size_t bins) {
 static int ascending(const void *a, const void *b) {
     const double left = *(const double *)a, right = *(const double *)b;
     return (left > right) - (left < right);
+}
+
+static double note_of(const cqt_plan *plan, double bin) {
+    return cqt_hz_to_note(cqt_plan_bin_hz(plan, bin), CQT_STANDARD_A4_HZ);
 }
 
 static note_span range_of(const spectrum_look looks[LOOKS], const cqt_plan *plan) {
@@ -67,9 +84,9 @@ static note_span range_of(const spectrum_look looks[LOOKS], const cqt_plan *plan
     qsort(lows, count, sizeof *lows, ascending);
     qsort(highs, count, sizeof *highs, ascending);
     const size_t strays = (size_t)(STRAY_SHARE * (double)count);
-    return (note_span){
-        cqt_hz_to_note(cqt_plan_bin_hz(plan, lows[strays]), CQT_STANDARD_A4_HZ),
-        cqt_hz_to_note(cqt_plan_bin_hz(plan, highs[count - 1 - strays]), CQT_STANDARD_A4_HZ)};
+    const double low = note_of(plan, lows[strays]), high = note_of(plan, highs[count - 1 - strays]);
+    return (note_span){low < WEAK_BASS_NOTE ? low - WEAK_BASS_SEMITONES : low,
+                       fmin(high, fmax(USUAL_TOP_NOTE, note_of(plan, lows[count - 1 - strays])))};
 }
 
 static bool take_looks(cqt_engine *engine, const cqt_plan *plan, take_channel audio,
@@ -100,6 +117,7 @@ static bool take_looks(cqt_engine *engine, const cqt_plan *plan, take_channel au
 bool music_range_find(take_channel audio, background_job *job, note_span *range, cqt_error *error) {
     user_settings settings = settings_default(COMMAND_VIEW);
     settings.fmax = (frequency){.is_note = true, .note = TOP_NOTE};
+    settings.gamma_hz = 0;
     settings.bins_per_octave = BINS_PER_OCTAVE;
     cqt_plan *plan = settings_plan(&settings, take_format(audio.audio).sample_rate, error);
     cqt_device *cpu =

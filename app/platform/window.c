@@ -170,10 +170,6 @@ void window_wait(double seconds) {
     } else {
         glfwPollEvents();
     }
-    input_event event;
-    while (win->options.handle && window_next_event(win, &event)) {
-        win->options.handle(win->options.context, &event);
-    }
 }
 
 bool window_next_event(window *win, input_event *event) {

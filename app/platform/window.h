@@ -14,9 +14,6 @@ typedef struct {
     pixel_size size;
     bool exact_size;
     bool debug; /**< Asks for a debug context. */
-    /** If not NULL, receives the events during window_wait, in place of window_next_event. */
-    void (*handle)(void *context, const input_event *event);
-    void *context;
 } window_options;
 
 /** Makes an OpenGL 3.3 core context current. The window is hidden until window_show. */

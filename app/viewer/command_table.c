@@ -90,7 +90,7 @@ static const view_command COMMANDS[] = {
      .act = session_save_as, TO_SAVE("Save project", "Projects", ".tonefall", "tonefall")},
     {"answer", .help = "Answer", .act = session_answer},
     {"export-sound", FILES, "Export the selection, or all, as it is heard", "File/Export", "Sound as heard…",
-     .act = exports_sound, .is_enabled = has_audio, TO_SAVE("Export sound", "Sound", ".wav", "wav flac")},
+     .starts_group = true, .act = exports_sound, .is_enabled = has_audio, TO_SAVE("Export sound", "Sound", ".wav", "wav flac")},
     {"export-picture", FILES, "Export a clean picture", "File/Export", "Picture…",
      .act = exports_picture, .is_enabled = has_audio, TO_SAVE("Export a picture", "Pictures", ".png", "png")},
     {"export-video", FILES, "Export a video", "File/Export", "Video…",

@@ -1,5 +1,6 @@
 #include "app/viewer/notice.h"
 
+#include "app/platform/paths.h"
 #include "app/platform/report.h"
 
 void notice_failure(view_state *state, const cqt_error *error) {
@@ -9,5 +10,5 @@ void notice_failure(view_state *state, const cqt_error *error) {
 
 void notice_saved(view_state *state, const char *path) {
     report_note("saved %s", path);
-    view_say(state, "Saved %s", path);
+    view_say(state, "Saved %s", path_absolute(path).text);
 }

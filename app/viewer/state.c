@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <string.h>
 
-static const double MESSAGE_SECONDS = 2.5, ERROR_SECONDS = 7;
+static const double MESSAGE_SECONDS = 2.5, ERROR_SECONDS = 7, LETTERS_PER_SECOND = 10;
 
 static const double SNAP_POINTS = 10;
 
@@ -159,11 +159,14 @@ void view_observe(view_state *state, const view_facts *facts) {
 }
 
 void view_say(view_state *state, const char *format, ...) {
-    state->message = (view_message){.until_seconds = state->facts.clock_seconds + MESSAGE_SECONDS};
+    state->message = (view_message){0};
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(state->message.text, sizeof state->message.text, format, arguments);
     va_end(arguments);
+    const double reading_seconds = (double)strlen(state->message.text) / LETTERS_PER_SECOND;
+    state->message.until_seconds =
+        state->facts.clock_seconds + clamp(reading_seconds, MESSAGE_SECONDS, ERROR_SECONDS);
 }
 
 void view_complain(view_state *state, const cqt_error *error) {

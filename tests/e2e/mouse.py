@@ -57,12 +57,12 @@ class Mouse:
     def __init__(self, window):
         self.window = window
 
-    def see(self, text, left=0, top=0, right=None, points=12, bold=False):
+    def see(self, text, left=0, top=0, right=None, points=12, bold=False, least=0.85):
         """The middle of this text, within those bounds, or None."""
         shape = lettering(text, points, bold)
         match = likeness(self.window.pixels()[top:, left:right, 1].astype(float), shape)
         y, x = np.unravel_index(match.argmax(), match.shape)
-        if match[y, x] < 0.85:
+        if match[y, x] < least:
             return None
         return left + x + shape.shape[1] // 2, top + y + shape.shape[0] // 2
 

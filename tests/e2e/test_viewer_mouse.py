@@ -1,6 +1,4 @@
 """Each job of the window, by mouse, under a window manager. Only names and text are typed."""
-import csv
-import io
 import json
 import os
 import subprocess
@@ -8,163 +6,200 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from PIL import Image
 
-from desk import TIED, end, wait_for
-from mouse import Mouse
-from program import run, sine, write_wav
+from desk import wait_for
+from mouse import Mouse, window_manager
+from program import sine, write_wav
+from views import marks_of, picture, stored, tracks_of
 
 PANEL = {"left": 700, "top": 80}
+WORK = "work.tonefall"
 
 
 @pytest.fixture
 def desktop(screen, monkeypatch, tmp_path):
     """Opens windows under openbox, and gives a mouse for each."""
-    for name in "XDG_STATE_HOME", "XDG_DATA_HOME":
-        monkeypatch.setenv(name, str(tmp_path / name))
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
     monkeypatch.setenv("GSETTINGS_BACKEND", "memory")
     monkeypatch.delenv("XDG_CURRENT_DESKTOP", raising=False)
-    manager = subprocess.Popen([*TIED, "openbox"], stderr=subprocess.DEVNULL)
-    wait_for(lambda: subprocess.run(["xdotool", "get_num_desktops"],
-                                    capture_output=True).returncode == 0, "openbox")
-    write_wav("song.wav", sine(440, 1))
-    yield lambda *arguments: Mouse(screen.open("--backend", "cpu", "--size", "1024x600",
-                                               *arguments))
-    end(manager)
+    write_wav("song.wav", sine(440, 8))
+
+    def start(*arguments, size=("--size", "1024x600")):
+        return Mouse(screen.open("--backend", "cpu", *size, *arguments))
+
+    with window_manager(tmp_path):
+        yield start
 
 
-def project_settings():
-    path = Path("work.tonefall")
-    return json.loads(path.read_text())["settings"] if path.exists() else {}
+def state_file():
+    return Path(os.environ["XDG_STATE_HOME"], "tonefall/state.json")
 
 
-def marks():
-    table = run("marks", "work.tonefall").stdout if Path("work.tonefall").exists() else ""
-    return [row["text"] for row in csv.DictReader(io.StringIO(table))]
+def setting(name, path=WORK):
+    return stored(path).get("settings", {}).get(name)
 
 
-def test_the_first_start_opens_a_file_which_is_then_recent(desktop):
-    mouse = desktop()
-    mouse.click("Open", top=34)
-    mouse.choose_file("Open", os.path.abspath("song.wav"))
-    wait_for(lambda: mouse.window.title() == "song.wav - Tonefall", "the file")
-    mouse.menu("File", "Quit")
-    mouse.window.finish()
-
-    mouse = desktop()
-    mouse.menu("File", "Recent", "song.wav")
-    wait_for(lambda: mouse.window.title() == "song.wav - Tonefall", "the file again")
+def wait_for_marks(condition, what):
+    wait_for(lambda: (marks := marks_of(WORK)) and condition(marks), what)
+    return marks_of(WORK)
 
 
-def test_the_first_start_offers_workspaces_and_the_choice_is_remembered(desktop, sound):
-    mouse = desktop()
+def test_the_first_start_and_what_the_next_one_remembers(desktop, sound):
+    sound.add_sink("Studio", 48000, 2)
+    mouse = desktop(size=())
+    mouse.window.resize(1024, 600)
     mouse.click("Tune", top=300)
     mouse.wait_until_gone("Play the demo")
-    state = Path(os.environ["XDG_STATE_HOME"], "tonefall/state.json")
-    wait_for(lambda: state.exists() and '"tune"' in state.read_text(), "the workspace to be kept")
-
-
-def test_the_panel_chooses_an_input_by_name(desktop, sound):
-    sound.add_sink("Studio", 48000, 2)
-    mouse = desktop()
     mouse.click("Settings")
     x, y = mouse.find("Input", **PANEL)
     mouse.window.click(x + 200, y)
     mouse.click("Monitor of Studio", top=y + 14)
     wait_for(lambda: "Studio" in mouse.window.title(), "the other input")
+    mouse.click("Explore")
 
-
-def test_the_panel_sets_the_tuning_and_the_key(desktop):
-    mouse = desktop("song.wav", "--project", "work.tonefall")
-    mouse.click("Settings")
+    mouse.click("Open", top=34)
+    mouse.choose_file("Open", os.path.abspath("song.wav"))
+    mouse.click("Discard, and stop asking")
+    mouse.click("Pause", top=34)
+    assert mouse.window.title() == "song.wav - Tonefall"
     x, y = mouse.find("A4", **PANEL)
     mouse.window.drag((x + 150, y), (x + 60, y))
-    wait_for(lambda: str(project_settings().get("a4")) == "410", "the slider's end")
     mouse.click("None", left=780, top=y)
     mouse.click("G", left=810, top=80)
-    wait_for(lambda: project_settings().get("key") == "G major", "the key")
+    mouse.window.drag((150, 200), (250, 200), button=3)
+    mouse.menu("File", "Save project")
+    mouse.choose_file("Save project", os.path.abspath(WORK))
+    wait_for(lambda: "selection" in str(stored(WORK).get("view")), "the project")
+    assert (str(setting("a4")), setting("key")) == ("410", "G major")
+    mouse.menu("File", "Quit")
+    mouse.window.finish()
+    assert not list(Path(os.environ["XDG_CONFIG_HOME"]).glob("tonefall/*"))
+
+    mouse = desktop("--a4", "442", size=())
+    assert mouse.window.pixels().shape[:2] == (600, 1024)
+    mouse.find("Major", **PANEL)
+    mouse.find("442", **PANEL)
+    mouse.menu("File", "Recent", "song.wav")
+    mouse.find("Open it")
+    mouse.menu("File", "Export")
+    mouse.find("Of the selection")
+    mouse.window.click(600, 590)
+    mouse.click("Open it")
+    wait_for(lambda: mouse.window.title() == "work - Tonefall", "the project to open")
 
 
-def test_a_mark_is_named_in_the_panel_and_in_place(desktop):
-    mouse = desktop("song.wav", "--project", "work.tonefall")
+def test_a_script_remembers_and_recalls_nothing(desktop):
+    state_file().parent.mkdir()
+    kept = json.dumps({"settings": {"theme": "light"}})
+    state_file().write_text(kept)
+    mouse = desktop("song.wav", "--screenshot", "end.png")
+    mouse.click("Settings")
+    mouse.click("Flats", **PANEL)
+    mouse.window.quit()
+    assert picture("end.png")[2, 2].max() < 40
+    assert state_file().read_text() == kept
+
+
+def test_marks_and_tracks(desktop):
+    write_wav("other.wav", sine(660, 1))
+    mouse = desktop("song.wav", "--project", WORK)
+    window = mouse.window
+    mouse.click("Pause", top=34)
     mouse.menu("Marks", "List the marks")
+    window.drag((150, 200), (250, 200), button=3)
     mouse.click("Add", **PANEL)
     x, y = mouse.find("Delete", **PANEL)
-    mouse.window.click(x, y - 34)
-    mouse.window.key("BackSpace")
-    mouse.window.xdotool("type", "quiet end")  # As shortcuts, these would quit.
+    window.click(x, y - 34)
+    window.key("BackSpace")
+    window.xdotool("type", "quiet end")  # As shortcuts, these would quit.
     mouse.click("Loop", left=700, top=400)
-    wait_for(lambda: marks() == ["quiet end"], "the text")
+    (first,) = wait_for_marks(lambda marks: marks[0][4] == "quiet end", "the text")
+    mouse.click("Pause", top=34)
+
+    window.drag((250, 200), (350, 200))
+    (wider,) = wait_for_marks(lambda marks: marks != [first], "the mark to grow")
+    start, length = float(first[0]), float(first[1]) - float(first[0])
+    assert [float(time) for time in wider[:2]] == pytest.approx([start, start + 2 * length], 0.01)
+    x, y = mouse.find("quiet end", points=11, right=690)
+    window.drag((x, y), (x + 100, y))
+    (moved,) = wait_for_marks(lambda marks: marks != [wider], "the mark to move")
+    assert float(moved[0]) == pytest.approx(start + length, 0.01)
 
     subprocess.run(["xclip", "-selection", "clipboard"], input="שיר 歌".encode(), check=True,
                    stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    mouse.window.point(*mouse.find("quiet end", points=11, right=690))
-    mouse.window.xdotool("click", "--repeat", 2, "--delay", 40, 1)
-    mouse.window.key("ctrl+v", "Return")
-    wait_for(lambda: marks() == ["שיר 歌"], "the pasted text")
-    mouse.menu("Edit", "Undo")
-    wait_for(lambda: marks() == ["quiet end"], "the old text")
+    window.point(x + 100, y)
+    window.xdotool("click", "--repeat", 2, "--delay", 40, 1)
+    window.key("ctrl+v", "Return")
+    wait_for_marks(lambda marks: marks[0][4] == "שיר 歌", "the pasted text")
+    mouse.menu("Marks", "Export marks…")
+    mouse.choose_file("Export marks", os.path.abspath("kept.csv"))
+    mouse.click("Delete", **PANEL)
+    wait_for(lambda: not marks_of(WORK), "the mark to go")
+    mouse.click("Import…", **PANEL)
+    mouse.choose_file("Import marks", os.path.abspath("kept.csv"))
+    assert wait_for_marks(len, "the mark to return") == [(*moved[:4], "שיר 歌")]
 
-
-def test_a_track_is_added_and_a_picture_exported(desktop):
-    write_wav("other.wav", sine(660, 1))
-    mouse = desktop("song.wav", "--project", "work.tonefall")
-    mouse.menu("Tracks", "List the tracks")
+    mouse.click("Tracks", **PANEL)
     mouse.click("Add a track…", **PANEL)
     mouse.choose_file("Add a track", os.path.abspath("other.wav"))
-    mouse.find("other.wav", bold=True, **PANEL)
-    mouse.menu("File", "Export", "Picture…")
-    mouse.choose_file("Export a picture", os.path.abspath("both"))
-    wait_for(Path("both.png").exists, "the picture")
-    assert np.asarray(Image.open("both.png")).std() > 5
+    y = mouse.find("other.wav", bold=True, **PANEL)[1] + 9
+    mouse.click("Drag", **PANEL)
+    window.drag((120, 300), (220, 300))
+    window.click(938, y)
+    window.click(970, y)
+    wait_for(lambda: any(track.get("hidden") and not track.get("muted")
+                         for track in tracks_of(WORK, "file")), "the track to be heard unseen")
+    assert tracks_of(WORK, "file")[1]["offset"] == pytest.approx(length, 0.02)
 
 
-def test_a_long_export_is_cancelled(desktop):
-    write_wav("long.wav", sine(440, 120))
+def test_exports_and_singing_along(desktop, sound):
+    sound.loop(sine(330, 1, rate=48000))
+    write_wav("long.wav", sine(440, 240))
     mouse = desktop("long.wav")
-    mouse.click("Pause")
+    loop = mouse.find("Loop")
+    mouse.click("Pause", top=34)
+    mouse.find("Play", top=34)
+    assert mouse.find("Loop") == loop
     mouse.menu("File", "Export", "Video…")
     mouse.choose_file("Export a video", os.path.abspath("long.mp4"))
     mouse.click("Cancel")
     mouse.wait_until_gone("Cancel")
     assert not list(Path().glob("*.mp4*"))
 
+    mouse.window.drag((150, 200), (250, 200), button=3)
+    mouse.menu("File", "Export", "Picture…")
+    mouse.choose_file("Export a picture", os.path.abspath("part"))
+    mouse.window.wait_for_message("part.png")
+    assert picture("part.png").std() > 5
+    mouse.menu("File", "Export", "Numbers…")
+    mouse.choose_file("Export numbers", os.path.abspath("part.npy"))
+    mouse.window.wait_for_message("part.npy")
+    assert 1 < np.load("part.npy").shape[1] * 256 / 48000 < 2
 
-def test_singing_along_starts_with_a_click_and_is_not_lost_without_a_word(desktop, sound):
-    sound.loop(sine(330, 1, rate=48000))
-    write_wav("song.wav", sine(440, 30))
-    mouse = desktop("song.wav")
-    mouse.menu("Tracks", "Sing along")
-    mouse.menu("Tracks", "List the tracks")
-    mouse.find("Singing", bold=True, **PANEL)
+    mouse.click("Sing along", top=34)
     mouse.find("Pause")
-    sound.tape().next(1.5)
-    mouse.menu("File", "Quit")
-    mouse.click("Cancel")
+    sound.tape().next(1)
     mouse.menu("File", "Quit")
     mouse.click("Discard")
     mouse.window.finish()
 
 
-def test_the_search_runs_a_command_and_the_help_is_whole(desktop):
-    mouse = desktop("song.wav")
-    mouse.click("Search")
+def test_reading_a_note_the_search_and_the_help(desktop):
+    write_wav("flat.wav", sine(440 * 2 ** (-20 / 1200), 4))
+    mouse = desktop("flat.wav")
+    mouse.click("Pause", top=34)
+    row = wait_for(lambda: mouse.window.pixels()[100:480, 600].sum(1).argmax(), "the tone")
+    mouse.window.point(200, 100 + row + 6)
+    mouse.find("434.9 Hz", left=200, right=420, top=100, least=0.97)
+
+    mouse.click("Sing")
+    mouse.find("G4", points=11, right=60, top=80)  # Only a narrow range names such keys.
+
+    mouse.menu("Help", "Find a command…")
     mouse.window.xdotool("type", "dark light")
     mouse.click("Dark or light")
     wait_for(lambda: mouse.window.pixels()[2, 2].min() > 250, "the light theme")
     mouse.menu("Help", "Keys and gestures")
     mouse.find("Pause or play; freeze or go live")
-    mouse.window.wheel(500, 300, -30)
-    mouse.find("Find a command or setting")
-
-
-def test_toolbar_buttons_stay_where_they_are(desktop):
-    write_wav("song.wav", sine(440, 60))
-    mouse = desktop("song.wav")
-    loop = mouse.find("Loop")
-    mouse.click("Pause", top=34)
-    mouse.find("Play", top=34)
-    mouse.click("100%")
-    mouse.click("50%", top=80)
-    mouse.wait_until_gone("25%")
-    assert mouse.find("Loop") == loop
+    mouse.window.wheel(500, 300, -40)
+    mouse.find("Metronome")

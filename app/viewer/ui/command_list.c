@@ -44,6 +44,10 @@ static void add_command(command_list *list, const view_command *command, const v
                                    .on = command_is_on(command, v),
                                    .disabled = !command_is_enabled(command, v),
                                    .starts_group = command->starts_group};
+    if (strcmp(command->name, "export-sound") == 0) {
+        const char *scope = view_has_selection(&v->state) ? "Of the selection" : "Of the whole sound";
+        add(list, (interface_command){.label = scope, .menu = row.menu, .disabled = true});
+    }
     add(list, row);
     for (size_t i = 0; command->reverse_key && i < sizeof OPPOSITES / sizeof *OPPOSITES; i++) {
         if (strcmp(OPPOSITES[i][0], command->name) == 0) {
