@@ -39,7 +39,7 @@ static bool write_json(const transcription *found, output *out, cqt_error *error
 
 static bool convert(batch_lane *lane, batch_job *job, cqt_error *error) {
     transcription found;
-    const bool done = transcription_run(lane->opts, job, &found, error) &&
+    const bool done = transcription_run(lane, job, &found, error) &&
                       (lane->opts->format == FORMAT_JSON ? write_json(&found, job->out, error)
                                                          : write_csv(found.beats, job->out, error));
     transcription_free(&found);
@@ -47,5 +47,5 @@ static bool convert(batch_lane *lane, batch_job *job, cqt_error *error) {
 }
 
 int command_beats(const options *opts) {
-    return batch_run(opts, &(batch_command){.convert = convert});
+    return batch_run(opts, &(batch_command){.convert = convert, .release = note_device_release});
 }

@@ -4,7 +4,7 @@
 
 static bool convert(batch_lane *lane, batch_job *job, cqt_error *error) {
     transcription found;
-    const bool done = transcription_run(lane->opts, job, &found, error);
+    const bool done = transcription_run(lane, job, &found, error);
     const char separator = lane->opts->format == FORMAT_LAB ? '\t' : ',';
     if (done && lane->opts->format != FORMAT_LAB) {
         output_printf(job->out, NULL, "start,end,chord\n");
@@ -19,5 +19,5 @@ static bool convert(batch_lane *lane, batch_job *job, cqt_error *error) {
 }
 
 int command_chords(const options *opts) {
-    return batch_run(opts, &(batch_command){.convert = convert});
+    return batch_run(opts, &(batch_command){.convert = convert, .release = note_device_release});
 }

@@ -31,7 +31,7 @@ static bool write_midi(const transcription *found, output *out, cqt_error *error
 static bool convert(batch_lane *lane, batch_job *job, cqt_error *error) {
     const options *opts = lane->opts;
     transcription found;
-    const bool done = transcription_run(opts, job, &found, error) &&
+    const bool done = transcription_run(lane, job, &found, error) &&
                       (opts->format == FORMAT_MID
                            ? write_midi(&found, job->out, error)
                            : write_csv(found.notes, &opts->settings.naming, job->out, error));
@@ -40,5 +40,5 @@ static bool convert(batch_lane *lane, batch_job *job, cqt_error *error) {
 }
 
 int command_notes(const options *opts) {
-    return batch_run(opts, &(batch_command){.convert = convert});
+    return batch_run(opts, &(batch_command){.convert = convert, .release = note_device_release});
 }

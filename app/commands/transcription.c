@@ -11,21 +11,28 @@
 #define WAIT_SECONDS 0.1
 #define NOTES_SHARE 0.8 /* Of the time that analysis takes. */
 
-/** Part of a take as a source of its own. Reading it shows progress, and fails on a signal. */
+/** Part of a take as a source of its own. */
 typedef struct {
+    batch_lane *lane;
     batch_job *job;
     cqt_source whole;
     int64_t first, count;
     double sample_rate;
-    double origin_seconds;     /**< Of its first sample, in the project. */
-    double done_before, share; /**< Of the whole job: what came before this pass, and this pass. */
+    double origin_seconds; /**< Of its first sample, in the project. */
 } excerpt;
 
 static bool read_excerpt(void *context, int64_t first, size_t count, float *out, cqt_error *error) {
     const excerpt *part = context;
-    const double done = part->done_before + part->share * (double)first / (double)part->count;
+    return part->whole.read(part->whole.context, part->first + first, count, out, error);
+}
+
+/** Shows progress, and fails on a signal. */
+static bool read_for_beats(void *context, int64_t first, size_t count, float *out,
+                           cqt_error *error) {
+    const excerpt *part = context;
+    const double done = NOTES_SHARE + (1 - NOTES_SHARE) * (double)first / (double)part->count;
     return batch_progress(part->job, done, error) &&
-           part->whole.read(part->whole.context, part->first + first, count, out, error);
+           read_excerpt(context, first, count, out, error);
 }
 
 static double end_seconds(const options *opts) {
@@ -43,22 +50,18 @@ static const event_list *edits_of(const excerpt *part, const char *role) {
     return part->job->work ? project_events(part->job->work, role) : NULL;
 }
 
-static bool find_notes(const options *opts, excerpt *part, double a4_hz, cqt_note_list *notes,
-                       cqt_error *error) {
-    const cqt_source source = {.read = read_excerpt, .context = part, .samples = part->count};
-    const cqt_transcriber_options wanted = {
-        .sample_rate = part->sample_rate, .a4_hz = a4_hz, .threads = opts->threads};
-    cqt_transcriber *transcriber = cqt_transcriber_create(&wanted, error);
-    const bool done =
-        transcriber && cqt_transcribe(transcriber, &source, 0, INT64_MAX, notes, error);
-    cqt_transcriber_destroy(transcriber);
+static bool find_notes(const options *opts, excerpt *part, double a4_hz, double share,
+                       cqt_note_list *notes, cqt_error *error) {
+    const note_search search = {
+        {read_excerpt, part, .samples = part->count}, part->sample_rate, a4_hz, share};
+    const bool done = note_device_find(part->lane, part->job, &search, notes, error);
     cqt_notes_select(notes, (float)opts->settings.confidence);
     shift_notes(*notes, part->origin_seconds);
     return done && (!part->job->work || note_edits_apply(part->job->work, notes, error));
 }
 
 static bool find_beats(excerpt *part, transcription *result, cqt_error *error) {
-    const cqt_source source = {.read = read_excerpt, .context = part, .samples = part->count};
+    const cqt_source source = {.read = read_for_beats, .context = part, .samples = part->count};
     const cqt_note_list list = result->notes;
     shift_notes(list, -part->origin_seconds);
     cqt_beats *found = cqt_find_beats(&source, part->sample_rate, list.notes, list.count, error);
@@ -128,13 +131,10 @@ static bool analyse(const options *opts, excerpt *part, double a4_hz, transcript
     const bool notes_only = opts->command == COMMAND_NOTES && opts->format != FORMAT_MID;
     const double began = clock_seconds();
     part->origin_seconds = offset_seconds + (double)part->first / part->sample_rate;
-    part->share = notes_only ? 1 : NOTES_SHARE;
-    bool done = find_notes(opts, part, a4_hz, &result->notes, error);
+    bool done = find_notes(opts, part, a4_hz, notes_only ? 1 : NOTES_SHARE, &result->notes, error);
     const double heard = clock_seconds();
     stats_add_time(&part->job->stats, "notes", heard - began);
     if (done && !notes_only) {
-        part->done_before = NOTES_SHARE;
-        part->share = 1 - NOTES_SHARE;
         done = find_beats(part, result, error) &&
                (opts->command != COMMAND_CHORDS || find_chords(part, result, error));
         stats_add_time(&part->job->stats, "beats", clock_seconds() - heard);
@@ -144,15 +144,14 @@ static bool analyse(const options *opts, excerpt *part, double a4_hz, transcript
     return done;
 }
 
-static bool analyse_take(const options *opts, batch_job *job, take *audio, transcription *result,
+static bool analyse_take(batch_lane *lane, batch_job *job, take *audio, transcription *result,
                          cqt_error *error) {
+    const options *opts = lane->opts;
     take_channel channel = {.audio = audio};
     const unsigned rate = take_format(audio).sample_rate;
-    excerpt part = {.job = job, .whole = take_source(&channel), .sample_rate = rate};
-    job->stats = (run_stats){.backend = CQT_BACKEND_CPU,
-                             .device = "CPU",
-                             .sample_rate = rate,
-                             .samples = part.whole.samples};
+    excerpt part = {lane, job, .whole = take_source(&channel), .sample_rate = rate};
+    job->stats.sample_rate = rate;
+    job->stats.samples = part.whole.samples;
     cqt_naming naming = opts->settings.naming;
     if (!batch_check_start(opts, rate, part.whole.samples, error) ||
         (opts->settings.a4_auto && !batch_find_tuning(job, &part.whole, rate, &naming, error))) {
@@ -166,20 +165,38 @@ static bool analyse_take(const options *opts, batch_job *job, take *audio, trans
     return analyse(opts, &part, naming.a4_hz, result, error);
 }
 
-bool transcription_run(const options *opts, batch_job *job, transcription *result,
-                       cqt_error *error) {
+/** Opens the device while the audio is being read, if its length is known by then. */
+static bool await_audio_and_device(batch_lane *lane, batch_job *job, const loader *load,
+                                   cqt_error *error) {
+    take *audio = loader_take(load);
+    const double began = clock_seconds();
+    bool done = true;
+    while (done && !loader_expected_samples(load) &&
+           take_wait(audio, INT64_MAX, WAIT_SECONDS).growing) {
+        done = batch_progress(job, 0, error);
+    }
+    const double seconds = (double)loader_expected_samples(load) / take_format(audio).sample_rate;
+    const double asked = clock_seconds();
+    done = done && note_device_open(lane, job, seconds - lane->opts->start_seconds, error);
+    const double opening_seconds = clock_seconds() - asked;
+    while (done && take_wait(audio, INT64_MAX, WAIT_SECONDS).growing) {
+        done = batch_progress(job, 0, error);
+    }
+    stats_add_time(&job->stats, "device", opening_seconds);
+    stats_add_time(&job->stats, "decode", clock_seconds() - began - opening_seconds);
+    return done && loader_check(load, error);
+}
+
+bool transcription_run(batch_lane *lane, batch_job *job, transcription *result, cqt_error *error) {
+    const options *opts = lane->opts;
     *result = (transcription){0};
     loader_options wanted = {.decoding = job->decoding, .channel_only = true};
     if (opts->duration_seconds > 0 && !opts->settings.a4_auto) {
         wanted.stop_seconds = end_seconds(opts) + CONTEXT_SECONDS;
     }
     loader *load = loader_start(job->input, &wanted, error);
-    bool done = load != NULL;
-    while (done && take_wait(loader_take(load), INT64_MAX, WAIT_SECONDS).growing) {
-        done = batch_progress(job, 0, error);
-    }
-    done = done && loader_check(load, error) &&
-           analyse_take(opts, job, loader_take(load), result, error);
+    const bool done = load && await_audio_and_device(lane, job, load, error) &&
+                      analyse_take(lane, job, loader_take(load), result, error);
     loader_destroy(load);
     return done;
 }

@@ -9,6 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+extern const embedded_file kernel_files[];
+
 struct context_log {
     pthread_mutex_t lock;
     char text[512];
@@ -78,12 +80,12 @@ static size_t largest_group(const opencl_context *context) {
     return largest;
 }
 
-static bool build(opencl_context *context, const cqt_device_info *info, bool tiled,
-                  cqt_error *error) {
+static bool build(opencl_context *context, bool tiled, cqt_error *error) {
     /* Without -w, some compilers count their warnings aloud on standard error. */
     char options[64];
     snprintf(options, sizeof options, "-cl-std=CL1.2 -cl-mad-enable -w%s", tiled ? " -DTILED" : "");
-    if (!opencl_build(context, info, options, error)) {
+    context->program = opencl_build(context, kernel_files, options, error);
+    if (!context->program) {
         return false;
     }
     context->tiled = tiled;
@@ -96,7 +98,7 @@ static bool build_to_fit(opencl_context *context, const cqt_device_info *info, c
     const size_t items = (size_t)TILE_ITEMS * BAND_GROUPS;
     const bool roomy = !context->is_cpu && info->max_work_group_size >= items &&
                        info->local_memory_bytes >= TILE_LOCAL_BYTES;
-    if (!build(context, info, roomy, error)) {
+    if (!build(context, roomy, error)) {
         return false;
     }
     if (!roomy || context->group_size >= items) {
@@ -104,7 +106,7 @@ static bool build_to_fit(opencl_context *context, const cqt_device_info *info, c
     }
     clReleaseProgram(context->program);
     context->program = NULL;
-    return build(context, info, false, error);
+    return build(context, false, error);
 }
 
 opencl_context *opencl_open(const cqt_inventory *inventory, size_t index, cqt_gl_context gl,
@@ -123,6 +125,7 @@ opencl_context *opencl_open(const cqt_inventory *inventory, size_t index, cqt_gl
     }
     pthread_mutex_init(&log->lock, NULL);
     context->log = log;
+    context->identity = opencl_identity(info);
     context->id = inventory_device(inventory, index);
     pthread_mutex_init(&context->pinned_lock, NULL);
     cl_bool unified = CL_TRUE;

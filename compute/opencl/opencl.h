@@ -1,6 +1,8 @@
 /** The OpenCL runtime as the rest of the library sees it. */
 #pragma once
 
+#include "compute/embedded.h"
+
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 #include <CL/cl_gl.h>
@@ -34,6 +36,7 @@ typedef struct {
     cl_program program;
     context_log *log;
     char name[256];
+    uint64_t identity;
     bool is_cpu;
     bool tiled; /**< Frames are made by work-groups in local memory, not by lone work-items. */
     size_t group_size;    /**< Of kernels whose work-items are independent. */
@@ -54,9 +57,12 @@ void opencl_close(opencl_context *context);
 /** Adds the device's name, and what its context reported, to a failure. Returns false. */
 bool opencl_explain(const opencl_context *context, cqt_error *error);
 
-/** Sets `context->program`, from the cache on disk if that holds a sound copy. */
-bool opencl_build(opencl_context *context, const cqt_device_info *info, const char *options,
-                  cqt_error *error);
+/** A hash of the device and its driver. */
+uint64_t opencl_identity(const cqt_device_info *info);
+
+/** One program from these files, taken from the cache on disk if that holds a sound copy. */
+cl_program opencl_build(const opencl_context *context, const embedded_file *files,
+                        const char *options, cqt_error *error);
 
 /** A buffer of `bytes`, filled from `contents` unless that is NULL. */
 cl_mem opencl_buffer(const opencl_context *context, size_t bytes, const void *contents,

@@ -1,8 +1,10 @@
 /** Takes a source through the transform, the network and the candidate finder, a batch of frames
- *  at a time. Threads share a batch by time: each but the first starts its network early. */
+ *  at a time. Threads share a batch by time: each but the first starts its network early. An
+ *  OpenCL device can take the network's part. */
 #include "compute/device.h"
 #include "compute/engine/engine.h"
 #include "compute/transcribe/candidates.h"
+#include "compute/transcribe/network_opencl.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -31,6 +33,13 @@ struct cqt_transcriber {
     /** The batch. Its magnitudes follow those of the NETWORK_DELAY_FRAMES frames before it. */
     float *magnitudes, *levels;
     network_output *outputs;
+
+    /** While the network runs on a device, `networks` rest, and the batch has inputs too. They
+     *  follow those of the NETWORK_HISTORY_FRAMES frames before it. */
+    cqt_device *network_device;
+    opencl_network *device_network;
+    network_input *inputs;
+    int64_t first_frame; /**< Since the last seek. */
 
     int64_t next_frame;
     bool finished;
@@ -105,6 +114,8 @@ void cqt_transcriber_destroy(cqt_transcriber *transcriber) {
     for (size_t i = 0; i < MOST_THREADS; i++) {
         network_destroy(transcriber->networks[i]);
     }
+    opencl_network_destroy(transcriber->device_network);
+    free(transcriber->inputs);
     cqt_engine_destroy(transcriber->engine);
     cqt_device_close(transcriber->device);
     cqt_plan_destroy(transcriber->plan);
@@ -121,6 +132,7 @@ void cqt_transcriber_seek(cqt_transcriber *transcriber, int64_t sample) {
     }
     sample = clamp_index(sample, 0, (int64_t)MAX_SAMPLE);
     transcriber->next_frame = clamp_index(sample / transcriber->hop - LEAD_IN_FRAMES, 0, INT64_MAX);
+    transcriber->first_frame = transcriber->next_frame;
     transcriber->finished = false;
     transcriber->level = (level_history){0};
     transcriber->finder =
@@ -128,6 +140,28 @@ void cqt_transcriber_seek(cqt_transcriber *transcriber, int64_t sample) {
                            .frame_seconds = (double)transcriber->hop / transcriber->sample_rate,
                            .earliest_seconds = (double)sample / transcriber->sample_rate};
     network_reset(transcriber->networks[0]);
+}
+
+bool cqt_transcriber_use_device(cqt_transcriber *transcriber, cqt_device *device,
+                                cqt_error *error) {
+    if (!transcriber || !device || transcriber->network_device ||
+        transcriber->next_frame != transcriber->first_frame) {
+        return cqt_fail(error, CQT_ERROR_ARGUMENT,
+                        "a transcriber takes one device, before it advances");
+    }
+    transcriber->network_device = device;
+    if (cqt_device_backend(device) == CQT_BACKEND_CPU) {
+        return true;
+    }
+    transcriber->inputs = calloc(NETWORK_HISTORY_FRAMES + transcriber->threads * THREAD_FRAMES,
+                                 sizeof(network_input));
+    if (!transcriber->inputs) {
+        return cqt_out_of_memory(error);
+    }
+    cqt_error failure;
+    transcriber->device_network = opencl_network_create(device->opencl, &failure);
+    return transcriber->device_network || device_abandon_gpu(device, &failure) ||
+           cqt_fail(error, failure.code, "%s", failure.message);
 }
 
 static float *batch_frame(const cqt_transcriber *transcriber, size_t frame) {
@@ -179,26 +213,74 @@ static bool run_piece(const engine_task *base, worker_slot *slot, size_t piece, 
     const size_t first = shared * piece / base->pieces;
     const size_t end = shared * (piece + 1) / base->pieces + (task->frames - shared);
     for (size_t i = first; i < end; i++) {
+        network_input input;
         network_output unused;
         const bool early = piece > 0 && i < first + NETWORK_HISTORY_FRAMES;
-        network_step(*network, batch_frame(transcriber, i), transcriber->levels[i],
-                     early ? &unused : &transcriber->outputs[i]);
+        network_make_input(batch_frame(transcriber, i), transcriber->levels[i], &input);
+        network_step(*network, &input, early ? &unused : &transcriber->outputs[i]);
     }
     return true;
 }
 
-static bool run_network(cqt_transcriber *transcriber, size_t frames, cqt_error *error) {
-    const size_t pieces = (size_t)clamp_index((int64_t)(frames / LEAST_THREAD_FRAMES), 1,
-                                              (int64_t)transcriber->threads);
-    const network_task task = {{run_piece, pieces, pieces}, transcriber, frames};
+static size_t count_pieces(const cqt_transcriber *transcriber, size_t frames) {
+    return (size_t)clamp_index((int64_t)(frames / LEAST_THREAD_FRAMES), 1,
+                               (int64_t)transcriber->threads);
+}
+
+static bool run_task(network_task task, cqt_error *error) {
+    task.task.pieces = task.task.threads = count_pieces(task.transcriber, task.frames);
     cqt_error failure;
-    if (!engine_run(transcriber->engine, &task.task, &failure)) {
-        return cqt_fail(error, failure.code, "%s", failure.message);
+    return engine_run(task.transcriber->engine, &task.task, &failure) ||
+           cqt_fail(error, failure.code, "%s", failure.message);
+}
+
+static bool run_on_cpu(cqt_transcriber *transcriber, size_t frames, cqt_error *error) {
+    if (!run_task((network_task){{.run = run_piece}, transcriber, frames}, error)) {
+        return false;
     }
+    const size_t pieces = count_pieces(transcriber, frames);
     note_network *newest = transcriber->networks[pieces - 1];
     transcriber->networks[pieces - 1] = transcriber->networks[0];
     transcriber->networks[0] = newest;
     return true;
+}
+
+static bool make_inputs(const engine_task *base, worker_slot *slot, size_t piece,
+                        cqt_error *error) {
+    (void)slot;
+    (void)error;
+    const network_task *task = (const network_task *)base;
+    const cqt_transcriber *transcriber = task->transcriber;
+    for (size_t i = task->frames * piece / base->pieces;
+         i < task->frames * (piece + 1) / base->pieces; i++) {
+        network_make_input(batch_frame(transcriber, i), transcriber->levels[i],
+                           &transcriber->inputs[NETWORK_HISTORY_FRAMES + i]);
+    }
+    return true;
+}
+
+/** If a GPU that was chosen automatically fails, the CPU's network catches up and takes over. */
+static bool run_on_device(cqt_transcriber *transcriber, size_t frames, cqt_error *error) {
+    const network_input *inputs = transcriber->inputs + NETWORK_HISTORY_FRAMES;
+    const size_t earlier = (size_t)clamp_index(transcriber->next_frame - transcriber->first_frame,
+                                               0, NETWORK_HISTORY_FRAMES);
+    cqt_error failure;
+    if (run_task((network_task){{.run = make_inputs}, transcriber, frames}, &failure) &&
+        opencl_network_run(transcriber->device_network, inputs, earlier, frames,
+                           transcriber->outputs, &failure)) {
+        memmove(transcriber->inputs, transcriber->inputs + frames,
+                NETWORK_HISTORY_FRAMES * sizeof *inputs);
+        return true;
+    }
+    if (!device_abandon_gpu(transcriber->network_device, &failure)) {
+        return cqt_fail(error, failure.code, "%s", failure.message);
+    }
+    opencl_network_destroy(transcriber->device_network);
+    transcriber->device_network = NULL;
+    for (const network_input *input = inputs - earlier; input < inputs; input++) {
+        network_step(transcriber->networks[0], input, transcriber->outputs);
+    }
+    return run_on_cpu(transcriber, frames, error);
 }
 
 static bool run_batch(cqt_transcriber *transcriber, const cqt_source *source, size_t frames,
@@ -210,7 +292,7 @@ static bool run_batch(cqt_transcriber *transcriber, const cqt_source *source, si
             return false;
         }
     }
-    if (!run_network(transcriber, frames, error)) {
+    if (!(transcriber->device_network ? run_on_device : run_on_cpu)(transcriber, frames, error)) {
         return false;
     }
     for (size_t i = 0; i < frames; i++, transcriber->next_frame++) {

@@ -1,10 +1,12 @@
 """`tonefall notes`."""
 import csv
+import json
+from pathlib import Path
 
 import numpy as np
 import pytest
 
-from program import SHARED_AUDIO, needs_shared_audio, refusal, run, write_wav
+from program import SHARED_AUDIO, needs_shared_audio, preloaded, refusal, run, unsanitized, write_wav
 
 RATE = 16000
 PLAYED = [(0.5, 48), (0.5, 64), (0.5, 67), (1.5, 65), (1.5, 66), (2.5, 72), (3.0, 72)]
@@ -42,6 +44,38 @@ def test_a_pipe_and_an_excerpt_give_the_notes_of_the_file():
         assert notes("-", stdin=piped) == whole
     assert notes("played.wav", "--start", 1.2, "--duration", 1) == whole[3:5]
     assert "--start" in refusal("notes", "played.wav", "--start", 9)
+
+
+def repeated(times):
+    audio = np.tile(np.fromfile(play(), "<f4", offset=44), times)
+    return write_wav("long.wav", audio + np.random.default_rng(1).normal(0, 1e-3, len(audio)), RATE)
+
+
+def test_opencl_gives_the_notes_of_the_cpu():
+    every = [repeated(3), "--confidence", 0.05]
+    on_cpu = notes(*every, "--backend", "cpu")
+    assert notes(*every, "--backend", "opencl", "--stats", "s.json") == on_cpu
+    assert len(on_cpu) >= 3 * len(PLAYED)
+    assert json.loads(Path("s.json").read_text())["backend"] == "opencl"
+
+
+@unsanitized
+def test_a_named_device_that_fails_leaves_no_notes():
+    Path("broken").touch()
+    assert "CL_OUT_OF_RESOURCES" in refusal("notes", play(), "-o", "a.csv", "--backend", "opencl",
+                                            env=preloaded("faulty_gpu", "late"))
+    assert not Path("a.csv").exists()
+
+
+@unsanitized
+def test_many_threads_and_a_batch_give_the_same_notes():
+    alone = run("notes", repeated(31), "--threads", 2).stdout
+    Path("out").mkdir()
+    Path("again.wav").write_bytes(Path("played.wav").read_bytes())
+    run("notes", "long.wav", "played.wav", "again.wav", "--threads", 8, "-o", "out/")
+    assert Path("out/long.csv").read_text() == alone
+    assert Path("out/again.csv").read_text() == Path("out/played.csv").read_text()
+    assert len(alone.splitlines()) > 31 * len(PLAYED)
 
 
 @pytest.mark.parametrize("seconds", [0.001, 2])

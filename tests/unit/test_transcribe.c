@@ -89,9 +89,10 @@ static void every_instruction_set_matches_pytorch(void **state) {
         note_network *network = network_create(*set, NULL);
         level_history level = {0};
         for (int frame = 0; frame < FRAMES; frame++) {
+            network_input input;
             network_output output;
-            network_step(network, magnitudes[frame], level_follow(&level, magnitudes[frame]),
-                         &output);
+            network_make_input(magnitudes[frame], level_follow(&level, magnitudes[frame]), &input);
+            network_step(network, &input, &output);
             for (int note = 0; frame % SAVED_EVERY == 0 && note < CQT_HEARD_NOTES; note++) {
                 const network_output *expected = &saved[frame / SAVED_EVERY];
                 assert_near(output.onset[note], expected->onset[note], 1e-3);

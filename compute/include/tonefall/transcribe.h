@@ -2,7 +2,7 @@
  *
  *  Analysis gives **candidates**, each with a confidence. cqt_notes_select turns candidates into
  *  notes at any threshold, with no new analysis. Candidates do not depend on how the audio
- *  arrives, on the stretches asked for, or on the number of threads. It all runs on the CPU.
+ *  arrives, on the stretches asked for, on the number of threads, or on the device.
  */
 #ifndef TONEFALL_TRANSCRIBE_H
 #define TONEFALL_TRANSCRIBE_H
@@ -60,6 +60,14 @@ typedef struct cqt_transcriber cqt_transcriber;
 
 cqt_transcriber *cqt_transcriber_create(const cqt_transcriber_options *options, cqt_error *error);
 void cqt_transcriber_destroy(cqt_transcriber *transcriber);
+
+/** The network's work for a second of audio, for a device's `expected_flop`. */
+#define CQT_NOTE_FLOP_PER_SECOND 5.6e8
+
+/** Runs the network, which is nearly all the work, on this device instead of the CPU. That suits
+ *  long stretches, not live audio. Call it once, before advancing; the device must outlive the
+ *  transcriber. On a CPU with no fused multiply-add, candidates may then differ by rounding. */
+bool cqt_transcriber_use_device(cqt_transcriber *transcriber, cqt_device *device, cqt_error *error);
 
 /** Forgets the signal. From now on only candidates that start at or after `sample` are given.
  *  Analysis resumes 4.4 s before it, as those seconds affect them. */
