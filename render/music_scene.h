@@ -3,13 +3,14 @@
 
 #include <tonefall/harmony.h>
 
-/** How near to a beat in its lane the pointer takes hold of it. */
-enum { BEAT_GRIP_POINTS = 6 };
+/** Where beats lie closer than this, only bars are drawn. */
+enum { LEAST_BEAT_GAP_POINTS = 12 };
 
 typedef struct {
     bool shows_beats, shows_chords; /**< Each brings its lane beside the waterfall. */
     bool bar_axis;                  /**< The time axis counts bars, where there are beats. */
     cqt_beats beats;                /**< All of them, as bars are counted from the first. */
+    const cqt_beat *pointed;        /**< The one that a press would take hold of, or NULL. */
     cqt_chords chords;
     cqt_key key;        /**< It spells the chords. */
     const char *status; /**< In an empty lane: why it is empty. */

@@ -1,9 +1,12 @@
 #include "app/analysis/music_track.h"
 
+#include "app/analysis/beat_search.h"
 #include "app/platform/job.h"
+#include "app/project/note_edits.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* A file is searched within this of the view, then three times as far, and so on. */
 #define FIRST_REACH_SECONDS 12.0
@@ -11,7 +14,10 @@
 /* A live take is searched from some way back, and the start of each search is thrown away. */
 #define LIVE_BACK_SECONDS 20.0
 #define LIVE_KEPT_SECONDS 10.0
-#define LIVE_BEATS_EVERY_SECONDS 1.5
+#define LIVE_BEATS_EVERY_SECONDS 1.0
+#define LIVE_CHORDS_EVERY_SECONDS 0.25
+
+#define NOTES_SHARE 0.85 /* Of the time that analysis takes. */
 
 /** One run of the analysis, with its own copy of all that it reads. */
 typedef struct music_search {
@@ -19,7 +25,7 @@ typedef struct music_search {
     take_channel audio;
     cqt_source whole;
     double sample_rate;
-    cqt_note_list notes;
+    cqt_note_list notes, candidates;
     event_list *beat_edits;
     scene_interval time;
     double from_seconds; /**< What was found before this stays. */
@@ -36,6 +42,7 @@ static void search_destroy(music_search *search) {
         job_destroy(search->task);
         take_destroy(search->audio.audio);
         cqt_notes_free(&search->notes);
+        cqt_notes_free(&search->candidates);
         event_list_destroy(search->beat_edits);
         free(search->beats.beats);
         cqt_chords_destroy(search->chords);
@@ -50,42 +57,27 @@ static bool read_stretch(void *context, int64_t first, size_t count, float *out,
                               error);
 }
 
-static void shift_notes(cqt_note_list list, double seconds) {
-    for (size_t i = 0; i < list.count; i++) {
-        list.notes[i].start_seconds += seconds;
-        list.notes[i].end_seconds += seconds;
-    }
-}
-
 static bool search_beats(music_search *search, cqt_error *error) {
     const double origin = search->time.start_seconds;
     search->first_sample = llround(origin * search->sample_rate);
     search->samples =
         llround(search->time.end_seconds * search->sample_rate) - search->first_sample;
     const cqt_source source = {.read = read_stretch, .context = search, .samples = search->samples};
-    shift_notes(search->notes, -origin);
-    cqt_beats *found = cqt_find_beats(&source, search->sample_rate, search->notes.notes,
-                                      search->notes.count, error);
-    shift_notes(search->notes, origin);
-    beat_list *list = &search->beats;
-    cqt_beat *beats =
-        found ? reallocarray(list->beats, list->count + found->count + 1, sizeof *beats) : NULL;
+    beat_list found = {0}, *list = &search->beats;
+    if (!beat_search(&source, search->sample_rate, origin, search->candidates, &found, error)) {
+        return false;
+    }
+    cqt_beat *beats = reallocarray(list->beats, list->count + found.count + 1, sizeof *beats);
     if (beats) {
         list->beats = beats;
         list->count = search->from_seconds > 0
                           ? beats_between(beats_of(*list), 0, search->from_seconds).end
                           : 0;
         const double least = list->count ? beats[list->count - 1].seconds + 0.2 : 0;
-        for (size_t i = 0; i < found->count; i++) {
-            const double seconds = origin + found->beats[i].seconds;
-            if (seconds >= fmax(least, search->from_seconds - 0.1)) {
-                beats[list->count++] = (cqt_beat){seconds, found->beats[i].number};
-            }
-        }
+        beats_append(list, beats_of(found), fmax(least, search->from_seconds - 0.1));
     }
-    const bool done = found && (beats || cqt_out_of_memory(error));
-    cqt_beats_destroy(found);
-    return done;
+    free(found.beats);
+    return beats || cqt_out_of_memory(error);
 }
 
 static bool run_search(background_job *self, void *context, cqt_error *error) {
@@ -122,6 +114,7 @@ static bool start_search(music_track *track, const note_track *notes, const proj
     event_list *edits = work ? project_events(work, ROLE_BEATS) : NULL;
     search->beat_edits = edits ? event_list_retain(edits) : NULL;
     if (!cqt_notes_append(&search->notes, notes->notes.notes, notes->notes.count, error) ||
+        (search->finds_beats && !note_finder_copy(notes->finder, &search->candidates, error)) ||
         !beat_list_copy(beats_of(track->found_beats), &search->beats, error) ||
         !(search->task = job_start(run_search, search, error))) {
         search_destroy(search);
@@ -136,6 +129,12 @@ static bool start_search(music_track *track, const note_track *notes, const proj
 static double take_seconds(const music_track *track) {
     take *audio = track->subject.source.audio;
     return (double)take_measure(audio).kept.end / take_format(audio).sample_rate;
+}
+
+/** The first whole second that the take still has. */
+static double take_start_seconds(const music_track *track) {
+    take *audio = track->subject.source.audio;
+    return ceil((double)take_measure(audio).kept.first / take_format(audio).sample_rate);
 }
 
 static bool grows_live(const music_track *track) {
@@ -157,25 +156,40 @@ static scene_interval known_around(const note_track *notes, scene_interval view,
     return known;
 }
 
+/** A live take is searched at its edge, and once throughout if the first search came late. */
+static bool plan_live_search(const music_track *track, const note_track *notes,
+                             music_search *plan) {
+    const double seconds = take_seconds(track), first = take_start_seconds(track);
+    const scene_interval heard = track->heard;
+    const bool behind = seconds > heard.end_seconds + LIVE_BACK_SECONDS;
+    const double from = fmax(first, floor(seconds - LIVE_BACK_SECONDS));
+    const bool fills_in = !behind && heard.start_seconds > first &&
+                          note_track_covers(notes, (scene_interval){first, seconds - 1});
+    *plan = (music_search){
+        .time = {fills_in ? first : from, seconds},
+        .from_seconds = behind || fills_in || from <= heard.start_seconds
+                            ? 0
+                            : fmin(heard.end_seconds, seconds - LIVE_KEPT_SECONDS),
+        .finds_beats = fills_in || seconds > heard.end_seconds + LIVE_BEATS_EVERY_SECONDS};
+    return (plan->finds_beats || seconds > track->chords_end_seconds + LIVE_CHORDS_EVERY_SECONDS) &&
+           note_track_covers(notes, (scene_interval){from, fmax(from, seconds - 1)});
+}
+
 /** Says whether a search is due, and what it covers. */
 static bool plan_search(const music_track *track, const note_track *notes, scene_interval view,
                         music_search *plan) {
     const double seconds = take_seconds(track);
     const scene_interval heard = track->heard;
     const bool notes_changed = track->note_revision != notes->revision;
-    *plan = (music_search){.time = heard};
+    *plan = (music_search){.time = {heard.start_seconds, track->chords_end_seconds}};
+    if (!notes->finder) {
+        return false;
+    }
     if (track->chords_outdated && heard.end_seconds > 0) {
         return true;
     }
     if (grows_live(track)) {
-        plan->time =
-            (scene_interval){fmax(0, floor(heard.end_seconds - LIVE_BACK_SECONDS)), seconds};
-        plan->from_seconds =
-            plan->time.start_seconds > 0 ? heard.end_seconds - LIVE_KEPT_SECONDS : 0;
-        plan->finds_beats = true;
-        return seconds > heard.end_seconds + LIVE_BEATS_EVERY_SECONDS &&
-               note_track_covers(notes,
-                                 (scene_interval){plan->time.start_seconds, fmax(0, seconds - 1)});
+        return plan_live_search(track, notes, plan);
     }
     const scene_interval known = known_around(notes, view, seconds);
     const double grown =
@@ -217,8 +231,12 @@ static bool take_result(music_track *track, cqt_error *error) {
         track->found_chords = joined;
         track->found_beats = search->beats;
         search->beats = (beat_list){0};
-        track->key = search->key;
-        track->heard = (scene_interval){search->from_seconds > 0 ? 0 : search->time.start_seconds,
+        track->found_key = search->key;
+        track->chords_end_seconds = search->time.end_seconds;
+    }
+    if (taken && search->finds_beats) {
+        track->heard = (scene_interval){search->from_seconds > 0 ? track->heard.start_seconds
+                                                                 : search->time.start_seconds,
                                         search->time.end_seconds};
     }
     free(fresh.spans);
@@ -239,16 +257,16 @@ static bool correct(music_track *track, const project *work, cqt_error *error) {
                             chords_of(track->found_chords), &track->chords, error);
 }
 
-/** Whether the project's beats or chords have changed since the last call. */
+/** Whether the project's beats, chords or notes have changed since the last call. */
 static bool notice_edits(music_track *track, const project *work) {
-    const char *const roles[] = {ROLE_BEATS, ROLE_CHORDS};
+    const char *const roles[] = {ROLE_BEATS, ROLE_CHORDS, ROLE_ADDED_NOTES, ROLE_REMOVED_NOTES};
     bool changed = false;
-    for (size_t i = 0; i < 2; i++) {
+    for (size_t i = 0; i < sizeof roles / sizeof *roles; i++) {
         const project_track *edits = work ? project_find_role(work, roles[i]) : NULL;
         const uint64_t revision = edits ? edits->revision + 1 : 0;
         if (revision != track->edit_revisions[i]) {
             changed = true;
-            track->chords_outdated |= i == 0;
+            track->chords_outdated |= strcmp(roles[i], ROLE_CHORDS) != 0;
         }
         track->edit_revisions[i] = revision;
     }
@@ -269,6 +287,8 @@ bool music_track_update(music_track *track, const note_track *notes, const proje
     if (!track->subject.source.audio) {
         return true;
     }
+    track->chords_outdated |= track->confidence != notes->confidence;
+    track->confidence = notes->confidence;
     const bool found = track->search && job_is_done(track->search->task);
     bool done = !found || take_result(track, error);
     if (notice_edits(track, work) || found) {
@@ -300,25 +320,38 @@ bool music_track_is_ready(const music_track *track, const note_track *notes) {
             !plan_search(track, notes, (scene_interval){0}, &plan));
 }
 
+double music_track_progress(const music_track *track, const note_track *notes) {
+    const music_search *search = track->search;
+    const bool whole = track->heard.end_seconds > 0 && track->heard.start_seconds == 0 &&
+                       track->heard.end_seconds >= take_seconds(track);
+    if (!notes->finder || whole || music_track_is_ready(track, notes)) {
+        return 1;
+    }
+    const bool last = search && search->finds_beats && note_track_is_complete(notes);
+    return NOTES_SHARE * note_finder_progress(notes->finder) +
+           (last ? (1 - NOTES_SHARE) * 0.95 * job_progress(search->task) : 0);
+}
+
 bool music_is_wanted(const user_settings *settings) {
     return settings->beats || settings->chords || settings->bar_axis;
 }
 
-cqt_key music_track_key(const music_track *track, const user_settings *settings) {
+cqt_key music_key_of(const user_settings *settings, const project *work, cqt_key found) {
     cqt_key key = settings->key;
     const int semitones = settings->naming.transpose_semitones;
     if (semitones) {
         key.tonic = cqt_pitch_class(key.tonic - semitones);
         key.flats = cqt_pitch_class(7 * (key.tonic + (cqt_key_is_minor(key) ? 3 : 0))) > 6;
     }
-    return key.degrees ? key : track->key;
+    return key_corrected(work, key.degrees ? key : found);
 }
 
-void music_track_show(const music_track *track, const user_settings *settings, scene_music *music) {
+void music_track_show(const music_track *track, const user_settings *settings, const project *work,
+                      scene_music *music) {
     *music = (scene_music){.shows_beats = settings->beats,
                            .shows_chords = settings->chords,
                            .bar_axis = settings->bar_axis,
                            .beats = beats_of(track->beats),
                            .chords = chords_of(track->chords),
-                           .key = music_track_key(track, settings)};
+                           .key = music_key_of(settings, work, track->found_key)};
 }

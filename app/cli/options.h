@@ -22,6 +22,7 @@ enum {
     OPTION_SCALE,
     OPTION_AXES,
     OPTION_JSON,
+    OPTION_QUANTISE,
 
     OPTION_TRACK,
     OPTION_RATE,
@@ -90,6 +91,7 @@ typedef struct {
     output_scale scale;
     bool axes;
     bool json;
+    bool quantise;
 
     unsigned track, sample_rate; /**< As in decoder_options. */
     double start_seconds;

@@ -155,6 +155,8 @@ static bool settle_output(options *opts, cqt_error *error) {
     opts->json = opts->format == FORMAT_JSON;
     return require(opts, OPTION_AXES, opts->format == FORMAT_NPY || opts->axes,
                    "concerns only .npy", error) &&
+           require(opts, OPTION_QUANTISE, opts->format == FORMAT_MID || !opts->quantise,
+                   "is for MIDI (.mid)", error) &&
            require(opts, OPTION_FPS, video, "is for video (.mp4)", error) &&
            require(opts, SETTING_SPAN, video, "is for video; a picture takes --duration", error);
 }

@@ -79,6 +79,8 @@ static const value_spec request_table[OPTION_COUNT - SETTING_COUNT] = {
         .lists_opposite = true, .initial = "yes"},
     ROW(OPTION_JSON) = {SWITCH("json", SECTION_OUTPUT, IN_BEATS | IN_MEASURE | IN_DEVICES | IN_BENCH,
         json, "write JSON"), .own_section_in = IN_BEATS | IN_MEASURE},
+    ROW(OPTION_QUANTISE) = {SWITCH("quantise", SECTION_OUTPUT, IN_NOTES, quantise,
+        "in a .mid, move the notes to parts of a beat, for a notation program")},
 
     ROW(OPTION_TRACK) = {"track", SECTION_AUDIO, IN_SOUND, VALUE_WHOLE, FIELD(track), "N",
         "which audio track of a file that has several", .least = 1, .most = 1000},

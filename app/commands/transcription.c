@@ -1,5 +1,7 @@
 #include "app/commands/transcription.h"
 
+#include "app/analysis/beat_search.h"
+#include "app/analysis/music_track.h"
 #include "app/platform/clock.h"
 #include "app/project/loader.h"
 #include "app/project/note_edits.h"
@@ -50,31 +52,23 @@ static const event_list *edits_of(const excerpt *part, const char *role) {
     return part->job->work ? project_events(part->job->work, role) : NULL;
 }
 
-static bool find_notes(const options *opts, excerpt *part, double a4_hz, double share,
-                       cqt_note_list *notes, cqt_error *error) {
+static bool find_candidates(excerpt *part, double a4_hz, double share, cqt_note_list *notes,
+                            cqt_error *error) {
     const note_search search = {
         {read_excerpt, part, .samples = part->count}, part->sample_rate, a4_hz, share};
     const bool done = note_device_find(part->lane, part->job, &search, notes, error);
-    cqt_notes_select(notes, (float)opts->settings.confidence);
     shift_notes(*notes, part->origin_seconds);
-    return done && (!part->job->work || note_edits_apply(part->job->work, notes, error));
+    return done;
 }
 
 static bool find_beats(excerpt *part, transcription *result, cqt_error *error) {
     const cqt_source source = {.read = read_for_beats, .context = part, .samples = part->count};
-    const cqt_note_list list = result->notes;
-    shift_notes(list, -part->origin_seconds);
-    cqt_beats *found = cqt_find_beats(&source, part->sample_rate, list.notes, list.count, error);
-    shift_notes(list, part->origin_seconds);
-    beat_list shifted = {0};
-    bool done = found && beat_list_copy(*found, &shifted, error);
-    for (size_t i = 0; done && i < shifted.count; i++) {
-        shifted.beats[i].seconds += part->origin_seconds;
-    }
-    done = done && beats_corrected(edits_of(part, ROLE_BEATS), beats_of(shifted),
-                                   &result->beat_memory, error);
-    free(shifted.beats);
-    cqt_beats_destroy(found);
+    beat_list found = {0};
+    const bool done =
+        beat_search(&source, part->sample_rate, part->origin_seconds, result->notes, &found,
+                    error) &&
+        beats_corrected(edits_of(part, ROLE_BEATS), beats_of(found), &result->beat_memory, error);
+    free(found.beats);
     return done;
 }
 
@@ -131,16 +125,19 @@ static bool analyse(const options *opts, excerpt *part, double a4_hz, transcript
     const bool notes_only = opts->command == COMMAND_NOTES && opts->format != FORMAT_MID;
     const double began = clock_seconds();
     part->origin_seconds = offset_seconds + (double)part->first / part->sample_rate;
-    bool done = find_notes(opts, part, a4_hz, notes_only ? 1 : NOTES_SHARE, &result->notes, error);
+    bool done = find_candidates(part, a4_hz, notes_only ? 1 : NOTES_SHARE, &result->notes, error);
     const double heard = clock_seconds();
     stats_add_time(&part->job->stats, "notes", heard - began);
     if (done && !notes_only) {
-        done = find_beats(part, result, error) &&
-               (opts->command != COMMAND_CHORDS || find_chords(part, result, error));
+        done = find_beats(part, result, error);
         stats_add_time(&part->job->stats, "beats", clock_seconds() - heard);
     }
+    cqt_notes_select(&result->notes, (float)opts->settings.confidence);
+    done = done && (!part->job->work || note_edits_apply(part->job->work, &result->notes, error)) &&
+           (opts->command != COMMAND_CHORDS || find_chords(part, result, error));
     crop(result, offset_seconds, opts->start_seconds, end_seconds(opts));
-    result->key = cqt_find_key(result->notes.notes, result->notes.count);
+    result->key = music_key_of(&opts->settings, part->job->work,
+                               cqt_find_key(result->notes.notes, result->notes.count));
     return done;
 }
 

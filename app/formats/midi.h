@@ -30,6 +30,7 @@ typedef struct {
     bool quantise; /**< Moves notes to quarters or thirds of a beat, or halves of those. */
     /** Starts the file at the first note's beat. Otherwise notes keep the recording's times. */
     bool trim;
+    double latest_start_seconds; /**< If above 0, a trimmed file starts no later than this. */
 } midi_score;
 
 /** Writes the file. Fails too if memory ran out for a note. */

@@ -105,7 +105,8 @@ bool midi_grid_create(const midi_score *score, const midi_note *notes, size_t co
         end_seconds = fmax(end_seconds, notes[i].end_seconds);
     }
     const bool trim = score->trim && count;
-    const double from = cqt_beats_position(beats, trim ? notes[0].start_seconds : 0);
+    const double latest = score->latest_start_seconds > 0 ? score->latest_start_seconds : INFINITY;
+    const double from = cqt_beats_position(beats, trim ? fmin(latest, notes[0].start_seconds) : 0);
     const double first = trim                    ? floor(from + NEAR_BEATS)
                          : from < -SHORTEST_LEAD ? fmin(-1, round(from))
                                                  : floor(fmax(0, from));

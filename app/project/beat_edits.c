@@ -83,12 +83,11 @@ void beats_tap(beat_list *list, double seconds, double last_tap_seconds, bool ex
     const beat_range gone = beats_between(
         beats, series ? nextafter(last_tap_seconds, INFINITY) : seconds - half, seconds + half);
     const unsigned per_bar = beats_metre(beats, (beat_range){0, beats.count});
-    const unsigned number = !series && gone.end > gone.first ? beats.beats[gone.first].number
-                            : gone.first                     ? (exact && gone.end < beats.count
-                                                                    ? beats.beats[gone.first - 1].number
-                                                                    : beats.beats[gone.first - 1].number % per_bar) +
-                                               1
-                                         : 1;
+    const unsigned before = gone.first ? beats.beats[gone.first - 1].number : 0;
+    unsigned number = before < per_bar || (exact && gone.end < beats.count) ? before + 1 : 1;
+    if (!series && gone.end > gone.first) {
+        number = beats.beats[gone.first].number;
+    }
     replace(list, gone, 1);
     list->beats[gone.first] = (cqt_beat){seconds, number};
     count_on(list, gone.first + 1);
@@ -109,6 +108,95 @@ void beats_remove(beat_list *list, size_t index) {
         list->beats[index].number = number;
         count_on(list, index + 1);
     }
+}
+
+void beats_clear(beat_list *list, beat_range range) {
+    replace(list, range, 0);
+    count_on(list, range.first);
+}
+
+void beats_shift(beat_list *list, beat_range range) {
+    cqt_beat *beats = list->beats;
+    double gap = 0;
+    for (size_t i = range.first; i < range.end; i++) {
+        const double to_next = i + 1 < list->count ? beats[i + 1].seconds - beats[i].seconds : gap;
+        /* The beat before a pause moves as far as the others. */
+        gap = gap > 0 && to_next > 2 * gap ? gap : to_next;
+        beats[i].seconds += gap > 2 * LEAST_INTERVAL_SECONDS ? gap / 2 : 0;
+    }
+}
+
+static beat_range bar_of(cqt_beats beats, size_t index) {
+    beat_range bar = {index, index + 1};
+    while (bar.first > 0 && beats.beats[bar.first].number != 1) {
+        bar.first--;
+    }
+    while (bar.end < beats.count && beats.beats[bar.end].number != 1) {
+        bar.end++;
+    }
+    return bar;
+}
+
+/** How many beats the bar has, with those that a pick-up leaves out. */
+static unsigned bar_length(cqt_beats beats, size_t index) {
+    return beats.beats[bar_of(beats, index).end - 1].number;
+}
+
+/** The metre of the bars around a beat. */
+static unsigned metre_near(cqt_beats beats, size_t index) {
+    enum { REACH_BEATS = 12 };
+    const size_t end = index + REACH_BEATS;
+    return beats_metre(beats, (beat_range){index > REACH_BEATS ? index - REACH_BEATS : 0,
+                                           end < beats.count ? end : beats.count});
+}
+
+/** The first bar line after `index` at which two whole bars of another length begin. */
+static size_t next_metre(cqt_beats beats, size_t index, unsigned per_bar) {
+    size_t first = bar_of(beats, index).end;
+    while (first < beats.count) {
+        const size_t second = bar_of(beats, first).end;
+        const unsigned length = bar_length(beats, first);
+        if (length != per_bar && second + length < beats.count &&
+            bar_length(beats, second) == length) {
+            break;
+        }
+        first = second;
+    }
+    return first;
+}
+
+void beats_start_bar(beat_list *list, size_t one) {
+    const cqt_beats beats = beats_of(*list);
+    const unsigned per_bar = metre_near(beats, one);
+    beats_count_bars(list, (beat_range){one, next_metre(beats, one, per_bar)}, one, per_bar);
+}
+
+void beats_make_first(beat_list *list, size_t one) {
+    const cqt_beats beats = beats_of(*list);
+    const unsigned per_bar = metre_near(beats, one);
+    size_t first = bar_of(beats, one).first;
+    while (first > 0 && bar_length(beats, first - 1) == per_bar) {
+        first = bar_of(beats, first - 1).first;
+    }
+    /* The odd bar before the run is counted anew too, which mends it if it was a slip. */
+    if (first > 0) {
+        const size_t odd = bar_of(beats, first - 1).first;
+        first = odd == 0 || (one - odd) % per_bar == 0 ? odd : first;
+    }
+    const bool starts_bar = first > 0;
+    beats_count_bars(list, (beat_range){first, next_metre(beats, one, per_bar)}, one, per_bar);
+    if (starts_bar) {
+        list->beats[first].number = 1;
+        count_on(list, first + 1);
+    }
+}
+
+void beats_append(beat_list *list, cqt_beats more, double after_seconds) {
+    const size_t joint = list->count;
+    for (size_t i = count_before(more, after_seconds); i < more.count; i++) {
+        list->beats[list->count++] = more.beats[i];
+    }
+    count_on(list, joint);
 }
 
 size_t beats_first_bar_line(cqt_beats beats, beat_range range) {
@@ -143,7 +231,7 @@ void beats_double(beat_list *list, beat_range range) {
     list->count = range.first;
     for (size_t i = range.first; i < last; i++) {
         const cqt_beat beat = old[i];
-        const double gap = i + 1 < range.end ? old[i + 1].seconds - beat.seconds : 0;
+        const double gap = i < range.end && i + 1 < last ? old[i + 1].seconds - beat.seconds : 0;
         new_one = i == one ? list->count : new_one;
         beats[list->count++] = beat;
         if (gap > 2 * LEAST_INTERVAL_SECONDS) {

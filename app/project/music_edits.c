@@ -4,11 +4,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* Found beats that go on for less than this beyond the project's are ones that were removed. */
-#define UNSEEN_SECONDS 4.0
+#define JOIN_SECONDS 0.2 /* A found beat this near to the corrected time is one of its beats. */
 #define LEAST_BEAT_SECONDS 0.01
 
-enum { MOST_BAR_BEATS = 1000 };
+enum { MOST_BAR_BEATS = 1000, TEMPO_BEATS = 8 };
 
 static void append_span(chord_list *list, cqt_chord_span span) {
     cqt_chord_span *last = list->count ? &list->spans[list->count - 1] : NULL;
@@ -66,10 +65,52 @@ bool chords_corrected(const event_list *edits, cqt_chords found, chord_list *out
     return done;
 }
 
-static void append_beats(beat_list *list, cqt_beats beats, double from_seconds, double to_seconds) {
-    const beat_range range = beats_between(beats, from_seconds, to_seconds);
-    for (size_t i = range.first; i < range.end; i++) {
-        list->beats[list->count++] = beats.beats[i];
+/** `time`, widened to hold this stretch. */
+static scene_interval widened(scene_interval time, double start_seconds, double end_seconds) {
+    return (scene_interval){fmin(time.start_seconds, start_seconds),
+                            fmax(time.end_seconds, end_seconds)};
+}
+
+static scene_interval corrected_time(event_span edits) {
+    scene_interval time = {INFINITY, -INFINITY};
+    for (size_t i = 0; i < edits.count; i++) {
+        time = widened(time, edits.events[i].start_seconds, edits.events[i].end_seconds);
+    }
+    return time;
+}
+
+/** How many of the found beats go to each of the list's last ones; 0 if that is not known. */
+static double found_per_beat(cqt_beats list, cqt_beats found) {
+    if (list.count < 2 || found.count < 2) {
+        return 0;
+    }
+    const size_t steps = list.count > TEMPO_BEATS ? TEMPO_BEATS : list.count - 1;
+    const cqt_beat *last = &list.beats[list.count - 1];
+    return (cqt_beats_position(found, last->seconds) -
+            cqt_beats_position(found, (last - steps)->seconds)) /
+           (double)steps;
+}
+
+/** Adds the found beats that come after the corrected time. */
+static void carry_on(beat_list *list, cqt_beats found, double end_seconds) {
+    const cqt_beats corrected = beats_of(*list);
+    const double rate = found_per_beat(corrected, found);
+    const double step = fabs(rate - 2) < 0.2 ? 2 : fabs(rate - 0.5) < 0.05 ? 0.5 : 1;
+    const cqt_beat last = corrected.count ? corrected.beats[corrected.count - 1] : (cqt_beat){0};
+    const double position = round(2 * cqt_beats_position(found, last.seconds)) / 2;
+    const size_t nearest = rate > 0 ? beats_nearest(found, last.seconds) : 0;
+    if (fabs(rate - step) > 0.2 * step || position < 0 ||
+        (step == 1 && position == (double)nearest && found.beats[nearest].number == last.number)) {
+        beats_append(list, found, end_seconds + JOIN_SECONDS);
+        return;
+    }
+    const unsigned per_bar = beats_metre(corrected, (beat_range){0, corrected.count});
+    for (size_t i = 1; position + (double)i * step <= (double)found.count - 1; i++) {
+        const double seconds = cqt_beats_seconds(found, position + (double)i * step);
+        if (seconds > end_seconds + LEAST_BEAT_SECONDS) {
+            const unsigned before = list->beats[list->count - 1].number;
+            list->beats[list->count++] = (cqt_beat){seconds, before < per_bar ? before + 1 : 1};
+        }
     }
 }
 
@@ -78,28 +119,30 @@ bool beats_corrected(const event_list *edits, cqt_beats found, beat_list *out, c
     if (!all.count) {
         return beat_list_copy(found, out, error);
     }
-    *out = (beat_list){calloc(all.count + found.count, sizeof *out->beats), 0};
+    *out = (beat_list){calloc(all.count + 3 * found.count, sizeof *out->beats), 0};
     if (!out->beats) {
         return cqt_out_of_memory(error);
     }
-    const double first = all.events[0].start_seconds,
-                 last = all.events[all.count - 1].start_seconds;
-    const double margin = found.count > 1 ? 0.5 * 60 / cqt_beats_tempo(found) : UNSEEN_SECONDS;
-    if (found.count && found.beats[0].seconds < first - UNSEEN_SECONDS) {
-        append_beats(out, found, 0, first - margin);
-    }
+    const scene_interval time = corrected_time(all);
+    const size_t before = beats_between(found, 0, time.start_seconds - JOIN_SECONDS).end;
+    beats_append(out, (cqt_beats){found.beats, before}, 0);
     for (size_t i = 0; i < all.count; i++) {
         const double seconds = all.events[i].start_seconds;
         const unsigned long number = strtoul(all.events[i].text, NULL, 10);
-        if (!out->count || seconds > out->beats[out->count - 1].seconds + LEAST_BEAT_SECONDS) {
+        if (all.events[i].end_seconds == seconds &&
+            (!out->count || seconds > out->beats[out->count - 1].seconds + LEAST_BEAT_SECONDS)) {
             out->beats[out->count++] =
                 (cqt_beat){seconds, number && number < MOST_BAR_BEATS ? (unsigned)number : 1};
         }
     }
-    if (found.count && found.beats[found.count - 1].seconds > last + UNSEEN_SECONDS) {
-        append_beats(out, found, last + margin, INFINITY);
-    }
+    carry_on(out, found, time.end_seconds);
     return true;
+}
+
+cqt_key key_corrected(const project *work, cqt_key found) {
+    const event_span all = event_list_all(work ? project_events(work, ROLE_KEY) : NULL);
+    cqt_key key;
+    return all.count && cqt_key_parse(all.events[0].text, &key, NULL) ? key : found;
 }
 
 /** The events of `list` that `other` lacks. */
@@ -132,11 +175,25 @@ static bool set_events(project *work, const char *role, event_list *events, cqt_
     return done;
 }
 
-bool project_set_beats(project *work, cqt_beats beats, cqt_error *error) {
+static double rounded(double seconds) {
+    return round(1e4 * seconds) / 1e4;
+}
+
+static scene_interval with_beats(scene_interval time, cqt_beats beats) {
+    return beats.count ? widened(time, rounded(beats.beats[0].seconds),
+                                 rounded(beats.beats[beats.count - 1].seconds))
+                       : time;
+}
+
+bool project_set_beats(project *work, cqt_beats old, cqt_beats beats, cqt_error *error) {
+    const scene_interval time = with_beats(
+        with_beats(corrected_time(event_list_all(project_events(work, ROLE_BEATS))), old), beats);
+    const timed_event span = {time.start_seconds, time.end_seconds, .text = "corrected"};
     event_list *events = event_list_create(error);
-    bool done = events != NULL;
+    bool done =
+        events && (time.end_seconds <= time.start_seconds || event_list_add(events, span, error));
     for (size_t i = 0; done && i < beats.count; i++) {
-        const double seconds = round(1e4 * beats.beats[i].seconds) / 1e4;
+        const double seconds = rounded(beats.beats[i].seconds);
         char number[12];
         snprintf(number, sizeof number, "%u", beats.beats[i].number);
         done = event_list_add(
@@ -144,6 +201,14 @@ bool project_set_beats(project *work, cqt_beats beats, cqt_error *error) {
             error);
     }
     done = done && set_events(work, ROLE_BEATS, events, error);
+    event_list_destroy(events);
+    return done;
+}
+
+bool project_set_key(project *work, cqt_key key, cqt_error *error) {
+    const cqt_name name = cqt_key_name(key, CQT_ASCII);
+    event_list *events = event_list_of(&(timed_event){.text = name.text}, key.degrees != 0, error);
+    const bool done = events && set_events(work, ROLE_KEY, events, error);
     event_list_destroy(events);
     return done;
 }

@@ -33,6 +33,15 @@ static const quality_names qualities[] = {
     [CQT_CHORD_9] = {"x.x.x..x..x", {"9", "9"}},
     [CQT_CHORD_MAJOR_9] = {"x.x.x..x...x", {"maj9", "maj9", "M9"}},
     [CQT_CHORD_MINOR_9] = {"x.xx...x..x", {"min9", "m9", "-9"}},
+    [CQT_CHORD_ADDED_9] = {"x.x.x..x", {"maj(9)", "add9", "add2"}},
+    [CQT_CHORD_MINOR_ADDED_9] = {"x.xx...x", {"min(9)", "madd9"}},
+    [CQT_CHORD_7_SUSPENDED_4] = {"x....x.x..x", {"sus4(b7)", "7sus4", "7sus"}},
+    [CQT_CHORD_AUGMENTED_7] = {"x...x...x.x", {"aug(b7)", "aug7", "7#5", "+7"}},
+    [CQT_CHORD_7_FLAT_9] = {"xx..x..x..x", {"7(b9)", "7b9"}},
+    [CQT_CHORD_7_SHARP_9] = {"x..xx..x..x", {"7(#9)", "7#9"}},
+    [CQT_CHORD_11] = {"x.x.xx.x..x", {"11", "11"}},
+    [CQT_CHORD_MINOR_11] = {"x.xx.x.x..x", {"min11", "m11", "-11"}},
+    [CQT_CHORD_13] = {"x.x.x..x.xx", {"13", "13"}},
     [CQT_CHORD_POWER] = {"x......x", {"5", "5"}},
 };
 
@@ -132,15 +141,17 @@ cqt_name cqt_chord_symbol(cqt_chord chord, cqt_key key, const cqt_naming *naming
     return name;
 }
 
-/** Copies `text` without spaces or brackets, and with # and b for the musical signs. */
+/** Copies `text` without spaces, and with # and b for the musical signs. Brackets stay only in a
+ *  label, where maj(9) is not maj9. */
 static bool tidy(const char *text, char out[LONGEST_TEXT + 1]) {
+    const char *dropped = strchr(text, ':') ? " \t\r\n" : " \t\r\n()";
     size_t length = 0;
     for (; *text && length < LONGEST_TEXT; text++) {
         const bool sharp = strncmp(text, "♯", strlen("♯")) == 0;
         if (sharp || strncmp(text, "♭", strlen("♭")) == 0) {
             out[length++] = sharp ? '#' : 'b';
             text += strlen("♯") - 1;
-        } else if (!strchr(" \t\r\n()", *text)) {
+        } else if (!strchr(dropped, *text)) {
             out[length++] = *text;
         }
     }

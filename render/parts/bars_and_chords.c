@@ -6,7 +6,7 @@
 #include <stdio.h>
 
 /** In points. */
-enum { LEAST_BEAT_GAP = 12, LEAST_BAR_GAP = 16, LEAST_LABEL_GAP = 34, TEXT_MARGIN = 4 };
+enum { LEAST_BAR_GAP = 16, LEAST_LABEL_GAP = 34, TEXT_MARGIN = 4, LEAST_FIELD_WIDTH = 68 };
 
 static bool runs_across(const scene_painter *painter) {
     return painter->layout->kind == LAYOUT_ACROSS;
@@ -34,7 +34,7 @@ beat_ticks beat_ticks_begin(const scene_painter *painter) {
                   : 1;
     const double beat_pixels = beat_seconds * layout_columns(painter->layout) / view.span_seconds;
     const double bar_pixels = beat_pixels * fmax(1, cqt_beats_per_bar(beats));
-    ticks.every_beat = beat_pixels >= px(painter, LEAST_BEAT_GAP);
+    ticks.every_beat = beat_pixels >= px(painter, LEAST_BEAT_GAP_POINTS);
     ticks.labels_every_beat = beat_pixels >= 2 * px(painter, LEAST_LABEL_GAP);
     ticks.bars_per_tick =
         ticks.every_beat ? 1 : bars_to_fill(bar_pixels, px(painter, LEAST_BAR_GAP));
@@ -72,17 +72,11 @@ static void draw_bar_lines(const scene_painter *painter) {
     }
 }
 
-/** Whether the pointer is over this part of a lane. */
-static bool pointed_at(const scene_painter *painter, area_kind lane, pixel_rect rect) {
-    const scene_pointer *pointer = &painter->scene->pointer;
-    return pointer_hit(painter).area == lane && rect_contains(rect, pointer->x, pointer->y);
-}
-
 static void draw_beat(const scene_painter *painter, pixel_rect lane, beat_tick tick) {
     const bool across = runs_across(painter), first = tick.number == 1;
+    const cqt_beat *pointed = painter->scene->music.pointed;
     const bool lit =
-        pointed_at(painter, AREA_BEATS,
-                   line_of(lane, across, tick.position, px(painter, 2 * BEAT_GRIP_POINTS)));
+        pointed && tick.position == layout_time_position(painter->layout, pointed->seconds);
     const rgba_color color = lit     ? painter->theme.accent
                              : first ? painter->theme.text
                                      : painter->theme.dim_text;
@@ -128,7 +122,9 @@ static void draw_chord(const scene_painter *painter, pixel_rect lane, cqt_chord_
     const pixel_rect band =
         band_of(lane, across, layout_time_position(painter->layout, span.start_seconds),
                 layout_time_position(painter->layout, span.end_seconds));
-    const bool lit = pointed_at(painter, AREA_CHORDS, band);
+    const scene_pointer *pointer = &painter->scene->pointer;
+    const bool lit =
+        pointer_hit(painter).area == AREA_CHORDS && rect_contains(band, pointer->x, pointer->y);
     pixel_rect box = band;
     rect_cut(&box, across ? SIDE_RIGHT : SIDE_TOP, px(painter, 1));
     if (rect_is_empty(box) || (silent && !lit)) {
@@ -153,7 +149,7 @@ static void draw_lane_status(const scene_painter *painter, pixel_rect lane) {
     }
 }
 
-/** A field over the chord, with a caret. */
+/** A field over the chord, with a caret. Until something is typed, it has the old name. */
 static void draw_typing(const scene_painter *painter, pixel_rect lane) {
     const scene_music *music = &painter->scene->music;
     text_style style = text_style_of(painter, TEXT_NORMAL + 1, painter->theme.text, ALIGN_LEFT);
@@ -163,13 +159,21 @@ static void draw_typing(const scene_painter *painter, pixel_rect lane) {
     pixel_rect box = band_of(lane, runs_across(painter),
                              layout_time_position(painter->layout, music->renamed.start_seconds),
                              layout_time_position(painter->layout, music->renamed.end_seconds));
-    box.width = max_int(box.width, text_width + 4 * margin);
+    const cqt_name old =
+        cqt_chord_symbol(music->renamed.chord, music->key, &painter->scene->naming, CQT_UTF8);
+    box.width =
+        max_int(box.width, max_int(px(painter, LEAST_FIELD_WIDTH), text_width + 4 * margin));
     box.height = max_int(box.height, px(painter, 20));
     box = keep_inside(box, lane);
     canvas_box(painter->canvas, box, px(painter, 3), painter->theme.background);
     canvas_outline(painter->canvas, box, px(painter, 3), px(painter, 1), painter->theme.accent);
     rect_cut(&box, SIDE_LEFT, margin);
-    canvas_text(painter->canvas, music->typed, box, style);
+    if (*music->typed) {
+        canvas_text(painter->canvas, music->typed, box, style);
+    } else {
+        style.color = color_faded(painter->theme.dim_text, 0.6);
+        canvas_text(painter->canvas, old.text, box, style);
+    }
     canvas_box(painter->canvas,
                line_of(rect_centred(box, box.width, px(painter, 14)), true,
                        box.x + text_width + 1.5, px(painter, 1)),

@@ -1,7 +1,13 @@
 /* MIDI of the notes as they are shown. An export waits until a file has been analysed. */
+#include "app/project/inputs.h"
 #include "app/viewer/music/music.h"
+#include "app/viewer/notice.h"
 
+#include <float.h>
+#include <math.h>
 #include <stdio.h>
+
+#define EARLY_SECONDS 0.07
 
 static void request(viewer *v, const char *path, bool quantise) {
     struct music_view *music = v->music;
@@ -16,8 +22,8 @@ static void request(viewer *v, const char *path, bool quantise) {
     snprintf(music->midi_path.text, sizeof music->midi_path.text, "%s", path);
     music->midi_box = v->state.selection;
     music->midi_style = (midi_score){.quantise = quantise, .trim = quantise || part};
-    if (!v->state.settings.chords && !v->state.settings.beats) {
-        view_set(&v->state, SETTING_BEATS, "yes");
+    if (view_has_selection(&v->state)) {
+        music->midi_style.latest_start_seconds = fmax(music->midi_box.start_seconds, DBL_MIN);
     }
     view_say(&v->state, "The MIDI file will be written once the notes and beats are found");
 }
@@ -30,22 +36,18 @@ void music_export_quantised(viewer *v, const command_args *args) {
     request(v, args->text, true);
 }
 
-/** A note played a little before the selection's first beat belongs to it, and not to the last. */
-static bool in_box(scene_selection box, cqt_heard_note note, double a4_hz) {
-    const double start = note.start_seconds + 0.05, hz = cqt_note_to_hz(note.note, a4_hz);
-    return box.end_seconds <= box.start_seconds ||
-           (start >= box.start_seconds && start < box.end_seconds &&
-            (box.high_hz == 0 || (hz >= box.low_hz && hz <= box.high_hz)));
-}
-
-static bool spares_audio(const project *work, const char *path, cqt_error *error) {
-    const project_track *track;
-    for (size_t i = 0; (track = project_audio(work, i)); i++) {
-        if (*track->sound->path.text && !output_spares(path, track->sound->path.text, error)) {
-            return false;
-        }
+/** Whether the note is wanted. One played a little before a beat belongs to that beat, and one that
+ *  starts in the selection ends there too. */
+static bool choose_note(const struct music_view *music, cqt_heard_note *note) {
+    const scene_selection box = music->midi_box;
+    const double start = note->start_seconds + EARLY_SECONDS;
+    const double hz = cqt_note_to_hz(note->note, music->track.subject.a4_hz);
+    const bool inside = start >= box.start_seconds && start < box.end_seconds;
+    if (inside) {
+        note->end_seconds = fmin(note->end_seconds, box.end_seconds);
     }
-    return true;
+    return music->midi_notes.count || box.end_seconds <= box.start_seconds ||
+           (inside && (box.high_hz == 0 || (hz >= box.low_hz && hz <= box.high_hz)));
 }
 
 static bool write_file(viewer *v, size_t *count, cqt_error *error) {
@@ -56,16 +58,18 @@ static bool write_file(viewer *v, size_t *count, cqt_error *error) {
     score.beats = beats_of(music->track.beats);
     score.key = music_key(v);
     midi_track *track =
-        spares_audio(v->state.work, music->midi_path.text, error) ? midi_create(error) : NULL;
+        inputs_are_spared(v->state.work, music->midi_path.text, error) ? midi_create(error) : NULL;
     for (size_t i = 0; track && i < notes.count; i++) {
-        const cqt_heard_note note = notes.notes[i];
-        if (music->midi_notes.count || in_box(music->midi_box, note, all->subject.a4_hz)) {
+        cqt_heard_note note = notes.notes[i];
+        if (choose_note(music, &note)) {
             midi_add_note(
                 track, (midi_note){note.start_seconds, note.end_seconds, note.note, note.velocity});
             ++*count;
         }
     }
-    output *out = track ? output_open(music->midi_path.text, OUTPUT_REPLACE, error) : NULL;
+    const bool any =
+        track && (*count || cqt_fail(error, CQT_ERROR_ARGUMENT, "there are no notes to export"));
+    output *out = any ? output_open(music->midi_path.text, OUTPUT_REPLACE, error) : NULL;
     const bool done =
         out && midi_write_score(track, &score, out, error) && output_commit(out, error);
     output_close(out);
@@ -75,12 +79,20 @@ static bool write_file(viewer *v, size_t *count, cqt_error *error) {
 
 bool music_export_poll(viewer *v) {
     struct music_view *music = v->music;
-    if (!*music->midi_path.text || !music_track_is_ready(&music->track, notes_view_track(v))) {
+    if (!*music->midi_path.text) {
+        return false;
+    }
+    if (!music_is_wanted(&v->state.settings)) {
+        view_set(&v->state, SETTING_BEATS, "yes"); /* The analysis runs only for what is shown. */
+        return true;
+    }
+    if (!music_track_is_ready(&music->track, notes_view_track(v))) {
         return false;
     }
     size_t count = 0;
     cqt_error error;
     if (write_file(v, &count, &error)) {
+        notice_saved(&v->state, music->midi_path.text);
         view_say(&v->state, "Saved %zu note%s to %s", count, count == 1 ? "" : "s",
                  music->midi_path.text);
     } else {

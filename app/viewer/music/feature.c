@@ -1,4 +1,5 @@
 /* Beats and chords in the window: keeps them up to date, and puts them in the scene. */
+#include "app/viewer/input.h"
 #include "app/viewer/music/music.h"
 
 #include <math.h>
@@ -30,7 +31,7 @@ static void stop(viewer *v) {
 }
 
 cqt_key music_key(const viewer *v) {
-    return music_track_key(&v->music->track, &v->state.settings);
+    return music_key_of(&v->state.settings, v->state.work, v->music->track.found_key);
 }
 
 void music_refresh(viewer *v) {
@@ -68,27 +69,49 @@ static void update_snap_times(viewer *v) {
     }
 }
 
+static double progress(const viewer *v) {
+    return music_is_wanted(&v->state.settings) && v->state.facts.kind == SOURCE_FILE
+               ? floor(100 * music_track_progress(&v->music->track, notes_view_track(v))) / 100
+               : 1;
+}
+
 static bool update(viewer *v) {
     const uint64_t revision = v->music->track.revision;
-    if (music_is_wanted(&v->state.settings) || *v->music->midi_path.text) {
+    if (music_is_wanted(&v->state.settings)) {
         music_refresh(v);
     }
     update_snap_times(v);
     v->music->typing &= v->state.settings.chords;
-    return music_export_poll(v) || revision != v->music->track.revision;
+    return music_export_poll(v) || revision != v->music->track.revision ||
+           v->music->drawn_progress != progress(v);
 }
 
 static void prepare_scene(viewer *v, render_scene *scene) {
     const struct music_view *music = v->music;
-    music_track_show(&music->track, &v->state.settings, &scene->music);
+    music_track_show(&music->track, &v->state.settings, v->state.work, &scene->music);
     if (view_has_audio(&v->state)) {
-        scene->music.status =
-            music->track.heard.end_seconds > 0 ? "No steady beat" : "Finding beats and chords…";
+        const bool searched = music->track.heard.end_seconds > 0 && progress(v) == 1;
+        scene->music.status = searched ? "No steady beat" : "Finding beats and chords…";
     }
     if (music->typing) {
         scene->music.typed = music->typed;
         scene->music.renamed = music->renamed;
     }
+    scene->music.pointed = music_pointed_beat(v);
+    if (scene->music.pointed) {
+        v->state.offered_shape = view_shape_for_edges(&v->state, EDGE_START);
+    }
+}
+
+static void finish_scene(viewer *v, render_scene *scene) {
+    v->music->drawn_progress = progress(v);
+    if (!(scene->progress > 0 && scene->progress < 1)) {
+        scene->progress = (float)v->music->drawn_progress;
+    }
+}
+
+static bool is_typing(const viewer *v) {
+    return v->music->typing;
 }
 
 const viewer_feature music_feature = {
@@ -99,6 +122,8 @@ const viewer_feature music_feature = {
     .update = update,
     .handle = music_handle,
     .prepare_scene = prepare_scene,
+    .finish_scene = finish_scene,
+    .is_typing = is_typing,
     .page_name = "Beats",
     .page = music_page,
 };

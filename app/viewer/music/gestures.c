@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { CLICK_POINTS = 3 };
+enum { CLICK_POINTS = 3, GRIP_POINTS = 6 };
 
 static scene_layout layout_now(const view_state *state) {
     scene_layout layout = state->layout;
@@ -28,74 +28,119 @@ double music_focus_seconds(const viewer *v) {
                                                      : view_focus_seconds(&v->state);
 }
 
-static void queue_at(viewer *v, const char *command, double seconds, command_args args) {
-    const timed_event moment = {.start_seconds = seconds, .end_seconds = seconds};
-    args.event = &moment;
-    view_queue(&v->state, command, args);
+/** The time that the beat at the pointer takes on the screen, in points. */
+static double beat_points(const viewer *v) {
+    const cqt_beats beats = beats_of(v->music->track.beats);
+    const double at = cqt_beats_position(beats, pointer_seconds(&v->state));
+    return (cqt_beats_seconds(beats, at + 0.5) - cqt_beats_seconds(beats, at - 0.5)) *
+           layout_columns(&v->state.layout) / v->state.view.span_seconds / v->state.layout.scale;
 }
 
-static void press_beats(viewer *v, const input_event *event) {
-    struct music_view *music = v->music;
+const cqt_beat *music_pointed_beat(const viewer *v) {
+    const struct music_view *music = v->music;
     const cqt_beats beats = beats_of(music->track.beats);
+    if (beats.count && music->drag.holds_beat) {
+        return &beats.beats[beats_nearest(beats, music->drag.seconds)];
+    }
+    if (!beats.count || music->drag.lane != AREA_NONE || !v->state.has_pointer ||
+        area_at_pointer(&v->state) != AREA_BEATS || beat_points(v) < LEAST_BEAT_GAP_POINTS) {
+        return NULL;
+    }
     const scene_layout layout = layout_now(&v->state);
     const double seconds = pointer_seconds(&v->state);
-    music->held_seconds =
-        beats.count ? beats.beats[beats_nearest(beats, seconds)].seconds : INFINITY;
-    const bool on_beat =
-        fabs(layout_time_position(&layout, music->held_seconds) -
-             layout_time_position(&layout, seconds)) <= BEAT_GRIP_POINTS * layout.scale;
-    if (event->secondary && on_beat) {
-        queue_at(v, "remove-beat", seconds, (command_args){0});
-    } else if (!event->secondary && event->clicks > 1) {
-        queue_at(v, on_beat ? "beat-one" : "tap", seconds, (command_args){0});
-    } else if (!event->secondary && on_beat) {
-        music->holds_beat = true;
-        playback_freeze(&v->state);
-    }
+    const cqt_beat *beat = &beats.beats[beats_nearest(beats, seconds)];
+    const double pixels =
+        layout_time_position(&layout, beat->seconds) - layout_time_position(&layout, seconds);
+    return fabs(pixels) <= fmin(GRIP_POINTS, beat_points(v) / 4) * layout.scale ? beat : NULL;
 }
 
-static void press_chords(viewer *v, const input_event *event) {
-    const double seconds = pointer_seconds(&v->state);
-    const cqt_chord_span span = music_chord_at(v, seconds);
-    if (event->secondary || event->clicks > 1) {
-        queue_at(v, "rename-chord", seconds, (command_args){0});
-    } else if (span.end_seconds > seconds) {
-        const scene_selection chord = {.start_seconds = span.start_seconds,
-                                       .end_seconds = span.end_seconds};
-        playback_freeze(&v->state);
-        viewer_drive_player(v, playback_select(&v->state, chord));
+static void apply_over(viewer *v, const char *command, double start_seconds, double end_seconds,
+                       command_args args) {
+    args.event = &(timed_event){.start_seconds = start_seconds, .end_seconds = end_seconds};
+    command_apply(&v->state, v, command, args);
+}
+
+static void apply_typed(viewer *v) {
+    const cqt_chord_span span = v->music->renamed;
+    apply_over(v, "rename-chord", span.start_seconds, span.end_seconds,
+               (command_args){.text = v->music->typed});
+}
+
+/** The right button and double clicks act at once. */
+static void act_in_lane(viewer *v, const input_event *event, area_kind lane, const cqt_beat *beat) {
+    const double at = pointer_seconds(&v->state);
+    if (lane == AREA_CHORDS) {
+        apply_over(v, "rename-chord", at, at, (command_args){0});
+    } else if (beat) {
+        apply_over(v, event->secondary ? "remove-beat" : "beat-one", at, at, (command_args){0});
+    } else if (!event->secondary && beat_points(v) >= LEAST_BEAT_GAP_POINTS &&
+               at <= v->state.facts.time.end_seconds) {
+        apply_over(v, "tap", at, at, (command_args){0});
     }
 }
 
 static bool on_press(viewer *v, const input_event *event) {
     struct music_view *music = v->music;
-    const area_kind area = area_at_pointer(&v->state);
-    music->typing = false;
-    if (music->pressed || v->state.drag.kind != DRAG_NONE ||
-        (area != AREA_BEATS && area != AREA_CHORDS)) {
-        return music->pressed;
+    if (music->typing && *music->typed) {
+        apply_typed(v);
     }
-    music->pressed = true;
-    music->press_x = v->state.pointer_x;
-    music->press_y = v->state.pointer_y;
-    (area == AREA_BEATS ? press_beats : press_chords)(v, event);
+    music->typing = false;
+    const area_kind area = area_at_pointer(&v->state);
+    if (music->drag.lane != AREA_NONE || v->state.drag.kind != DRAG_NONE ||
+        (area != AREA_BEATS && area != AREA_CHORDS) || !view_has_audio(&v->state)) {
+        return music->drag.lane != AREA_NONE;
+    }
+    const cqt_beat *beat = music_pointed_beat(v);
+    playback_freeze(&v->state);
+    if (event->secondary || event->clicks > 1) {
+        act_in_lane(v, event, area, beat);
+        return true;
+    }
+    music->drag =
+        (lane_drag){area, v->state.pointer_x, v->state.pointer_y,
+                    beat ? beat->seconds : pointer_seconds(&v->state), .holds_beat = beat != NULL};
     return true;
 }
 
-static void drag_beat(viewer *v) {
-    struct music_view *music = v->music;
-    const view_state *state = &v->state;
-    if (music->moved_beat ||
-        hypot(state->pointer_x - music->press_x, state->pointer_y - music->press_y) >
-            CLICK_POINTS * state->layout.scale) {
-        /* At once, as the next move must know where this one left the beat. */
-        const timed_event held = {.start_seconds = music->held_seconds};
-        const double seconds = fmin(pointer_seconds(state), state->facts.time.end_seconds);
-        command_apply(
-            &v->state, v, "move-beat",
-            (command_args){.event = &held, .number = seconds, .continues = music->moved_beat});
-        music->moved_beat = true;
+/** Whole bars in the lane of beats; among the chords, the edges snap. */
+static scene_selection dragged_time(const viewer *v) {
+    const double from = v->music->drag.seconds, to = pointer_seconds(&v->state);
+    const double start = fmin(from, to), end = fmax(from, to);
+    if (v->music->drag.lane == AREA_BEATS && v->music->track.beats.count) {
+        return music_whole_bars(v, (scene_selection){.start_seconds = start, .end_seconds = end});
     }
+    return (scene_selection){.start_seconds = view_snap(&v->state, start),
+                             .end_seconds = view_snap(&v->state, end)};
+}
+
+static void on_drag(viewer *v) {
+    lane_drag *drag = &v->music->drag;
+    view_state *state = &v->state;
+    const bool was_moved = drag->moved;
+    drag->moved |= hypot(state->pointer_x - drag->x, state->pointer_y - drag->y) >
+                   CLICK_POINTS * state->layout.scale;
+    if (drag->moved && drag->holds_beat) {
+        const double seconds = fmin(pointer_seconds(state), state->facts.time.end_seconds);
+        apply_over(v, "move-beat", drag->seconds, drag->seconds,
+                   (command_args){.number = seconds, .continues = was_moved});
+    } else if (drag->moved) {
+        playback_mark(state, dragged_time(v));
+    }
+}
+
+/** A click selects a chord, or puts the playhead on a beat. */
+static view_effects on_release(viewer *v) {
+    const lane_drag *drag = &v->music->drag;
+    if (drag->moved) {
+        return drag->holds_beat ? 0 : playback_select(&v->state, dragged_time(v));
+    }
+    if (drag->lane == AREA_BEATS) {
+        const view_effects effects = playback_deselect(&v->state);
+        return effects | playback_seek(&v->state, drag->seconds);
+    }
+    const cqt_chord_span span = music_chord_at(v, drag->seconds);
+    return playback_select(&v->state, (scene_selection){.start_seconds = span.start_seconds,
+                                                        .end_seconds = span.end_seconds});
 }
 
 static void type_key(viewer *v, const input_event *event) {
@@ -104,10 +149,7 @@ static void type_key(viewer *v, const input_event *event) {
     if (strcmp(event->text, "Esc") == 0 || (strcmp(event->text, "Enter") == 0 && !length)) {
         music->typing = false;
     } else if (strcmp(event->text, "Enter") == 0) {
-        const timed_event span = {.start_seconds = music->renamed.start_seconds,
-                                  .end_seconds = music->renamed.end_seconds};
-        command_apply(&v->state, v, "rename-chord",
-                      (command_args){.event = &span, .text = music->typed});
+        apply_typed(v);
     } else if (strcmp(event->text, "Backspace") == 0) {
         while (length > 0 && (music->typed[--length] & 0xc0) == 0x80) {
         }
@@ -119,7 +161,7 @@ static void type_key(viewer *v, const input_event *event) {
 
 bool music_handle(viewer *v, const input_event *event) {
     struct music_view *music = v->music;
-    const bool pressed = music->pressed;
+    const bool pressed = music->drag.lane != AREA_NONE;
     switch (event->kind) {
     case INPUT_KEY:
         music->typing &= !event->ctrl;
@@ -131,12 +173,15 @@ bool music_handle(viewer *v, const input_event *event) {
     case INPUT_PRESS:
         return on_press(v, event);
     case INPUT_POINTER_MOVE:
-        if (music->holds_beat) {
-            drag_beat(v);
+        if (pressed) {
+            on_drag(v);
         }
         return pressed;
     case INPUT_RELEASE:
-        music->pressed = music->holds_beat = music->moved_beat = false;
+        if (pressed) {
+            viewer_drive_player(v, on_release(v));
+        }
+        music->drag = (lane_drag){0};
         return pressed;
     default:
         return false;

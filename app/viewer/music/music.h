@@ -8,6 +8,12 @@
 
 enum { TYPED_CHORD_BYTES = 24 };
 
+typedef struct {
+    area_kind lane;       /**< AREA_NONE while no button is down. */
+    double x, y, seconds; /**< Where it began. A beat that is held takes `seconds` with it. */
+    bool moved, holds_beat;
+} lane_drag;
+
 struct music_view {
     music_track track;
 
@@ -17,10 +23,9 @@ struct music_view {
 
     double last_tap_seconds; /**< NAN before the first. */
 
-    bool pressed; /**< In a lane. */
-    bool holds_beat, moved_beat;
-    double held_seconds; /**< Where that beat is now. */
-    double press_x, press_y;
+    double drawn_progress;
+
+    lane_drag drag;
 
     bool typing; /**< A name for the time of `renamed`. */
     cqt_chord_span renamed;
@@ -40,10 +45,19 @@ void music_refresh(viewer *v);
 
 /* commands.c */
 extern const view_command music_commands[];
-enum { MUSIC_COMMAND_COUNT = 23 };
+enum { MUSIC_COMMAND_COUNT = 27 };
 
-/** The selection, or else the chord at this time. It is empty where there is neither. */
+/** The beats of the selection, without the one that it ends on; or all of them. */
+beat_range music_chosen_beats(const viewer *v);
+
+/** The chord at this time. It is empty where there is none. */
 cqt_chord_span music_chord_at(const viewer *v, double seconds);
+
+/** The same, but with the selection's times if that holds this one. */
+cqt_chord_span music_chord_to_rename(const viewer *v, double seconds);
+
+/** `time`, widened to bar lines. */
+scene_selection music_whole_bars(const viewer *v, scene_selection time);
 
 /* export.c */
 void music_export_played(viewer *v, const command_args *args);
@@ -54,6 +68,9 @@ bool music_export_poll(viewer *v);
 
 /* gestures.c */
 bool music_handle(viewer *v, const input_event *event);
+
+/** The beat that is held, or that a press would take hold of, or NULL. */
+const cqt_beat *music_pointed_beat(const viewer *v);
 
 /** The time under the pointer while that is in a lane, or else the playhead's. */
 double music_focus_seconds(const viewer *v);

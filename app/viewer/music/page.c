@@ -1,62 +1,160 @@
 /* The side panel's page for beats and chords. */
 #include "app/viewer/music/music.h"
 
-#include <stdio.h>
+#include <string.h>
 
-static void toggle(viewer *v, ui_context *ui, const char *name) {
-    const view_command *command = command_named(name);
-    bool on = command_is_on(command, v);
-    if (ui_check_box(ui, ui_row(ui, UI_ROW_POINTS), command->label, &on)) {
-        view_queue(&v->state, name, (command_args){0});
-    }
+enum { QUALITIES = CQT_CHORD_POWER + 1 };
+
+/** Part `index` of a row of `count` equal parts. */
+static pixel_rect part_of(const ui_context *ui, pixel_rect row, int index, int count) {
+    const int gap = ui_px(ui, UI_GAP_POINTS), step = (row.width + gap) / count;
+    return (pixel_rect){row.x + index * step, row.y, step - gap, row.height};
 }
 
-/** Two commands side by side: the name and the label of each. */
-static void buttons(viewer *v, ui_context *ui, const char *const words[4]) {
-    pixel_rect row = ui_row(ui, UI_ROW_POINTS);
-    const int width = (row.width - ui_px(ui, UI_GAP_POINTS)) / 2;
-    for (size_t i = 0; i < 2; i++) {
-        const view_command *command = command_named(words[2 * i]);
-        const ui_button_spec button = {.label = words[2 * i + 1],
+/** Commands side by side: the name and the label of each, and then NULL. */
+static void command_row(viewer *v, ui_context *ui, const char *const *words) {
+    const pixel_rect row = ui_row(ui, UI_ROW_POINTS);
+    int count = 0;
+    for (const char *const *word = words; *word; word += 2) {
+        count++;
+    }
+    for (int i = 0; i < count; i++, words += 2) {
+        const view_command *command = command_named(words[0]);
+        const pixel_rect rect = part_of(ui, row, i, count);
+        const ui_button_spec button = {.label = words[1],
                                        .disabled = !command_is_enabled(command, v)};
-        if (ui_button(ui, rect_cut(&row, i ? SIDE_RIGHT : SIDE_LEFT, width), &button)) {
+        bool on = command_is_on(command, v);
+        if (command->toggles ? ui_check_box(ui, rect, words[1], &on)
+                             : ui_button(ui, rect, &button)) {
             view_queue(&v->state, command->name, (command_args){0});
         }
         ui_tooltip(ui, command->help, command->keys[0]);
     }
 }
 
-static void metre(viewer *v, ui_context *ui, unsigned per_bar) {
-    static const char *const labels[] = {"2", "3", "4", "5", "6", "7"};
-    size_t chosen = (size_t)per_bar - 2;
-    if (ui_tabs(ui, ui_labelled_row(ui, "In a bar"), labels, sizeof labels / sizeof *labels,
-                &chosen)) {
-        char name[16];
-        snprintf(name, sizeof name, "metre-%s", labels[chosen]);
-        view_queue(&v->state, name, (command_args){0});
+/** Returns whether one of the `count` names was chosen, and sets `chosen`. */
+static bool choose_name(ui_context *ui, pixel_rect rect, ui_choice_spec choice,
+                        const cqt_name *names, size_t *chosen) {
+    const char *labels[QUALITIES];
+    for (size_t i = 0; i < choice.count; i++) {
+        labels[i] = names[i].text;
+    }
+    choice.labels = labels;
+    return ui_choice(ui, rect, &choice, chosen);
+}
+
+static void key_row(viewer *v, ui_context *ui) {
+    static const char *const KEYS[] = {NULL, "C",   "Db", "D",   "Eb", "E",   "F",  "F#",  "G",
+                                       "Ab", "A",   "Bb", "B",   "Cm", "C#m", "Dm", "Ebm", "Em",
+                                       "Fm", "F#m", "Gm", "G#m", "Am", "Bbm", "Bm"};
+    enum { KEY_COUNT = sizeof KEYS / sizeof *KEYS };
+    _Static_assert((int)KEY_COUNT <= (int)QUALITIES, "choose_name has room for them");
+    const cqt_name own = cqt_key_name(key_corrected(v->state.work, (cqt_key){0}), CQT_UTF8);
+    const cqt_name shown = cqt_key_name(music_key(v), CQT_UTF8);
+    cqt_name names[KEY_COUNT] = {{"Automatic"}};
+    size_t chosen = 0;
+    for (size_t i = 1; i < KEY_COUNT; i++) {
+        cqt_key key = {0};
+        cqt_key_parse(KEYS[i], &key, NULL);
+        names[i] = cqt_key_name(key, CQT_UTF8);
+        chosen = strcmp(names[i].text, own.text) == 0 ? i : chosen;
+    }
+    const ui_choice_spec choice = {"key", .count = KEY_COUNT,
+                                   .shown = *shown.text ? shown.text : NULL};
+    if (choose_name(ui, ui_labelled_row(ui, "Key"), choice, names, &chosen)) {
+        view_queue(&v->state, "set-key", (command_args){.text = KEYS[chosen]});
     }
 }
 
-void music_page(viewer *v, ui_context *ui) {
-    const cqt_beats beats = beats_of(v->music->track.beats);
-    toggle(v, ui, "chords");
-    toggle(v, ui, "beats");
-    toggle(v, ui, "bar-axis");
-    toggle(v, ui, "snap");
-
-    ui_heading(ui, "Tempo and key");
-    char tempo[32] = "–";
-    if (beats.count > 1) {
-        snprintf(tempo, sizeof tempo, "%.0f a minute", cqt_beats_tempo(beats));
+static void metre_row(viewer *v, ui_context *ui, unsigned per_bar) {
+    static const char *const LABELS[] = {"2", "3", "4", "5", "6", "7"};
+    size_t chosen = (size_t)per_bar - 2;
+    if (ui_tabs(ui, ui_labelled_row(ui, "Beats in a bar"), LABELS, sizeof LABELS / sizeof *LABELS,
+                &chosen)) {
+        view_queue(&v->state, string_of("metre-%s", LABELS[chosen]).text, (command_args){0});
     }
-    const cqt_name key = cqt_key_name(music_key(v), CQT_UTF8);
-    ui_label(ui, ui_labelled_row(ui, "Key"), *key.text ? key.text : "–", (ui_text_style){0});
-    ui_label(ui, ui_labelled_row(ui, "Beats"), tempo, (ui_text_style){0});
-    metre(v, ui, cqt_beats_per_bar(beats));
-    buttons(v, ui, (const char *[]){"halve-tempo", "Halve", "double-tempo", "Double"});
-    buttons(v, ui, (const char *[]){"tap", "Tap", "beat-one", "Start a bar"});
-    buttons(v, ui, (const char *[]){"select-bars", "Select bars", "rename-chord", "Rename chord"});
+}
 
-    ui_heading(ui, "Export MIDI");
-    buttons(v, ui, (const char *[]){"export-midi", "As played…", "export-quantised", "Quantised…"});
+static void beat_rows(viewer *v, ui_context *ui) {
+    cqt_beats beats = beats_of(v->music->track.beats);
+    const bool selected = view_has_selection(&v->state);
+    const beat_range range = music_chosen_beats(v);
+    const unsigned per_bar = beats.count ? beats_metre(beats, range) : 0;
+    if (range.end > range.first + 1) {
+        beats = (cqt_beats){beats.beats + range.first, range.end - range.first};
+        ui_heading(ui, string_of("%s: %.0f a minute", selected ? "Selected beats" : "Beats",
+                                 cqt_beats_tempo(beats))
+                           .text);
+    } else {
+        ui_heading(ui, selected ? "Selected beats" : "Beats");
+    }
+    metre_row(v, ui, per_bar);
+    command_row(v, ui,
+                (const char *[]){"halve-tempo", "Halve", "double-tempo", "Double", "shift-beats",
+                                 "Off-beat", NULL});
+    command_row(v, ui, (const char *[]){"tap", "Tap", "beat-one", "This beat is one", NULL});
+}
+
+/** Lists of the root, the kind and the bass, each of which shows the chords that it would give. */
+static void chord_row(viewer *v, ui_context *ui) {
+    static const char *const PARTS[] = {"Root", "Kind", "Bass"};
+    const cqt_chord_span span = music_chord_to_rename(v, view_focus_seconds(&v->state));
+    if (!v->state.settings.chords || span.end_seconds <= span.start_seconds) {
+        return;
+    }
+    const cqt_naming *naming = &v->state.settings.naming;
+    const cqt_key key = music_key(v);
+    ui_heading(ui, string_of("%s: %s", view_has_selection(&v->state) ? "Selected chord" : "Chord",
+                             cqt_chord_symbol(span.chord, key, naming, CQT_UTF8).text)
+                       .text);
+    const pixel_rect row = ui_row(ui, UI_ROW_POINTS);
+    const cqt_chord old = span.chord;
+    const cqt_chord_quality quality = old.quality == CQT_NO_CHORD ? CQT_CHORD_MAJOR : old.quality;
+    for (int part = 0; part < 3; part++) {
+        const ui_choice_spec choice = {
+            PARTS[part], .count = part == 1 ? QUALITIES : CQT_PITCH_CLASSES, .shown = PARTS[part]};
+        cqt_chord chords[QUALITIES];
+        cqt_name names[QUALITIES];
+        for (int i = 0; i < (int)choice.count; i++) {
+            const cqt_chord offered[] = {{quality, i, 0},
+                                         {(cqt_chord_quality)i, old.root, old.bass},
+                                         {quality, old.root, i}};
+            chords[i] = offered[part];
+            names[i] = cqt_chord_symbol(chords[i], key, naming, CQT_UTF8);
+        }
+        const size_t present[] = {(size_t)old.root, old.quality, (size_t)old.bass};
+        size_t chosen = old.quality == CQT_NO_CHORD ? choice.count : present[part];
+        if (choose_name(ui, part_of(ui, row, part, 3), choice, names, &chosen)) {
+            cqt_chord written = chords[chosen];
+            written.root = cqt_pitch_class(written.root + naming->transpose_semitones);
+            const cqt_name label = cqt_chord_label(written, key);
+            const timed_event time = {.start_seconds = span.start_seconds,
+                                      .end_seconds = span.end_seconds};
+            view_queue(&v->state, "rename-chord",
+                       (command_args){.text = label.text, .event = &time});
+        }
+    }
+}
+
+static void export_rows(viewer *v, ui_context *ui) {
+    const bool notes = notes_view_chosen(v).count > 0;
+    ui_heading(ui, notes                           ? "MIDI of the selected notes"
+                   : view_has_selection(&v->state) ? "MIDI of the selection"
+                                                   : "MIDI of all notes");
+    command_row(
+        v, ui,
+        (const char *[]){"export-midi", "As played…", "export-quantised", "Quantised…", NULL});
+}
+
+void music_page(viewer *v, ui_context *ui) {
+    command_row(v, ui, (const char *[]){"chords", "Chords", "beats", "Bar lines", NULL});
+    command_row(v, ui, (const char *[]){"bar-axis", "Time in bars", "snap", "Snap to beats", NULL});
+    key_row(v, ui);
+    beat_rows(v, ui);
+    chord_row(v, ui);
+    export_rows(v, ui);
+    ui_paragraph(ui,
+                 "Beside the picture, drag a beat to move it, or drag from between beats to select "
+                 "whole bars. Double-click a beat to make it one, or a chord to type its name.",
+                 ui_theme(ui)->dim_text);
 }
