@@ -70,36 +70,66 @@ static float share_with_neighbour(const decision *now, int index, int other, flo
     return lead > 0 ? strength + theirs : strength / 2;
 }
 
-/** Greater for a pitch that was silent and then stays, and less for one that never sounds. */
-static float confidence(const decision *now, int index) {
-    float strength = share_with_neighbour(now, index, index - 1, onset_strength(now, index));
-    strength = fminf(share_with_neighbour(now, index, index + 1, strength), 1);
-    float before = 0, mean = 0, greatest = 0;
+/** How surely the pitch was sounding shortly before this onset. */
+static float sounded_before(const decision *now, int index) {
+    float before = 0;
     for (int offset = -CANDIDATE_HISTORY_FRAMES; offset < -CLOSEST_FRAMES; offset++) {
         before = fmaxf(before, sounding(now, index, offset));
     }
+    return before;
+}
+
+static float attack_power(const decision *now, int index) {
+    float power = 0;
+    for (int offset = 0; offset < ATTACK_FRAMES && offset <= now->ahead; offset++) {
+        power = fmaxf(power, frame_at(now, offset)->power[index]);
+    }
+    return power;
+}
+
+/** The least level of the note's partials before this onset, over the greatest after: up to 1. */
+static float steadiness(const decision *now, int index) {
+    const float attack = attack_power(now, index);
+    float least = attack;
+    for (int offset = -ATTACK_FRAMES; offset < 0; offset++) {
+        least = fminf(least, frame_at(now, offset)->power[index]);
+    }
+    return attack > 0 ? sqrtf(least / attack) : 0;
+}
+
+/** Greater for a pitch that was silent and then stays. Less for one that never sounds, and for a
+ *  repeat that the level does not show. */
+static float confidence(const decision *now, int index) {
+    float strength = share_with_neighbour(now, index, index - 1, onset_strength(now, index));
+    strength = fminf(share_with_neighbour(now, index, index + 1, strength), 1);
+    const float before = sounded_before(now, index);
+    float mean = 0, greatest = 0;
     for (int offset = 1; offset <= now->ahead; offset++) {
         mean += sounding(now, index, offset) / (float)now->ahead;
         greatest = fmaxf(greatest, sounding(now, index, offset));
     }
     strength += 0.4F * fmaxf(0, mean - before) * (1 - strength);
-    return strength * strength * greatest;
+    return strength * strength * greatest * (1 - 0.3F * before * steadiness(now, index));
 }
 
-/** The time of the triangle's tip. */
+/** The time of the triangle's tip. A new pitch that is reached by a glide or a soft attack peaks
+ *  late, after a slow rise, so the size of that rise moves its start earlier. */
 static double onset_seconds(const decision *now, int index) {
+    const float peak = onset(now, index, 0);
     const float before = onset(now, index, -1), after = onset(now, index, 1);
-    const double tip = (after - before) / (2 * (onset(now, index, 0) - fminf(before, after)));
-    return now->frame ? ((double)now->frame + tip) * now->finder->frame_seconds : 0;
+    const double tip = (after - before) / (2 * (peak - fminf(before, after)));
+    float rise = 0;
+    for (int offset = -ATTACK_FRAMES; offset <= -2; offset++) {
+        rise += onset(now, index, offset) / peak;
+    }
+    const double early =
+        (CANDIDATE_EARLY_FRAMES - 0.5) * fminf(rise * (1 - sounded_before(now, index)), 1);
+    return now->frame ? fmax((double)now->frame + tip - early, 0) * now->finder->frame_seconds : 0;
 }
 
 /** General MIDI's curve: amplitude goes as the square of velocity. */
 static int velocity(const decision *now, int index) {
-    const float full_amplitude = 0.35F;
-    float power = 0;
-    for (int offset = 0; offset < ATTACK_FRAMES && offset <= now->ahead; offset++) {
-        power = fmaxf(power, frame_at(now, offset)->power[index]);
-    }
+    const float full_amplitude = 0.35F, power = attack_power(now, index);
     return (int)fminf(fmaxf(127 * sqrtf(sqrtf(power) / full_amplitude) + 0.5F, 1), 127);
 }
 
@@ -118,18 +148,18 @@ static float sounding_level(const decision *now, int index) {
 }
 
 /** A note that will soon be gone ends when it begins to fall: by an eighth if it was clear, and by
- *  more if it never was. */
+ *  more if it never was. One that never was clear wavers, and outlasts a short dip. */
 static bool has_stopped(const decision *now, int index) {
     const float top = now->notes[index].greatest;
     if (sounding_level(now, index) >= fmaxf(0.88F * top * top * top, 0.15F)) {
         return false;
     }
+    float least = 1, mean = 0;
     for (int offset = 0; offset <= now->ahead; offset++) {
-        if (sounding(now, index, offset) < 0.5F) {
-            return true;
-        }
+        least = fminf(least, sounding(now, index, offset));
+        mean += sounding(now, index, offset) / (float)(now->ahead + 1);
     }
-    return false;
+    return (top > 0.8F ? least : mean) < 0.5F;
 }
 
 static bool follow_note(const decision *now, int index, cqt_error *error) {

@@ -8,6 +8,7 @@ enum {
     /** The frames before and after an onset that its confidence depends on. */
     CANDIDATE_HISTORY_FRAMES = 8,
     CANDIDATE_AHEAD_FRAMES = 20,
+    CANDIDATE_EARLY_FRAMES = 2, /**< A start lies at most this far before its onset's peak. */
     CANDIDATE_RING_FRAMES = 32,
 };
 

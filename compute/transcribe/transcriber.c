@@ -318,7 +318,8 @@ bool cqt_transcriber_advance(cqt_transcriber *transcriber, const cqt_source *sou
     const int64_t available = source->growing
                                   ? (source->samples - transcriber->reach + hop - 1) / hop
                                   : source->samples / hop + 2 + NETWORK_DELAY_FRAMES;
-    const int64_t wanted = clamp_index(sample, 0, source->samples) / hop + 2 + LAG_FRAMES;
+    const int64_t wanted =
+        clamp_index(sample, 0, source->samples) / hop + 2 + CANDIDATE_EARLY_FRAMES + LAG_FRAMES;
     const int64_t end = wanted < available ? wanted : available;
     while (!transcriber->finished && transcriber->next_frame < end) {
         const size_t frames = smaller_size((size_t)(end - transcriber->next_frame),
@@ -340,10 +341,9 @@ int64_t cqt_transcriber_position(const cqt_transcriber *transcriber) {
     if (!transcriber) {
         return 0;
     }
-    /* An onset lies within half a frame of its peak. */
-    const int64_t hop = transcriber->hop, undecided = transcriber->next_frame - LAG_FRAMES;
+    const int64_t frame = transcriber->next_frame - LAG_FRAMES - CANDIDATE_EARLY_FRAMES;
     return transcriber->finished ? INT64_MAX
-                                 : clamp_index(undecided * hop - (hop + 1) / 2, 0, INT64_MAX);
+                                 : clamp_index(frame * transcriber->hop - 1, 0, INT64_MAX);
 }
 
 bool cqt_transcriber_pending(const cqt_transcriber *transcriber, cqt_note_list *candidates,

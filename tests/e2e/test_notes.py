@@ -90,5 +90,5 @@ def test_recorded_cases():
     assert [row["note"] for row in notes(faults / "repeated-notes.flac")] == ["C4"] * 8
     assert notes(faults / "idle-hum.flac") == []
     held = {row["note"] for row in notes(faults / "close-chord.flac") if float(row["end"]) > 1.8}
-    assert held >= {"E3", "D4", "F#4", "G4"}
+    assert held == {"E3", "D4", "F#4", "G4", "B4"}
     assert len(notes(SHARED_AUDIO / "recordings" / "speech-female.ogg")) <= 5
