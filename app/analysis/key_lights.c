@@ -27,6 +27,8 @@ static const float LEAST_HELD = 0.15F;
 static const float DIMMEST_NOTE = 0.55F;
 /** A note that lasts to the end of the audio ends a little short of it. */
 static const double END_SLACK_SECONDS = 0.03;
+/** A shorter flash is not seen. */
+static const double LEAST_LIT_SECONDS = 0.12;
 
 /** From a note to its overtones. */
 static const int OVERTONE_SEMITONES[] = {12, 19, 24, 28, 31, 34, 36, 38, 40};
@@ -186,7 +188,9 @@ static size_t list_sounding(const render_scene *scene, int sounding[CQT_HEARD_NO
     for (size_t i = 0; all->light_keys && i < all->count && all->notes[i].start_seconds <= time;
          i++) {
         const cqt_heard_note *note = &all->notes[i];
-        if (note->end_seconds + END_SLACK_SECONDS > time && count < CQT_HEARD_NOTES &&
+        if ((note->end_seconds + END_SLACK_SECONDS > time ||
+             note->start_seconds + LEAST_LIT_SECONDS > time) &&
+            count < CQT_HEARD_NOTES &&
             (unsigned)note->note - CQT_LOWEST_HEARD_NOTE < CQT_HEARD_NOTES) {
             sounding[count++] = note->note;
         }

@@ -3,20 +3,23 @@
 
 #include "app/platform/job.h"
 
+#include <float.h>
 #include <glib.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     PIECE_SECONDS = 16,
     LIVE_LEAD_SECONDS = 2, /* How far before the edge following begins. */
     LIVE_STEP_SECONDS = 4, /* The most to do between reports, when behind. */
+    FORGET_SECONDS = 60,   /* How often candidates go whose audio a live take has dropped. */
     CATCH_UP_SECONDS = 10, /* After a longer rest, starting afresh reaches the edge sooner. */
 };
 
 static const double WAIT_SECONDS = 0.05, LIVE_WAKE_SECONDS = 0.02;
 /** From cqt_transcriber_position to the newest frame that pending candidates cover. */
-static const double PENDING_SECONDS = 0.38;
+static const double PENDING_SECONDS = 0.41;
 
 /** What the jobs have found. */
 typedef struct {
@@ -291,14 +294,48 @@ bool note_finder_aim(note_finder *finder, scene_interval time, bool everything) 
     return !wakes || near;
 }
 
-bool note_finder_poll(note_finder *finder, bool *changed, cqt_error *error) {
+cqt_note_list notes_from(cqt_note_list list, double seconds) {
+    size_t first = list.count;
+    while (first > 0 && list.notes[first - 1].start_seconds >= seconds) {
+        first--;
+    }
+    return (cqt_note_list){first < list.count ? list.notes + first : NULL,
+                           .count = list.count - first};
+}
+
+static double earliest_start(cqt_note_list list, double seconds) {
+    for (size_t i = 0; i < list.count; i++) {
+        seconds = fmin(seconds, list.notes[i].start_seconds);
+    }
+    return seconds;
+}
+
+/** Returns whether any went. */
+static bool forget_dropped(note_finder *finder) {
+    cqt_note_list *ended = &finder->polled.ended;
+    const double kept_seconds = (double)finder->extent.kept.first / finder->rate;
+    if (!ended->count || ended->notes[0].start_seconds > kept_seconds - 2 * FORGET_SECONDS) {
+        return false;
+    }
+    const size_t count = notes_from(*ended, kept_seconds - FORGET_SECONDS).count;
+    memmove(ended->notes, ended->notes + ended->count - count, count * sizeof *ended->notes);
+    ended->count = count;
+    return true;
+}
+
+bool note_finder_poll(note_finder *finder, double *changed_seconds, cqt_error *error) {
     findings *shared = &finder->shared, *polled = &finder->polled;
     bool done = true;
     finder->extent = take_measure(finder->subject.source.audio);
     g_mutex_lock(&finder->lock);
     const bool fresh = finder->fresh;
     polled->edge_seconds = shared->edge_seconds;
+    const double ended_seconds = earliest_start(shared->ended, DBL_MAX);
+    const size_t in_place = polled->ended.count - notes_from(polled->ended, ended_seconds).count;
     if (fresh) {
+        *changed_seconds =
+            earliest_start(shared->pending,
+                           earliest_start(polled->pending, fmin(*changed_seconds, ended_seconds)));
         polled->pending.count = 0;
         g_byte_array_append(g_byte_array_set_size(polled->done, 0), shared->done->data,
                             shared->done->len);
@@ -309,18 +346,32 @@ bool note_finder_poll(note_finder *finder, bool *changed, cqt_error *error) {
         finder->fresh = false;
     }
     g_mutex_unlock(&finder->lock);
-    if (fresh) {
-        cqt_notes_select(&polled->ended, 0);
-        *changed = true;
+    if (in_place < polled->ended.count) {
+        cqt_notes_select(&(cqt_note_list){polled->ended.notes + in_place,
+                                          .count = polled->ended.count - in_place},
+                         0);
+    }
+    if (forget_dropped(finder)) {
+        *changed_seconds = 0;
     }
     return done && job_check(finder->pieces_job, error) &&
            (!finder->edge_job || job_check(finder->edge_job, error));
 }
 
+bool note_finder_copy_from(const note_finder *finder, double seconds, cqt_note_list *candidates,
+                           cqt_error *error) {
+    const cqt_note_list ended = notes_from(finder->polled.ended, seconds),
+                        pending = finder->polled.pending;
+    bool done = cqt_notes_append(candidates, ended.notes, ended.count, error);
+    for (size_t i = 0; done && i < pending.count; i++) {
+        done = pending.notes[i].start_seconds < seconds ||
+               cqt_notes_append(candidates, &pending.notes[i], 1, error);
+    }
+    return done;
+}
+
 bool note_finder_copy(const note_finder *finder, cqt_note_list *candidates, cqt_error *error) {
-    const findings *found = &finder->polled;
-    return cqt_notes_append(candidates, found->ended.notes, found->ended.count, error) &&
-           cqt_notes_append(candidates, found->pending.notes, found->pending.count, error);
+    return note_finder_copy_from(finder, 0, candidates, error);
 }
 
 static int64_t count_undone(const note_finder *finder, sample_range pieces) {

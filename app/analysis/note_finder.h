@@ -24,14 +24,18 @@ void note_finder_destroy(note_finder *finder);
  *  a new finder would serve better. */
 bool note_finder_aim(note_finder *finder, scene_interval time, bool everything);
 
-/** Takes in what has been found since the last call, and sets `changed` if that is anything.
- *  Fails if the analysis has. */
-bool note_finder_poll(note_finder *finder, bool *changed, cqt_error *error);
+/** Takes in what has been found since the last call, and lowers `changed_seconds` to the earliest
+ *  start of a candidate that may have come, changed or gone. Fails if the analysis has. */
+bool note_finder_poll(note_finder *finder, double *changed_seconds, cqt_error *error);
 
 /* The rest answer as of the last poll. */
 
 /** Appends the candidates, those that are still pending included. */
 bool note_finder_copy(const note_finder *finder, cqt_note_list *candidates, cqt_error *error);
+
+/** The same, for those that start at or after this time. */
+bool note_finder_copy_from(const note_finder *finder, double seconds, cqt_note_list *candidates,
+                           cqt_error *error);
 
 /** Whether this time has been analysed, as far as the take goes. */
 bool note_finder_covers(const note_finder *finder, scene_interval time);
@@ -41,3 +45,6 @@ double note_finder_progress(const note_finder *finder);
 
 /** The latest time that the network has spoken about at a live edge; otherwise infinity. */
 double note_finder_edge_seconds(const note_finder *finder);
+
+/** The part of a list in order of start that starts at or after this time. It is not a copy. */
+cqt_note_list notes_from(cqt_note_list list, double seconds);

@@ -25,23 +25,36 @@ static uint64_t role_revision(const project *work, const char *role) {
     return track ? track->revision : 0;
 }
 
-static bool list_notes(note_track *track, const note_request *request, cqt_error *error) {
-    track->revision++;
-    track->notes.count = 0;
-    if (track->finder && !note_finder_copy(track->finder, &track->notes, error)) {
-        return false;
+/** Lists anew only the notes that candidates from `changed_seconds` on can affect, so that a live
+ *  edge costs no more after hours than at first. */
+static bool list_notes(note_track *track, const note_request *request, double changed_seconds,
+                       cqt_error *error) {
+    cqt_note_list *notes = &track->notes;
+    double from = changed_seconds;
+    for (size_t i = 0; i < notes->count && notes->notes[i].start_seconds < from; i++) {
+        from =
+            notes->notes[i].end_seconds >= changed_seconds ? notes->notes[i].start_seconds : from;
     }
-    cqt_notes_select(&track->notes, request->confidence);
-    return !request->work || note_edits_apply(request->work, &track->notes, error);
+    track->revision++;
+    notes->count -= notes_from(*notes, from).count;
+    cqt_note_list fresh = {0};
+    bool done = !track->finder || note_finder_copy_from(track->finder, from, &fresh, error);
+    cqt_notes_select(&fresh, request->confidence);
+    done = done && (!request->work || note_edits_apply(request->work, &fresh, error));
+    const cqt_note_list later = notes_from(fresh, from);
+    done = done && cqt_notes_append(notes, later.notes, later.count, error);
+    cqt_notes_free(&fresh);
+    return done;
 }
 
 bool note_track_update(note_track *track, const note_request *request, cqt_error *error) {
     const uint64_t edits[] = {role_revision(request->work, ROLE_ADDED_NOTES),
                               role_revision(request->work, ROLE_REMOVED_NOTES)};
-    bool changed = request->confidence != track->confidence ||
-                   memcmp(edits, track->edit_revisions, sizeof edits) != 0;
+    const bool same = request->confidence == track->confidence &&
+                      memcmp(edits, track->edit_revisions, sizeof edits) == 0;
+    double changed_seconds = same ? INFINITY : -INFINITY;
     const scene_interval time = with_long_notes(request->time);
-    bool ok = !track->finder || note_finder_poll(track->finder, &changed, error);
+    bool ok = !track->finder || note_finder_poll(track->finder, &changed_seconds, error);
     if (!is_same_subject(&track->subject, &request->subject) ||
         (track->finder && !note_finder_aim(track->finder, time, request->everything))) {
         note_finder_destroy(track->finder);
@@ -52,11 +65,12 @@ bool note_track_update(note_track *track, const note_request *request, cqt_error
             note_finder_aim(track->finder, time, request->everything);
         }
         ok = track->finder || !track->subject.source.audio;
-        changed = true;
+        changed_seconds = -INFINITY;
     }
     track->confidence = request->confidence;
     memcpy(track->edit_revisions, edits, sizeof edits);
-    return (!changed || list_notes(track, request, error)) && ok;
+    return (changed_seconds == INFINITY || list_notes(track, request, changed_seconds, error)) &&
+           ok;
 }
 
 void note_track_free(note_track *track) {

@@ -4,8 +4,6 @@
 
 /** Another analysis may start the same note this much earlier. */
 static const double SAME_START_SECONDS = 0.03;
-/** A note that starts this near to the end of another follows it. */
-static const double SAME_END_SECONDS = 0.015;
 
 enum { MOST_VELOCITY = 127, MOST_NOTE = 127 };
 
@@ -52,8 +50,8 @@ static bool is_overruled(cqt_heard_note *note, const event_list *edits, bool sho
         if (note->start_seconds < edit.start_seconds - SAME_START_SECONDS) {
             note->end_seconds =
                 shortens ? fmin(note->end_seconds, edit.start_seconds) : note->end_seconds;
-        } else if (note->start_seconds <=
-                   fmax(edit.end_seconds - SAME_END_SECONDS, edit.start_seconds)) {
+        } else if (note->start_seconds <= fmax(edit.end_seconds - SAME_START_SECONDS,
+                                               (edit.start_seconds + edit.end_seconds) / 2)) {
             return true;
         }
     }

@@ -114,5 +114,5 @@ def test_the_notes_can_be_heard_alone(sound, screen):
     tape = sound.tape()
     window = screen.open("flat.wav", "--notes", *PLAIN)
     wait_for(lambda: abs(strongest_hz(tape.next(0.5)[:, 0], RATE) - flat_hz) < 2, "the recording")
-    window.key("shift+o", "shift+o")
+    window.key("ctrl+shift+n")
     wait_for(lambda: abs(strongest_hz(tape.next(0.5)[:, 0], RATE) - 440) < 2, "the synthesiser")

@@ -1,6 +1,7 @@
 /** Notes in the window: their analysis, the piano roll, hearing them, and their page. */
 #include "app/analysis/music_track.h"
 #include "app/viewer/notes/notes_internal.h"
+#include "app/viewer/ui/page.h"
 
 #include <glib.h>
 #include <math.h>
@@ -113,8 +114,9 @@ static void prepare_scene(viewer *v, render_scene *scene) {
     own->drawn_revision = own->track.revision;
 }
 
+/** The piano roll shows its own progress. */
 static void finish_scene(viewer *v, render_scene *scene) {
-    if (!(scene->progress > 0 && scene->progress < 1)) {
+    if (!scene->notes.shown && !(scene->progress > 0 && scene->progress < 1)) {
         scene->progress = (float)progress(v);
     }
 }
@@ -163,14 +165,37 @@ static view_effects fewer_notes(view_state *state, const command_args *args) {
     return step_confidence(state, CONFIDENCE_STEP);
 }
 
-static void step_hearing(viewer *v, const command_args *args) {
-    (void)args;
-    v->notes->hearing = (v->notes->hearing + 1) % HEAR_COUNT;
-    view_say(&v->state, "You hear: %s", HEARING_NAMES[v->notes->hearing]);
+static void hear(viewer *v, notes_hearing wanted) {
+    v->notes->hearing = wanted;
+    const bool silent = wanted != HEAR_RECORDING && !v->state.facts.playing;
+    view_say(&v->state, silent ? "%s. Play to hear them" : "You hear: %s", HEARING_NAMES[wanted]);
 }
 
-static bool hears_notes(const viewer *v) {
-    return v->notes->hearing != HEAR_RECORDING;
+static bool hears_both(const viewer *v) {
+    return v->notes->hearing == HEAR_BOTH;
+}
+
+static bool hears_notes_alone(const viewer *v) {
+    return v->notes->hearing == HEAR_NOTES;
+}
+
+static void toggle_both(viewer *v, const command_args *args) {
+    (void)args;
+    hear(v, hears_both(v) ? HEAR_RECORDING : HEAR_BOTH);
+}
+
+static void toggle_notes_alone(viewer *v, const command_args *args) {
+    (void)args;
+    hear(v, hears_notes_alone(v) ? HEAR_RECORDING : HEAR_NOTES);
+}
+
+static bool has_audio(const viewer *v) {
+    return view_has_audio(&v->state);
+}
+
+static void open_page(viewer *v, const command_args *args) {
+    (void)args;
+    view_queue(&v->state, "show-page", (command_args){.text = "Notes"});
 }
 
 static bool has_roll(const viewer *v) {
@@ -194,12 +219,15 @@ static bool has_corrections(const viewer *v) {
 /* clang-format off */
 static const view_command COMMANDS[] = {
     {"notes", NOTES, "Piano roll", NOTES, "Piano roll", {"Ctrl+N"}, .toggles = "notes"},
+    {"notes-page", NOTES, "The slider, hearing and corrections", NOTES, "Notes panel", .act = open_page},
     {"more-notes", NOTES, "More notes, and more false ones", NOTES, "More notes", {"Ctrl+]"},
      .repeats = true, .run = more_notes, .is_enabled = has_roll},
     {"fewer-notes", NOTES, "Fewer and surer notes", NOTES, "Fewer notes", {"Ctrl+["},
      .repeats = true, .run = fewer_notes, .is_enabled = has_roll},
-    {"hear-notes", NOTES, "Hear them: with the recording, alone, off", NOTES, "Hear the notes", {"Shift+O"},
-     .act = step_hearing, .is_on = hears_notes},
+    {"hear-notes", NOTES, "Hear the notes with the recording", NOTES, "Hear with the recording", {"Shift+O"},
+     .starts_group = true, .act = toggle_both, .is_on = hears_both, .is_enabled = has_audio},
+    {"hear-notes-alone", NOTES, "Hear the notes alone", NOTES, "Hear the notes alone", {"Ctrl+Shift+N"},
+     .act = toggle_notes_alone, .is_on = hears_notes_alone, .is_enabled = has_audio},
     {"select-notes", NOTES, "Select all, or those in the selection", NOTES, "Select all notes", {"Ctrl+A"},
      .starts_group = true, .act = notes_choose_all, .is_enabled = has_roll},
     {"next-note", NOTES, "Select the next or previous note", NOTES, "Select the next note", {"Ctrl+."}, "Ctrl+,",
@@ -226,51 +254,35 @@ static const view_command COMMANDS[] = {
 };
 /* clang-format on */
 
-static void command_button(viewer *v, ui_context *ui, pixel_rect rect, const char *name,
-                           const char *label) {
-    const view_command *command = command_named(name);
-    if (ui_button(ui, rect,
-                  &(ui_button_spec){name, label, .disabled = !command_is_enabled(command, v)})) {
-        view_queue(&v->state, name, (command_args){0});
-    }
-}
-
 static void page(viewer *v, ui_context *ui) {
     struct notes_view *own = v->notes;
-    bool shown = v->state.settings.notes;
-    if (ui_check_box(ui, ui_row(ui, UI_ROW_POINTS), "Show the piano roll", &shown)) {
-        view_queue(&v->state, "notes", (command_args){0});
-    }
-    if (progress(v) < 1) {
-        ui_progress_bar(ui, ui_labelled_row(ui, "Finding notes"), progress(v));
-    }
+    page_toggle(v, ui, "notes");
     double confidence = v->state.settings.confidence;
-    const short_string count = string_of("%zu notes", own->track.notes.count);
+    const size_t found = own->track.notes.count;
+    const short_string count = string_of("%zu note%s", found, found == 1 ? "" : "s");
     ui_heading(ui, "More notes, or surer ones");
-    const ui_slider_spec slider = {"confidence", 0.05, 1, 0.01, .shown = shown ? count.text : NULL};
+    const ui_slider_spec slider = {"confidence", 0.05, 1, 0.01,
+                                   .shown = v->state.settings.notes ? count.text : NULL};
     if (ui_slider(ui, ui_row(ui, UI_ROW_POINTS), &slider, &confidence)) {
         set_confidence(&v->state, confidence);
     }
     size_t choice = own->hearing;
     if (ui_choice(ui, ui_labelled_row(ui, "Hear"),
                   &(ui_choice_spec){"hear", HEARING_NAMES, .count = HEAR_COUNT}, &choice)) {
-        own->hearing = (notes_hearing)choice;
+        hear(v, (notes_hearing)choice);
     }
     ui_heading(ui, "Correct");
     ui_paragraph(ui,
                  "Click a note to select it, and drag it or its ends. Shift+Click and Ctrl+Drag "
-                 "select several. "
-                 "Double-click to add a note, or on a note to split it.",
+                 "select several. Double-click to add a note, or on a note to split it.",
                  ui_theme(ui)->dim_text);
-    static const char *const BUTTONS[][2] = {
-        {"delete-notes", "Delete"}, {"split-notes", "Split"}, {"join-notes", "Join"}};
-    const pixel_rect row = ui_row(ui, UI_ROW_POINTS);
-    const int gap = ui_px(ui, UI_GAP_POINTS), step = (row.width + gap) / 3;
-    for (int i = 0; i < 3; i++) {
-        command_button(v, ui, (pixel_rect){row.x + i * step, row.y, step - gap, row.height},
-                       BUTTONS[i][0], BUTTONS[i][1]);
-    }
-    command_button(v, ui, ui_row(ui, UI_ROW_POINTS), "reset-notes", "Discard corrections");
+    page_buttons(v, ui,
+                 (const char *[]){"add-note", "Add", "delete-notes", "Delete", "split-notes",
+                                  "Split", "join-notes", "Join", NULL});
+    page_buttons(v, ui,
+                 (const char *[]){"raise-notes", "Up", "lower-notes", "Down", "advance-notes",
+                                  "Earlier", "delay-notes", "Later", NULL});
+    page_buttons(v, ui, (const char *[]){"reset-notes", "Discard corrections", NULL});
 }
 
 const viewer_feature notes_feature = {.commands = COMMAND_ROWS(COMMANDS),
