@@ -33,6 +33,9 @@ typedef struct {
     bool right_to_left; /**< The words are. */
     double tolerance_cents;
     const scene_bar *selection; /**< The selected stretch, measured as one note. May be NULL. */
+    cqt_summary passage;        /**< Or the notes in it, if there are several. */
+    /** How fast the music went while it was sung over, which the take was compressed by. 0 is 1. */
+    double speed;
     bool legend;                /**< Explains the colours, for a reader with no pointer. */
 } scene_practice;
 

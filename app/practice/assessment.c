@@ -7,7 +7,10 @@ enum { MOST_OCTAVES = 4 };
 
 #define MARGIN_OCTAVES (4.5 / 12)
 #define LEAST_OCTAVES 1.5
+#define TUNE_OCTAVES (0.75 / 12) /* Notes that lie closer are one pitch. */
+#define IN_STEP_SECONDS 0.3
 #define CHORD_SECONDS 0.03
+#define BEHIND_SECONDS 0.15 /* The tuner stays this long with a note that is still being sung. */
 #define AHEAD_SECONDS 0.25 /* The tuner turns to a target this long before it starts. */
 
 static double badness(const cqt_result *result) {
@@ -29,9 +32,9 @@ static int compare_starts(const void *a, const void *b) {
 }
 
 /** How many octaves above the target most notes were sung. */
-static int usual_octave(const assessment *judged) {
+static int usual_octave(const assessment *judged, int assumed) {
     size_t votes[2 * MOST_OCTAVES + 1] = {0};
-    int best = 0;
+    int best = assumed;
     for (size_t i = 0; i < judged->target_count; i++) {
         const cqt_result *answer = &judged->answers[i];
         const int octave = (int)lround(log2(answer->target_hz / judged->written[i].hz));
@@ -81,7 +84,7 @@ static bool is_spare(const assessment *judged, size_t index) {
 
 /** Returns how many targets count, which it has put in `ranked`. */
 static size_t place_targets(assessment *judged, cqt_timing timing, reached_time reached) {
-    const double octave_ratio = exp2(usual_octave(judged));
+    const double octave_ratio = exp2(judged->octave);
     size_t counted = 0;
     for (size_t i = 0; i < judged->target_count; i++) {
         const cqt_result *answer = &judged->answers[i];
@@ -128,6 +131,7 @@ bool assessment_make(const performance *sung, const assessment_rules *rules, rea
     for (; out->target_count < targets; out->target_count++) {
         out->written[out->target_count] = rules->targets[out->target_count];
     }
+    out->octave = usual_octave(out, rules->octave);
     size_t counted = place_targets(out, rules->timing, reached);
     add_extra_bars(out, sung, rules);
     for (; !targets && counted < out->bar_count; counted++) {
@@ -144,6 +148,7 @@ bool assessment_make(const performance *sung, const assessment_rules *rules, rea
     }
     out->run_summary = cqt_summarize(out->ranked + first, end - first, targets > 0);
     out->run = reached.run;
+    out->run_end_seconds = reached.run_end_seconds;
     qsort(out->ranked, counted, sizeof *out->ranked, compare_badness);
     return true;
 }
@@ -157,10 +162,41 @@ void assessment_release(assessment *judged) {
     *judged = (assessment){0};
 }
 
+static int compare_result_starts(const void *a, const void *b) {
+    const double left = ((const cqt_result *)a)->sung.start_seconds;
+    const double right = ((const cqt_result *)b)->sung.start_seconds;
+    return (left > right) - (left < right);
+}
+
+static bool sum_up_passage(assessment *judged, double start_seconds, double end_seconds,
+                           cqt_error *error) {
+    cqt_result *within = calloc(judged->summary.notes + 1, sizeof *within);
+    if (!within) {
+        return cqt_out_of_memory(error);
+    }
+    size_t count = 0;
+    for (size_t i = 0; i < judged->summary.notes; i++) {
+        const cqt_measurement *note = &judged->ranked[i].sung;
+        const double middle = (note->start_seconds + note->end_seconds) / 2;
+        if (middle > start_seconds && middle < end_seconds) {
+            within[count++] = judged->ranked[i];
+        }
+    }
+    qsort(within, count, sizeof *within, compare_result_starts);
+    const cqt_summary passage = cqt_summarize(within, count, judged->target_count > 0);
+    free(within);
+    judged->passage =
+        passage.highest_hz > passage.lowest_hz * exp2(TUNE_OCTAVES) ? passage : (cqt_summary){0};
+    return true;
+}
+
 bool assessment_select(assessment *judged, const performance *sung, const assessment_rules *rules,
                        double start_seconds, double end_seconds, cqt_error *error) {
     cqt_measurement note = {0};
-    if (end_seconds > start_seconds && sung->contour.count &&
+    if (!sum_up_passage(judged, start_seconds, end_seconds, error)) {
+        return false;
+    }
+    if (end_seconds > start_seconds && sung->contour.count && !judged->passage.notes &&
         !cqt_measure_span(sung->contour, start_seconds, end_seconds, &note, error)) {
         return false;
     }
@@ -192,6 +228,19 @@ bool assessment_range(const assessment *judged, double *low_hz, double *high_hz)
     return high > 0;
 }
 
+bool assessment_is_out_of_step(const assessment *judged) {
+    size_t answered = 0, apart = 0;
+    for (size_t i = 0; i < judged->target_count; i++) {
+        const cqt_result *answer = &judged->answers[i];
+        if (answer->verdict != CQT_MISSED && answer->verdict != CQT_WRONG) {
+            answered++;
+            apart += fabs(answer->sung.start_seconds - judged->written[i].start_seconds) >
+                     IN_STEP_SECONDS;
+        }
+    }
+    return 2 * answered > judged->bar_count && 2 * apart > answered;
+}
+
 const cqt_target *assessment_target_at(const assessment *judged, double seconds, double sung_hz) {
     size_t low = 0, end = judged->target_count;
     while (low < end) {
@@ -205,10 +254,12 @@ const cqt_target *assessment_target_at(const assessment *judged, double seconds,
     const cqt_target *best = NULL;
     for (size_t i = end; i-- > 0;) {
         const cqt_target *note = &judged->targets[i].note;
-        if (note->start_seconds < seconds - judged->longest_target_seconds) {
+        if (note->start_seconds < seconds - judged->longest_target_seconds - BEHIND_SECONDS) {
             break;
         }
-        if (note->end_seconds > seconds &&
+        const bool held_on =
+            sung_hz > 0 && fabs(cqt_folded_cents(sung_hz, note->hz)) < CQT_WRONG_CENTS / 2;
+        if (note->end_seconds + (held_on ? BEHIND_SECONDS : 0) > seconds &&
             (!best || (sung_hz > 0 && fabs(cqt_folded_cents(sung_hz, note->hz)) <
                                           fabs(cqt_folded_cents(sung_hz, best->hz))))) {
             best = note;

@@ -10,6 +10,7 @@ typedef struct {
     const cqt_target *targets;
     size_t target_count;
     cqt_timing timing;
+    int octave; /**< How far above the targets to draw them, until the singer shows otherwise. */
 } assessment_rules;
 
 /** All zeros is empty. */
@@ -22,14 +23,17 @@ typedef struct {
     cqt_result *answers;
     size_t target_count;
     double longest_target_seconds;
+    int octave; /**< How many octaves above those written the targets are drawn. */
 
     cqt_result *ranked;      /**< The notes that count, worst first. */
     cqt_summary summary;     /**< Of those. */
     cqt_summary run_summary; /**< Of those in the latest unbroken run of singing. */
     unsigned run;            /**< Differs for each such run. */
+    double run_end_seconds;
     uint64_t take;           /**< The take_id of what was judged, for the maker to set. */
     bool has_selection;
     scene_bar selection;
+    cqt_summary passage; /**< Of the selected notes if they make a tune, else with no notes. */
 } assessment;
 
 /** Under CQT_TARGET_TIME, only the targets between these times count: those that were reached. */
@@ -44,13 +48,17 @@ bool assessment_make(const performance *sung, const assessment_rules *rules, rea
                      assessment *out, cqt_error *error);
 void assessment_release(assessment *judged);
 
-/** Measures a stretch as one note, against the target at its middle if there is one. */
+/** Measures a stretch as one note, against the target at its middle if there is one. One that
+ *  holds notes of several pitches is summed up as a passage instead. */
 bool assessment_select(assessment *judged, const performance *sung, const assessment_rules *rules,
                        double start_seconds, double end_seconds, cqt_error *error);
 
 /** The pitches that show the targets, or else the sung notes, with a margin. False if there are
  * none. */
 bool assessment_range(const assessment *judged, double *low_hz, double *high_hz);
+
+/** Whether it is a performance of the targets at a tempo or from a start of its own. */
+bool assessment_is_out_of_step(const assessment *judged);
 
 /** The target to aim at: the one that sounds at this time, or is about to. Of a chord, the note
  *  nearest to `sung_hz`, which may be 0. NULL in a rest. */

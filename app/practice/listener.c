@@ -108,6 +108,7 @@ static bool work(listener *ear, assessment *out, bool *made, bool *more, cqt_err
     ear->stale = false;
     ear->published_clock = clock_seconds();
     const bool judged = assessment_make(&follower->sung, &rules, follower->reached, out, error);
+    ear->current.rules.octave = out->octave;
     out->take = subject->audio.audio ? take_id(subject->audio.audio) : 0;
     return judged &&
            assessment_select(out, &follower->sung, &rules, subject->selection_start_seconds,

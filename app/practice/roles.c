@@ -54,9 +54,9 @@ practice_setup roles_setup(const project *work, const user_settings *settings, d
         if (singer == project_audio(work, 0) && take_format(singer->sound->audio).channels > 1) {
             setup.singer.audio.channel = settings->channel;
         }
-        const bool along =
-            track_has_role(singer, ROLE_SINGING) || track_has_role(singer, ROLE_LIVE);
-        setup.timing = along ? CQT_TARGET_TIME : CQT_OWN_TIME;
+        setup.sung_along = track_has_role(singer, ROLE_SINGING);
+        setup.timing =
+            setup.sung_along || track_has_role(singer, ROLE_LIVE) ? CQT_TARGET_TIME : CQT_OWN_TIME;
     }
     return setup;
 }

@@ -24,10 +24,12 @@ bool roles_have_target(const project *work);
  *  settings ask for bars. */
 practice_setup roles_setup(const project *work, const user_settings *settings, double a4_hz);
 
+#define ATTEMPT_SEPARATOR " · "
+
 typedef struct {
     size_t number;
     double share_in_tune, mean_error_cents;
-    const char *name;
+    const char *name; /**< When, ATTEMPT_SEPARATOR, and what. */
 } practice_attempt;
 
 /** An attempt is kept as an event whose time is its number, so that they stay in order. */

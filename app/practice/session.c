@@ -21,6 +21,7 @@ struct practice_session {
     listener *singer, *melody; /* The second finds the notes of a recording that is the target. */
     assessment *judged;
     bool rules_are_stale, measuring;
+    double speed;
     rule_values values;
 
     char temperament_name[SETTING_TEXT_BYTES];
@@ -285,6 +286,7 @@ static bool collect(practice_session *session, cqt_error *error) {
 
 bool practice_update(practice_session *session, const practice_setup *setup, cqt_error *error) {
     follow_values(session, setup);
+    session->speed = setup->sung_along ? setup->settings->speed : 1;
     session->measuring =
         setup->singer.audio.audio || setup->target_path || event_list_all(setup->picked).count;
     if (!follow_temperament(session, setup->settings, error) ||
@@ -335,7 +337,9 @@ void practice_describe(const practice_session *session, double now_seconds, rend
                          .syllable_count = session->words.count,
                          .right_to_left = session->words.right_to_left,
                          .tolerance_cents = session->values.tolerance_cents,
-                         .selection = judged->has_selection ? &judged->selection : NULL};
+                         .selection = judged->has_selection ? &judged->selection : NULL,
+                         .passage = judged->passage,
+                         .speed = session->speed};
     if (judged->target_count) {
         const cqt_target *target = assessment_target_at(judged, now_seconds, scene->tuner.hz);
         scene->tuner.reference_hz = target ? (float)target->hz : 0;

@@ -22,6 +22,7 @@ typedef struct {
     event_list *picked;             /**< Notes that stand for the target, if there are any. */
     double target_offset_seconds;
     cqt_timing timing; /**< The shift of what is heard applies only to CQT_TARGET_TIME. */
+    bool sung_along;   /**< The singer followed the music at its speed. */
     listener_subject singer;
 } practice_setup;
 

@@ -65,16 +65,23 @@ static cqt_result judge_against(const cqt_target *target, cqt_measurement sung, 
     return result;
 }
 
-/** Shares a sung note among `count` targets in proportion, and judges each share. */
+/** Shares a sung note among `count` targets, by the clock if they have the same and otherwise in
+ *  proportion, and judges each share. */
 static bool judge_shares(const cqt_comparison *given, const cqt_target *targets, size_t count,
                          double start, double end, cqt_result *results, cqt_error *error) {
     const double origin = targets->start_seconds;
     const double scale = (end - start) / fmax(1e-9, targets[count - 1].end_seconds - origin);
+    const bool chord = targets[count - 1].start_seconds <= origin;
+    double to = start;
     for (size_t i = 0; i < count; i++) {
-        const bool chord = targets[count - 1].start_seconds <= origin;
-        const double from = chord ? start : start + scale * (targets[i].start_seconds - origin);
-        const double to =
-            chord || i + 1 == count ? end : start + scale * (targets[i + 1].start_seconds - origin);
+        const double from = chord ? start : to;
+        if (chord || i + 1 == count) {
+            to = end;
+        } else if (given->timing == CQT_TARGET_TIME) {
+            to = fmax(from, fmin(end, targets[i + 1].start_seconds));
+        } else {
+            to = start + scale * (targets[i + 1].start_seconds - origin);
+        }
         cqt_measurement share;
         if (!cqt_measure_span(given->contour, from, to, &share, error)) {
             return false;

@@ -4,6 +4,9 @@
 #include <math.h>
 #include <stdio.h>
 
+enum { LABEL_STEPS = 9 };
+
+static const double TINT = 0.6; /* Over the trace, whose vibrato would hide a bar's colour. */
 static const double NEAR_RATIO = 0.9; /* A bar this little under its target takes the syllable. */
 static const double THINNEST_POINTS = 5, THICKEST_POINTS = 14;
 
@@ -72,17 +75,21 @@ static double view_end(const scene_layout *layout) {
     return layout->view.start_seconds + layout->view.span_seconds;
 }
 
-static size_t first_bar(const scene_layout *layout, const scene_practice *practice) {
+static size_t bar_ending_after(const scene_practice *practice, double seconds) {
     size_t low = 0, high = practice->bar_count;
     while (low < high) {
         const size_t middle = (low + high) / 2;
-        if (practice->bars[middle].result.sung.end_seconds < layout->view.start_seconds) {
+        if (practice->bars[middle].result.sung.end_seconds < seconds) {
             low = middle + 1;
         } else {
             high = middle;
         }
     }
     return low;
+}
+
+static size_t first_bar(const scene_layout *layout, const scene_practice *practice) {
+    return bar_ending_after(practice, layout->view.start_seconds);
 }
 
 static bool bar_in_view(const scene_layout *layout, const scene_practice *practice, size_t index) {
@@ -149,9 +156,6 @@ void draw_note_bars(const scene_painter *painter) {
             rect_inset(rect, -px(painter, 1), -px(painter, 1)), layout->areas[AREA_WATERFALL]);
         canvas_box(painter->canvas, edge, px(painter, 3), color_faded(painter->floor, 0.85));
         canvas_box(painter->canvas, rect, px(painter, 2), bar_color(painter, bar));
-        if (bar->result.verdict == CQT_WRONG) {
-            hatch(painter, rect);
-        }
     }
 }
 
@@ -160,6 +164,36 @@ typedef struct {
     const scene_painter *painter;
     pixel_rect last;
 } label_run;
+
+static bool covers_bar(const scene_painter *painter, pixel_rect box) {
+    const scene_practice *practice = &painter->scene->practice;
+    const scene_layout *layout = painter->layout;
+    const double from = layout_time_at(layout, box.x, box.y);
+    const double to = layout_time_at(layout, rect_right(box), rect_bottom(box));
+    for (size_t i = bar_ending_after(practice, fmin(from, to));
+         i < practice->bar_count && practice->bars[i].result.sung.start_seconds < fmax(from, to);
+         i++) {
+        if (!rect_is_empty(rect_intersection(box, bar_rect(layout, &practice->bars[i])))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/** Moves a label away from its note until it hides no other. */
+static pixel_rect clear_of_bars(const scene_painter *painter, pixel_rect box, bool higher) {
+    const bool across = is_across(painter->layout);
+    const int step = px(painter, 4) * (higher ? 1 : -1);
+    pixel_rect moved = box;
+    for (int i = 0; i < LABEL_STEPS; i++) {
+        if (!covers_bar(painter, rect_inset(moved, px(painter, 2), 0))) {
+            return moved;
+        }
+        moved.x += across ? 0 : step;
+        moved.y -= across ? step : 0;
+    }
+    return box;
+}
 
 static void add_label(label_run *run, pixel_rect note, bool higher, const char *text,
                       rgba_color color) {
@@ -180,7 +214,7 @@ static void add_label(label_run *run, pixel_rect note, bool higher, const char *
         box.x = higher ? rect_right(note) + gap : note.x - box.width - gap;
         box.y = note.y + (note.height - box.height) / 2;
     }
-    box = keep_inside(box, painter->layout->areas[AREA_WATERFALL]);
+    box = keep_inside(clear_of_bars(painter, box, higher), painter->layout->areas[AREA_WATERFALL]);
     const pixel_rect letters = rect_inset(box, gap, 0);
     if (rect_is_empty(rect_intersection(letters, run->last))) {
         canvas_box(painter->canvas, rect_inset(box, gap / 2, 0), px(painter, 4),
@@ -217,6 +251,14 @@ static void draw_target_labels(const scene_painter *painter) {
 void draw_note_labels(const scene_painter *painter) {
     const scene_practice *practice = &painter->scene->practice;
     const scene_layout *layout = painter->layout;
+    for (size_t i = first_bar(layout, practice); bar_in_view(layout, practice, i); i++) {
+        const scene_bar *bar = &practice->bars[i];
+        const pixel_rect rect = bar_rect(layout, bar);
+        canvas_box(painter->canvas, rect, px(painter, 2), color_faded(bar_color(painter, bar), TINT));
+        if (bar->result.verdict == CQT_WRONG) {
+            hatch(painter, rect);
+        }
+    }
     if (painter->scene->bare) {
         return;
     }

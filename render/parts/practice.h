@@ -11,14 +11,7 @@ rgba_color verdict_color(cqt_verdict verdict, double cents, bool on_light);
 /** "−64¢", or "missed". */
 number_label label_error(const cqt_result *result);
 
-typedef struct {
-    char text[160];
-} note_details;
-
-/** Its drift, length, level and vibrato. */
-note_details describe_note(const cqt_measurement *sung);
-
-/* note_bars.c: targets and sung notes, under the trace; their labels, over it. */
+/* note_bars.c: targets and sung notes, under the trace; a tint of them and their labels, over it. */
 void draw_note_bars(const scene_painter *painter);
 void draw_note_labels(const scene_painter *painter);
 

@@ -9,48 +9,81 @@ enum { LINE_SYLLABLES = 16, LINE_BYTES = 512, MARGIN_POINTS = 8 };
 
 static const double LINE_PAUSE_SECONDS = 1, LINE_AHEAD_SECONDS = 4;
 
-note_details describe_note(const cqt_measurement *sung) {
-    note_details details;
-    char vibrato[64] = "no vibrato";
-    if (sung->vibrato_hz > 0) {
-        snprintf(vibrato, sizeof vibrato, "vibrato %.1f Hz ±%.0f¢", sung->vibrato_hz,
-                 sung->vibrato_cents);
-    }
-    snprintf(details.text, sizeof details.text, "drift %.24s  ·  %.2f s  ·  %.24s  ·  %s",
-             label_number(sung->drift_cents_per_second, 0, true, "¢/s").text,
-             sung->end_seconds - sung->start_seconds, label_number(sung->db, 0, false, " dB").text,
-             vibrato);
-    return details;
-}
-
 static int text_width(const scene_painter *painter, const char *text, text_style style) {
     return (int)ceil(canvas_text_width(painter->canvas, text, style));
 }
 
-static void draw_note_card(const scene_painter *painter, pixel_rect room, const scene_bar *bar) {
-    const cqt_result *result = &bar->result;
-    const bool light = painter->scene->theme == THEME_LIGHT;
-    char heading[128];
-    snprintf(heading, sizeof heading, "%s  %s  %s",
-             cqt_note_name(result->note, &painter->scene->naming, CQT_UTF8).text,
-             label_number(result->cents, 1, true, "¢").text,
-             bar->extra ? "not in the target" : cqt_verdict_name(result->verdict));
-    const note_details details = describe_note(&result->sung);
-    text_style strong = text_style_of(
-        painter, 13, verdict_color(bar->extra ? CQT_MISSED : result->verdict, result->cents, light),
-        ALIGN_LEFT);
+static void draw_figures(const scene_painter *painter, pixel_rect room, const char *heading,
+                         rgba_color color, const char *details) {
+    text_style strong = text_style_of(painter, 13, color, ALIGN_LEFT);
     strong.weight = WEIGHT_BOLD;
     const text_style plain = text_style_of(painter, TEXT_NORMAL, painter->theme.text, ALIGN_LEFT);
     const int padding = px(painter, 10);
     const int width =
-        max_int(text_width(painter, heading, strong), text_width(painter, details.text, plain));
+        max_int(text_width(painter, heading, strong), text_width(painter, details, plain));
     pixel_rect card = rect_cut(&room, SIDE_TOP, px(painter, 50));
-    card = rect_centred(card, width + 2 * padding, card.height);
+    card = rect_centred(card, min_int(width + 2 * padding, card.width), card.height);
     draw_card(painter, card, painter->theme.rule);
     card = rect_inset(card, padding, px(painter, 6));
     canvas_text(painter->canvas, heading, rect_cut(&card, SIDE_TOP, card.height / 2), strong);
-    canvas_text(painter->canvas, details.text, card,
-                shrunk_to_fit(painter, plain, details.text, card.width));
+    canvas_text(painter->canvas, details, card,
+                shrunk_to_fit(painter, plain, details, card.width));
+}
+
+static void draw_note_card(const scene_painter *painter, pixel_rect room, const scene_bar *bar) {
+    const render_scene *scene = painter->scene;
+    const cqt_result *result = &bar->result;
+    const cqt_measurement *sung = &result->sung;
+    const double speed = scene->practice.speed > 0 ? scene->practice.speed : 1;
+    char heading[128], details[160], vibrato[64] = "no vibrato";
+    snprintf(heading, sizeof heading, "%s  %s  %s",
+             cqt_note_name(result->note, &scene->naming, CQT_UTF8).text,
+             label_number(result->cents, 1, true, "¢").text,
+             bar->extra ? "not in the target" : cqt_verdict_name(result->verdict));
+    if (sung->vibrato_hz > 0) {
+        snprintf(vibrato, sizeof vibrato, "vibrato %.1f Hz ±%.0f¢", sung->vibrato_hz * speed,
+                 sung->vibrato_cents);
+    }
+    snprintf(details, sizeof details, "drift %.24s  ·  %.2f s  ·  %.24s  ·  %s",
+             label_number(sung->drift_cents_per_second * speed, 0, true, "¢/s").text,
+             (sung->end_seconds - sung->start_seconds) / speed,
+             label_number(sung->db, 0, false, " dB").text, vibrato);
+    draw_figures(painter, room, heading,
+                 verdict_color(bar->extra ? CQT_MISSED : result->verdict, result->cents,
+                               scene->theme == THEME_LIGHT),
+                 details);
+}
+
+static void draw_passage_card(const scene_painter *painter, pixel_rect room) {
+    const cqt_summary *passage = &painter->scene->practice.passage;
+    char heading[64], details[128];
+    snprintf(heading, sizeof heading, "%zu of %zu notes in tune", passage->verdicts[CQT_GOOD],
+             passage->notes);
+    snprintf(details, sizeof details, "centre %.24s  ·  mean error %.0f¢  ·  drift %.24s",
+             label_number(passage->mean_cents, 0, true, "¢").text, passage->mean_error_cents,
+             label_number(passage->drift_cents, 0, true, "¢").text);
+    draw_figures(painter, room, heading, painter->theme.text, details);
+}
+
+/** In an introduction or a long rest, when the next note is not yet in view. */
+static void draw_next_entry(const scene_painter *painter, pixel_rect room) {
+    const render_scene *scene = painter->scene;
+    const scene_target *next = scene->practice.targets;
+    size_t left = scene->practice.target_count;
+    for (; left && next->note.end_seconds < scene->playhead_seconds; left--) {
+        next++;
+    }
+    if (!left || next->note.start_seconds < scene->view.start_seconds + scene->view.span_seconds ||
+        scene->playhead_seconds < scene->view.start_seconds ||
+        scene->playhead_seconds > scene->view.start_seconds + scene->view.span_seconds) {
+        return;
+    }
+    char heading[96], details[96];
+    snprintf(heading, sizeof heading, "Next: %s",
+             cqt_note_name(next->note.note, &scene->naming, CQT_UTF8).text);
+    snprintf(details, sizeof details, "at %s",
+             label_time(floor(next->note.start_seconds), 1, true).text);
+    draw_figures(painter, room, heading, painter->theme.text, details);
 }
 
 static bool ends_word(const scene_syllable *syllable) {
@@ -165,7 +198,11 @@ void draw_practice_cards(const scene_painter *painter) {
             : NULL;
     if (pointed || scene->practice.selection) {
         draw_note_card(painter, room, pointed ? pointed : scene->practice.selection);
+    } else if (scene->practice.passage.notes) {
+        draw_passage_card(painter, room);
     } else if (scene->practice.legend && scene->practice.bar_count) {
         draw_legend(painter, room);
+    } else if (scene->has_playhead) {
+        draw_next_entry(painter, room);
     }
 }

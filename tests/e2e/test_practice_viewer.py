@@ -57,7 +57,7 @@ def test_the_singer_is_judged_live_and_the_score_is_kept(screen, sound):
     assert [bool(track.get("hidden")) for track in tracks("singing")] == [True, False]
 
     tape = sound.tape()
-    window.key("shift+n")
+    window.key("ctrl+l")
     for _ in range(2):
         hears(tape, 164.8)
         tape.wait_for_silence()
@@ -82,10 +82,10 @@ def test_the_drone_is_tempered_and_latches_and_the_metronome_keeps_time(screen, 
     tape = sound.tape()
     window = screen.open(*SMALL, "--temperament", "meantone", "--tonic", "C",
                          "--metronome-tempo", 200)
-    window.key("shift+d")
+    window.key("ctrl+d")
     hears(tape, 131.6)
     assert np.abs(tape.next(1.5)[-4800:]).max() > 0.02
-    window.key("shift+d")
+    window.key("ctrl+d")
     tape.wait_for_silence()
     window.key("shift+t")
     tape.wait_for_sound()
@@ -106,7 +106,7 @@ def test_two_takes_are_aligned_and_a_key_switches_between_them(screen, sound):
 
     wait_for(lambda: len(tracks("file")) == 2, "the project")
     assert aligned()[0].get("muted")
-    window.key("shift+a")
+    window.key("slash")
     wait_for(lambda: tracks("file")[0].get("muted") and not tracks("aligned")[0].get("muted"),
              "the other take to be heard")
     window.quit()

@@ -1,5 +1,8 @@
 /* The commands of practice. */
+#include "app/practice/wording.h"
+#include "app/project/note_edits.h"
 #include "app/viewer/navigate.h"
+#include "app/viewer/notes/notes.h"
 #include "app/viewer/notice.h"
 #include "app/viewer/playback.h"
 #include "app/viewer/practice/practice_view.h"
@@ -39,9 +42,16 @@ static bool drop_target(project *work, cqt_error *error) {
     return fine;
 }
 
+void practice_show_page(viewer *v, const command_args *args) {
+    (void)args;
+    view_queue(&v->state, "show-page", (command_args){.text = practice_feature.page_name});
+}
+
+/** For a change of the target, which the view then follows. */
 static void tell(viewer *v, bool done, const char *outcome, const cqt_error *error) {
-    v->practice->framed.high_hz = done && !v->state.pitch_zoomed ? 0 : v->practice->framed.high_hz;
     if (done) {
+        v->practice->framed = v->state.view;
+        v->practice->wants_page = true;
         view_say(&v->state, "%s", outcome);
     } else {
         notice_failure(&v->state, error);
@@ -76,26 +86,22 @@ void practice_use_melody(viewer *v, const command_args *args) {
     }
 }
 
-static event_list *picked_notes(const viewer *v) {
-    (void)v;
-    return NULL;
-}
-
-static bool has_picked_notes(const viewer *v) {
-    return event_list_all(picked_notes(v)).count > 0;
-}
 
 /** Notes that are picked later add to those before, so that a line can be gathered in passages. */
 static void use_notes(viewer *v, const command_args *args) {
     (void)args;
-    if (!has_picked_notes(v)) {
-        view_say(&v->state, "Pick notes in the piano roll first");
+    if (!notes_view_chosen(v).count) {
+        view_set(&v->state, SETTING_NOTES, "yes");
+        view_say(&v->state, "First pick your notes in the piano roll: Ctrl+Drag, or Shift+Click");
         return;
     }
     cqt_error error;
     size_t count = 0;
+    event_list *picked = note_events(notes_view_chosen(v), v->state.layout.naming.a4_hz, &error);
     const bool done =
-        project_merge_events(v->state.work, ROLE_TARGET_NOTES, picked_notes(v), &count, &error);
+        picked && project_merge_events(v->state.work, ROLE_TARGET_NOTES, picked, &count, &error);
+    event_list_destroy(picked);
+    viewer_drive_player(v, playback_deselect(&v->state)); /* The box that picked them. */
     tell(v, done, string_of("Added %zu note%s to the target", count, count == 1 ? "" : "s").text,
          &error);
 }
@@ -153,6 +159,10 @@ static void loop_note(viewer *v, const command_args *args) {
     navigate_reveal(state, state->selection.end_seconds);
     effects |= playback_review(state, state->facts.sings && state->selection.start_seconds <
                                                                 state->facts.sung_seconds);
+    view_say(state, "%s, %s%s",
+             cqt_note_name(judged->ranked[row].note, &state->settings.naming, CQT_UTF8).text,
+             wording_verdict(&judged->ranked[row]).text,
+             state->reviewing ? ". To try it again: Pause, then Sing" : "");
     state->count_in = (play_count_in){0};
     viewer_drive_player(v, effects | playback_play(state));
 }
@@ -189,7 +199,11 @@ static void toggle_drone(viewer *v, const command_args *args) {
 static void toggle_metronome(viewer *v, const command_args *args) {
     (void)args;
     v->practice->metronome = !v->practice->metronome;
-    view_say(&v->state, "Metronome %s", v->practice->metronome ? "on" : "off");
+    const bool with_song = practice_sound(v->practice->session)->beats != NULL;
+    view_say(&v->state, "Metronome %s",
+             !v->practice->metronome ? "off"
+             : with_song             ? "on, while the song plays"
+                                     : "on");
 }
 
 static bool has_metronome(const viewer *v) {
@@ -225,7 +239,7 @@ static const char PRACTICE[] = "Practice";
 
 /* clang-format off */
 const view_command practice_commands[PRACTICE_COMMANDS] = {
-    {"measure", PRACTICE, "Measure each note", PRACTICE, "Measure each note", {"Shift+P"},
+    {"measure", PRACTICE, "Measure each note", PRACTICE, "Measure each note", {"Shift+V"},
      .toggles = "measure"},
     {"choose-target", PRACTICE, "Choose what should be sung", PRACTICE, "Choose a target…", {"Ctrl+G"},
      .starts_group = true, .act = choose_target,
@@ -234,24 +248,26 @@ const view_command practice_commands[PRACTICE_COMMANDS] = {
     {"use-melody", PRACTICE, "Make this recording's melody the target", PRACTICE,
      "Use this melody as the target", .act = practice_use_melody, .is_enabled = is_recording},
     {"use-notes", PRACTICE, "Add the picked notes to the target", PRACTICE,
-     "Use the picked notes as the target", .act = use_notes, .is_enabled = has_picked_notes},
+     "Use the picked notes as the target", .act = use_notes, .is_enabled = is_recording},
     {"choose-part", PRACTICE, "The target's next part", PRACTICE, "Next part",
      .act = choose_part, .is_enabled = has_parts},
     {"clear-target", PRACTICE, "Do without the target", PRACTICE, "No target",
      .act = clear_target, .is_enabled = can_clear_target},
     {"sing-again", PRACTICE, "A new attempt, from the start", PRACTICE, "New attempt", {"Ctrl+Shift+R"},
      .starts_group = true, .act = practice_sing_again, .is_enabled = is_file},
+    {"list-notes", PRACTICE, "The score, and the notes to work on", PRACTICE, "Notes to work on",
+     .act = practice_show_page},
     {"loop-note", PRACTICE, "Loop the worst note, then the next", PRACTICE, "Loop the next worst note",
-     {"Shift+N"}, .act = loop_note, .is_enabled = has_results},
+     {"Ctrl+L"}, .act = loop_note, .is_enabled = has_results},
     {"export-page", PRACTICE, "Export a page for the pupil", "File/Export", "Page for the pupil…",
      .act = export_page, .is_enabled = has_singer,
      .chooser = &(const chooser_request){"Export a page", .save = true, .name = "-page.png",
                                          .kind = "Pictures", .extensions = "png"}},
     {"align-takes", PRACTICE, "Lay the newest take over the first", PRACTICE, "Align the two takes",
      {"Ctrl+Shift+A"}, .starts_group = true, .act = practice_align, .is_enabled = practice_has_two_takes},
-    {"switch-take", PRACTICE, "Switch which take is heard", PRACTICE, "Hear the other take", {"Shift+A"},
+    {"switch-take", PRACTICE, "Switch which take is heard", PRACTICE, "Hear the other take", {"/"},
      .act = practice_switch_take, .is_enabled = practice_has_two_takes},
-    {"drone", PRACTICE, "A drone on the tonic, or end the drone", PRACTICE, "Drone", {"Shift+D"},
+    {"drone", PRACTICE, "A drone on the tonic, or end the drone", PRACTICE, "Drone", {"Ctrl+D"},
      .starts_group = true, .act = toggle_drone, .is_on = practice_has_drone},
     {"drone-key", PRACTICE, "Add it to the drone, or end it", .keys = {"Shift+Click a key"}},
     {"drone-note", .help = "Drone", .act = toggle_drone_note},

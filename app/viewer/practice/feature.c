@@ -1,6 +1,7 @@
 /* Keeps the practice session in step with the viewer, and adds it to the scene. */
 #include "app/formats/scala.h"
 #include "app/practice/target.h"
+#include "app/practice/wording.h"
 #include "app/viewer/navigate.h"
 #include "app/viewer/notice.h"
 #include "app/viewer/practice/practice_view.h"
@@ -9,6 +10,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { ROOMY_POINTS = 1100 };
+
+#define LAST_SECONDS 0.5
 #define STROBE_CENTS 50.0 /* Further off, its stripes would only flicker. */
 
 static void wake(void *context) {
@@ -75,6 +79,8 @@ static void follow(viewer *v) {
     if (!practice_update(v->practice->session, &setup, &error)) {
         notice_failure(state, &error);
     }
+    /* The scene lasts from one frame to the next, and the temperament may have been replaced. */
+    v->display.scene.temperament = practice_temperament(v->practice->session);
     practice_follow_sound(v);
 }
 
@@ -83,6 +89,7 @@ static void begin(viewer *v) {
     practice_cancel_alignment(practice);
     practice->attempt.track = 0;
     practice->framed = (scene_view){0};
+    practice->wants_page = roles_have_target(v->state.work);
     const project_track *main = project_audio(v->state.work, 0);
     if (main && practice->next_target.text[0] &&
         strcmp(main->sound->path.text, practice->next_target.text) == 0) {
@@ -93,23 +100,31 @@ static void begin(viewer *v) {
     follow(v);
 }
 
+/** Whether the view shows this range, with no more than an octave to spare. */
+static bool suits(scene_view view, double low_hz, double high_hz) {
+    const double slack = exp2(2.0 / 12);
+    return low_hz * slack > view.low_hz && low_hz < view.low_hz * 2 * slack &&
+           high_hz < view.high_hz * slack && high_hz * slack * slack > view.high_hz;
+}
+
 /** Shows the target's range, in the singer's octave, until the user chooses another. */
 static bool frame_target(viewer *v) {
     view_state *state = &v->state;
     scene_view *framed = &v->practice->framed;
     const assessment *judged = practice_assessment(v->practice->session);
-    const bool own = state->view.low_hz == framed->low_hz && state->view.high_hz == framed->high_hz;
     double low_hz, high_hz;
-    if (!judged->target_count || !(own || (!state->pitch_zoomed && framed->high_hz == 0)) ||
-        !assessment_range(judged, &low_hz, &high_hz)) {
+    if (!judged->target_count || !assessment_range(judged, &low_hz, &high_hz)) {
         return false;
     }
     low_hz = fmax(low_hz, state->facts.low_hz);
     high_hz = fmin(high_hz, state->facts.high_hz);
-    const double slack = exp2(2.0 / 12);
-    if (low_hz >= high_hz ||
-        (own && low_hz * slack > framed->low_hz && low_hz < framed->low_hz * 2 * slack &&
-         high_hz < framed->high_hz * slack && high_hz * slack * slack > framed->high_hz)) {
+    const bool first = framed->high_hz == 0;
+    const bool own = state->view.low_hz == framed->low_hz && state->view.high_hz == framed->high_hz;
+    if (state->pitch_zoomed && (first || own) && suits(state->view, low_hz, high_hz)) {
+        *framed = state->view;
+        return false;
+    }
+    if (low_hz >= high_hz || !(own || (first && !state->pitch_zoomed))) {
         return false;
     }
     state->view.low_hz = low_hz;
@@ -120,10 +135,31 @@ static bool frame_target(viewer *v) {
     return true;
 }
 
+/** The page opens with a target and at the end of the song, where it has room beside the picture. */
+static void offer_page(viewer *v) {
+    practice_view *practice = v->practice;
+    view_state *state = &v->state;
+    const view_facts *facts = &state->facts;
+    const cqt_summary *summary = &practice_assessment(practice->session)->summary;
+    if (practice->was_singing && !facts->playing && summary->notes > summary->verdicts[CQT_MISSED] &&
+        facts->playhead_seconds > facts->time.end_seconds - LAST_SECONDS) {
+        view_say(state, "%s. Ctrl+L loops the worst note", wording_score(summary).text);
+        practice->wants_page = true;
+    }
+    practice->was_singing = facts->sings && facts->playing && !state->reviewing;
+    const render_scene *scene = &v->display.scene;
+    if (practice->wants_page && v->display.pacing.frames > 0) {
+        practice->wants_page = false;
+        if (!state->settings.bare && scene->width >= ROOMY_POINTS * scene->scale) {
+            practice_show_page(v, NULL);
+        }
+    }
+}
+
 /** Behind a frozen view a live take goes on being measured, which need not be drawn. */
 static bool shows_news(viewer *v) {
     const assessment *judged = practice_assessment(v->practice->session);
-    double sum = judged->has_selection ? judged->selection.result.sung.hz : 0;
+    double sum = judged->has_selection ? judged->selection.result.sung.hz : (double)judged->passage.notes;
     for (size_t i = 0; i < judged->bar_count &&
                        judged->bars[i].result.sung.start_seconds < navigate_end_seconds(&v->state);
          i++) {
@@ -142,6 +178,11 @@ static bool update(viewer *v) {
     const bool news = practice_revision(session) != before;
     if (news) {
         practice_keep_score(v);
+    }
+    offer_page(v);
+    if (v->practice->workspace != v->state.settings.workspace) {
+        v->practice->workspace = v->state.settings.workspace;
+        v->practice->framed = (scene_view){0};
     }
     const bool framed = (news || v->practice->framed.high_hz == 0) && frame_target(v);
     return practice_poll_alignment(v) || (news && shows_news(v)) || framed;
@@ -190,6 +231,9 @@ static void finish_scene(viewer *v, render_scene *scene) {
         if (roles_is_song(project_find(work, v->display.shown.layers[i].track))) {
             scene->layers[i].trace_count = 0; /* Its notes are known. */
         }
+    }
+    if (!roles_singer(work) && roles_is_song(project_audio(work, 0))) {
+        scene->tuner.hz = 0; /* There is nobody to judge. */
     }
     practice_describe(v->practice->session, seconds, scene);
     for (size_t note = 0; note < SCENE_NOTES; note++) {

@@ -5,8 +5,9 @@
 #include "render/parts/practice.h"
 
 #include <math.h>
+#include <string.h>
 
-enum { MOST_PARTS = 64, LIST_ROWS = 6, ATTEMPT_ROWS = 5, ROW_POINTS = 24 };
+enum { MOST_PARTS = 64, LIST_ROWS = 6, ATTEMPT_ROWS = 4, ROW_POINTS = 24, ATTEMPT_POINTS = 38 };
 enum { DRONE_LOW_NOTE = 48, DRONE_COLUMNS = 6 };
 
 static pixel_rect cut_points(ui_context *ui, pixel_rect *row, rect_side side, double points) {
@@ -81,6 +82,11 @@ static void describe_target(viewer *v, ui_context *ui) {
                   &(ui_choice_spec){"own-part", levels, .count = 4}, &level)) {
         set(v, SETTING_OWN_PART, settings_word(SETTING_OWN_PART, (int)level));
     }
+    bool counts = v->state.settings.count_in;
+    if (music && practice_sound(v->practice->session)->own &&
+        ui_check_box(ui, ui_row(ui, ROW_POINTS), "Count in", &counts)) {
+        set(v, SETTING_COUNT_IN, counts ? "yes" : "no");
+    }
     if (command_is_enabled(command_named("sing-again"), v)) {
         const bool again = project_find_role(work, ROLE_SINGING) != NULL;
         command_button(v, ui, ui_row(ui, UI_ROW_POINTS), "sing-again",
@@ -142,26 +148,34 @@ static void describe_results(viewer *v, ui_context *ui) {
                    UI_BUTTON_FRAMED);
 }
 
+static void describe_attempt(ui_context *ui, pixel_rect row, practice_attempt attempt) {
+    const ui_text_style dim = {11, .color = ui_theme(ui)->dim_text};
+    const char *what = strstr(attempt.name, ATTEMPT_SEPARATOR);
+    const int when_bytes = (int)(what ? (size_t)(what - attempt.name) : strlen(attempt.name));
+    row = rect_inset(row, 0, ui_px(ui, 2));
+    pixel_rect top = rect_cut(&row, SIDE_TOP, row.height / 2);
+    ui_label(ui, cut_points(ui, &top, SIDE_RIGHT, 44),
+             string_of("%.0f%%", 100 * attempt.share_in_tune).text,
+             (ui_text_style){.bold = true, .right = true});
+    ui_progress_bar(ui, cut_points(ui, &top, SIDE_RIGHT, 110), attempt.share_in_tune);
+    ui_label(ui, top, string_of("%.*s", when_bytes, attempt.name).text, (ui_text_style){0});
+    ui_label(ui, cut_points(ui, &row, SIDE_RIGHT, 60),
+             string_of("%.0f¢ off", attempt.mean_error_cents).text,
+             (ui_text_style){11, .color = dim.color, .right = true});
+    ui_label(ui, row, what ? what + strlen(ATTEMPT_SEPARATOR) : "", dim);
+}
+
 static void describe_attempts(viewer *v, ui_context *ui) {
     const event_span kept = event_list_all(project_events(v->state.work, ROLE_ATTEMPTS));
     if (!kept.count) {
         return;
     }
     ui_heading(ui, "Attempts");
-    const ui_list_spec list = {"attempts", kept.count, UI_NO_ROW, .row_points = ROW_POINTS};
+    const ui_list_spec list = {"attempts", kept.count, UI_NO_ROW, .row_points = ATTEMPT_POINTS};
     const ui_row_range rows = ui_list_begin(
-        ui, ui_row(ui, ROW_POINTS * fmin(ATTEMPT_ROWS, (double)kept.count) + 4), &list);
+        ui, ui_row(ui, ATTEMPT_POINTS * fmin(ATTEMPT_ROWS, (double)kept.count) + 4), &list);
     for (size_t i = rows.first; i < rows.end; i++) {
-        const practice_attempt attempt = attempt_of(&kept.events[kept.count - 1 - i]);
-        pixel_rect row = ui_list_row(ui, i);
-        ui_label(ui, cut_points(ui, &row, SIDE_RIGHT, 38),
-                 string_of("%.0f¢", attempt.mean_error_cents).text,
-                 (ui_text_style){.color = ui_theme(ui)->dim_text, .right = true});
-        ui_label(ui, cut_points(ui, &row, SIDE_RIGHT, 42),
-                 string_of("%.0f%%", 100 * attempt.share_in_tune).text,
-                 (ui_text_style){.bold = true, .right = true});
-        ui_progress_bar(ui, cut_points(ui, &row, SIDE_RIGHT, 64), attempt.share_in_tune);
-        ui_label(ui, row, attempt.name, (ui_text_style){0});
+        describe_attempt(ui, ui_list_row(ui, i), attempt_of(&kept.events[kept.count - 1 - i]));
     }
     ui_list_end(ui);
 }
@@ -196,7 +210,7 @@ static void describe_aids(viewer *v, ui_context *ui) {
 void practice_page(viewer *v, ui_context *ui) {
     describe_target(v, ui);
     if (practice_has_two_takes(v)) {
-        button_pair(v, ui, "align-takes", "Align the takes", "switch-take", "Hear the other");
+        button_pair(v, ui, "align-takes", "Align takes", "switch-take", "Switch take");
     }
     describe_results(v, ui);
     describe_attempts(v, ui);

@@ -5,23 +5,30 @@
 #include "app/practice/strobe.h"
 #include "app/viewer/viewer_internal.h"
 
+#include <time.h>
+
 typedef struct alignment_job alignment_job;
+
+typedef struct {
+    track_id track;
+    unsigned run;
+    time_t began;
+    double end_seconds; /**< How far it had been sung when it was last scored. */
+    size_t number;      /**< 0 until it has been kept. */
+} running_attempt;
 
 typedef struct practice_view {
     practice_session *session;
     file_path next_target; /**< A file that is being opened in order to be sung along with. */
     scene_view framed;     /**< The range of pitch that was last fitted to the target. */
+    workspace_kind workspace;
+    bool wants_page, was_singing;
     strobe_state strobe;
 
     bool drone[SCENE_NOTES], metronome;
     bool clicks_with_song; /**< The player's metronome part is this feature's. */
 
-    struct {
-        track_id track;
-        unsigned run;
-        size_t number; /**< 0 until it has been kept. */
-        short_string name;
-    } attempt;
+    running_attempt attempt;
     alignment_job *alignment;
     scene_interval looped_note, loop; /**< The last that the list chose, and with its lead-in. */
     double shown_sum;
@@ -29,10 +36,11 @@ typedef struct practice_view {
 
 /* commands.c */
 extern const view_command practice_commands[];
-enum { PRACTICE_COMMANDS = 15 };
+enum { PRACTICE_COMMANDS = 16 };
 
 /** Makes the main track the target. */
 void practice_use_melody(viewer *v, const command_args *args);
+void practice_show_page(viewer *v, const command_args *args);
 bool practice_loops_note(const viewer *v);
 bool practice_set_part(project *work, const char *part, cqt_error *error);
 

@@ -14,60 +14,104 @@ enum { LEAST_SCORED_NOTES = 3 };
 struct alignment_job {
     background_job *task;
     take *reference, *other, *aligned;
-    track_id other_track;
+    track_id reference_track, other_track;
     double offset_seconds;
 };
 
-static short_string name_attempt(const project_track *singer, bool sung_now) {
-    struct tm now;
+static short_string name_moment(time_t moment) {
+    struct tm parts;
     char when[64];
-    localtime_r(&(time_t){time(NULL)}, &now);
-    strftime(when, sizeof when, "%b %H:%M", &now);
-    return sung_now ? string_of("%d %s", now.tm_mday, when) : singer->name;
+    localtime_r(&moment, &parts);
+    strftime(when, sizeof when, "%b %H:%M", &parts);
+    return string_of("%d %s", parts.tm_mday, when);
 }
 
-/** The score is kept up to date while the attempt goes on, so that no way of ending loses it. A
- *  recording that was made elsewhere is scored too, but only in a project that has a name. */
-void practice_keep_score(viewer *v) {
-    practice_view *practice = v->practice;
+/** What makes two scores comparable: the part, how much of it, and the speed. */
+static short_string describe_run(const viewer *v, const cqt_summary *summary) {
+    size_t part;
+    const song *music = practice_song(v->practice->session, &part);
+    const bool names_part = music && music->part_count > 1;
+    const double speed = v->state.settings.speed;
+    return string_of("%.60s%s%zu note%s%s", names_part ? music->parts[part].name : "",
+                     names_part ? ", " : "", summary->notes, summary->notes == 1 ? "" : "s",
+                     speed == 1 ? "" : string_of(" at %.0f%%", 100 * speed).text);
+}
+
+static bool is_worth_a_score(const cqt_summary *summary, const assessment *judged) {
+    return summary->notes > summary->verdicts[CQT_MISSED] &&
+           (summary->notes >= LEAST_SCORED_NOTES || summary->notes == judged->target_count);
+}
+
+/** Replaces `old`, which may be NULL. Returns the attempt's number. */
+static size_t write_score(viewer *v, const timed_event *old, const cqt_summary *summary,
+                          const char *name) {
     project *work = v->state.work;
-    const project_track *singer = roles_singer(work);
-    const assessment *judged = practice_assessment(practice->session);
-    const bool sung_now = singer && singer->id == v->sources.sung_track;
-    const cqt_summary *summary = sung_now ? &judged->run_summary : &judged->summary;
-    const bool recorded = singer && track_has_role(singer, ROLE_FILE) && judged->target_count &&
-                          store_path(v->session.store) && !practice_is_busy(practice->session);
-    if (!(sung_now || recorded) || judged->take != take_id(singer->sound->audio) ||
-        summary->notes == summary->verdicts[CQT_MISSED] ||
-        (summary->notes < LEAST_SCORED_NOTES && summary->notes != judged->target_count)) {
-        return;
-    }
-    if (singer->id != practice->attempt.track || judged->run != practice->attempt.run) {
-        practice->attempt.track = singer->id;
-        practice->attempt.run = judged->run;
-        practice->attempt.number = 0;
-        practice->attempt.name = name_attempt(singer, sung_now);
-    }
     const event_span kept = event_list_all(project_events(work, ROLE_ATTEMPTS));
-    const timed_event *old = NULL;
-    for (const timed_event *event = kept.events; event < kept.events + kept.count; event++) {
-        const bool same = sung_now ? attempt_of(event).number == practice->attempt.number
-                                   : strcmp(event->text, singer->name.text) == 0;
-        old = same ? event : old;
-    }
-    practice->attempt.number = old          ? attempt_of(old).number
-                               : kept.count ? attempt_of(&kept.events[kept.count - 1]).number + 1
-                                            : 1;
-    const timed_event event =
-        attempt_event((practice_attempt){practice->attempt.number, summary->share_in_tune,
-                                         summary->mean_error_cents, practice->attempt.name.text});
+    const size_t number = old          ? attempt_of(old).number
+                          : kept.count ? attempt_of(&kept.events[kept.count - 1]).number + 1
+                                       : 1;
+    const timed_event event = attempt_event(
+        (practice_attempt){number, summary->share_in_tune, summary->mean_error_cents, name});
     cqt_error error;
-    if (!old ||
+    if (!old || strcmp(old->text, name) != 0 ||
         fabsf(old->strength - event.strength) + fabsf(old->confidence - event.confidence) > 1e-4F) {
         project_begin_step(work, "Keep the score", true);
         if (!project_replace_event(work, ROLE_ATTEMPTS, old, &event, &error)) {
             notice_failure(&v->state, &error);
         }
+    }
+    return number;
+}
+
+/** The score is kept up to date while the attempt goes on, so that no way of ending loses it. A
+ *  later change of part or tuning leaves it alone. The loop of one note is no attempt. */
+static void score_singing(viewer *v, const project_track *singer, const assessment *judged) {
+    practice_view *practice = v->practice;
+    if (singer->id != practice->attempt.track || judged->run != practice->attempt.run) {
+        practice->attempt = (running_attempt){singer->id, judged->run, .began = time(NULL)};
+    }
+    const bool goes_on = judged->run_end_seconds != practice->attempt.end_seconds;
+    practice->attempt.end_seconds = judged->run_end_seconds;
+    if (!goes_on || practice_loops_note(v) || !is_worth_a_score(&judged->run_summary, judged)) {
+        return;
+    }
+    const event_span kept = event_list_all(project_events(v->state.work, ROLE_ATTEMPTS));
+    const timed_event *last = kept.count ? &kept.events[kept.count - 1] : NULL;
+    const short_string name = string_of("%s" ATTEMPT_SEPARATOR "%s",
+                                        name_moment(practice->attempt.began).text,
+                                        describe_run(v, &judged->run_summary).text);
+    practice->attempt.number =
+        write_score(v, last && attempt_of(last).number == practice->attempt.number ? last : NULL,
+                    &judged->run_summary, name.text);
+}
+
+/** It is known again by its name and its date. */
+static void score_recording(viewer *v, const project_track *singer, const assessment *judged) {
+    const time_t made = (time_t)(singer->sound->identity.stamp.modified_ns / 1000000000);
+    const short_string name =
+        string_of("%s" ATTEMPT_SEPARATOR "%.200s", name_moment(made).text, singer->name.text);
+    const event_span kept = event_list_all(project_events(v->state.work, ROLE_ATTEMPTS));
+    const timed_event *old = NULL;
+    for (size_t i = 0; i < kept.count; i++) {
+        old = strcmp(kept.events[i].text, name.text) == 0 ? &kept.events[i] : old;
+    }
+    write_score(v, old, &judged->summary, name.text);
+}
+
+/** A recording that was made elsewhere is scored only in a project that has a name. */
+void practice_keep_score(viewer *v) {
+    practice_session *session = v->practice->session;
+    const project_track *singer = roles_singer(v->state.work);
+    const assessment *judged = practice_assessment(session);
+    if (!singer || judged->take != take_id(singer->sound->audio)) {
+        return;
+    }
+    if (singer->id == v->sources.sung_track) {
+        score_singing(v, singer, judged);
+    } else if (track_has_role(singer, ROLE_FILE) && judged->target_count &&
+               store_path(v->session.store) && !practice_is_busy(session) &&
+               is_worth_a_score(&judged->summary, judged)) {
+        score_recording(v, singer, judged);
     }
 }
 
@@ -76,42 +120,64 @@ static bool put_aside(project *work, project_track track, cqt_error *error) {
     return project_change_track(work, track, error);
 }
 
+/** A performance in its own time is nothing to sing along with, so the target takes its place. */
+static bool bring_target_forward(viewer *v, cqt_error *error) {
+    project *work = v->state.work;
+    const project_track *singer = roles_singer(work);
+    if (!singer || !roles_target(work) || track_has_role(singer, ROLE_SINGING) ||
+        !assessment_is_out_of_step(practice_assessment(v->practice->session))) {
+        return true;
+    }
+    project_track target = *roles_target(work);
+    target.hidden = target.muted = false;
+    return put_aside(work, *singer, error) && project_change_track(work, target, error);
+}
+
 void practice_sing_again(viewer *v, const command_args *args) {
     view_state *state = &v->state;
     if (v->sources.dub) {
         session_sing_along(v, args);
     }
     cqt_error error;
-    for (size_t i = 0; i < state->work->track_count; i++) {
+    bool fine = bring_target_forward(v, &error);
+    for (size_t i = 0; fine && i < state->work->track_count; i++) {
         const project_track *track = &state->work->tracks[i];
-        if (track_has_role(track, ROLE_SINGING) && !(track->hidden && track->muted) &&
-            !put_aside(state->work, *track, &error)) {
-            notice_failure(state, &error);
-        }
+        fine = !track_has_role(track, ROLE_SINGING) || (track->hidden && track->muted) ||
+               put_aside(state->work, *track, &error);
     }
-    viewer_drive_player(v, playback_review(state, false) | playback_pause(state) |
+    if (!fine) {
+        notice_failure(state, &error);
+        return;
+    }
+    if (project_events(state->work, ROLE_TARGET_NOTES)) {
+        view_set(state, SETTING_NOTES, "no"); /* The roll would cover them. */
+    }
+    const view_effects unlooped = practice_loops_note(v) ? playback_deselect(state) : 0;
+    viewer_drive_player(v, unlooped | playback_review(state, false) | playback_pause(state) |
                                playback_seek(state, state->selection.start_seconds));
     session_sing_along(v, args);
 }
 
-/** The newest take that is shown over the main one. */
-static const project_track *second_take(const viewer *v) {
-    const project_track *singer = roles_singer(v->state.work);
-    return singer != project_audio(v->state.work, 0) ? singer : NULL;
+/** What the singer is laid over: the first other recording that is shown, or else the target. */
+static const project_track *first_take(const project *work) {
+    const project_track *track, *target = roles_target(work);
+    for (size_t i = 0; (track = project_audio(work, i)); i++) {
+        if (track->sound->audio && !track->hidden && !roles_is_song(track) &&
+            track != roles_singer(work)) {
+            return track;
+        }
+    }
+    return target && target->sound->audio && !roles_is_song(target) ? target : NULL;
 }
 
 bool practice_has_two_takes(const viewer *v) {
-    return second_take(v) && sources_main(v->state.work) && !v->sources.dub &&
+    return roles_singer(v->state.work) && first_take(v->state.work) && !v->sources.dub &&
            v->state.facts.kind == SOURCE_FILE;
 }
 
 void practice_switch_take(viewer *v, const command_args *args) {
     (void)args;
-    if (!practice_has_two_takes(v)) {
-        view_say(&v->state, "Add a track to compare first");
-        return;
-    }
-    project_track first = *project_audio(v->state.work, 0), second = *second_take(v);
+    project_track first = *first_take(v->state.work), second = *roles_singer(v->state.work);
     first.muted = second.muted;
     second.muted = !second.muted;
     cqt_error error;
@@ -149,19 +215,19 @@ void practice_cancel_alignment(practice_view *practice) {
 
 void practice_align(viewer *v, const command_args *args) {
     (void)args;
-    if (!practice_has_two_takes(v) || timeline_progress(v->state.work) < 1) {
-        view_say(&v->state, practice_has_two_takes(v) ? "The takes are still loading"
-                                                      : "Add a track to compare first");
+    if (timeline_progress(v->state.work) < 1) {
+        view_say(&v->state, "The takes are still loading");
         return;
     }
     practice_cancel_alignment(v->practice);
-    const project_track *first = project_audio(v->state.work, 0), *second = second_take(v);
+    const project_track *first = first_take(v->state.work), *second = roles_singer(v->state.work);
     cqt_error error;
     alignment_job *alignment = v->practice->alignment = calloc(1, sizeof *alignment);
     if (alignment) {
         *alignment = (alignment_job){.reference = take_retain(first->sound->audio),
                                      .other = take_retain(second->sound->audio),
-                                     .other_track = second->id,
+                                     .reference_track = first->id,
+.other_track = second->id,
                                      .offset_seconds = first->offset_seconds};
     }
     if (alignment ? (alignment->task = job_start(align, alignment, &error)) != NULL
@@ -184,7 +250,13 @@ static bool add_aligned(project *work, const alignment_job *alignment, project_t
     const bool added =
         sound && project_add_track(work, track, error) && put_aside(work, other, error);
     track_audio_destroy(sound);
-    return added;
+    const project_track *reference = project_find(work, alignment->reference_track);
+    if (!added || !reference || !reference->hidden) {
+        return added;
+    }
+    project_track shown = *reference;
+    shown.hidden = false;
+    return project_change_track(work, shown, error);
 }
 
 bool practice_poll_alignment(viewer *v) {
@@ -198,7 +270,7 @@ bool practice_poll_alignment(viewer *v) {
         (other && !add_aligned(v->state.work, alignment, *other, &error))) {
         notice_failure(&v->state, &error);
     } else if (other) {
-        view_say(&v->state, "Aligned. Shift+A switches which take is heard");
+        view_say(&v->state, "Aligned. The key / switches which take is heard");
     }
     practice_cancel_alignment(v->practice);
     return true;
