@@ -30,13 +30,14 @@ typedef struct {
     const scene_target *targets;
     const scene_syllable *syllables;
     size_t bar_count, target_count, syllable_count;
-    bool right_to_left; /**< The words are. */
+    double low_hz, high_hz; /**< The range of the targets, and of what was sung to them. */
+    bool right_to_left;     /**< The words are. */
     double tolerance_cents;
     const scene_bar *selection; /**< The selected stretch, measured as one note. May be NULL. */
     cqt_summary passage;        /**< Or the notes in it, if there are several. */
     /** How fast the music went while it was sung over, which the take was compressed by. 0 is 1. */
     double speed;
-    bool legend;                /**< Explains the colours, for a reader with no pointer. */
+    bool legend; /**< Explains the colours, for a reader with no pointer. */
 } scene_practice;
 
 enum { STROBE_BANDS = 4 };

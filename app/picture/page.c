@@ -10,6 +10,8 @@
 enum { MOST_ROWS = 3, MOST_SIDE_PIXELS = 4096 };
 
 #define ROW_SECONDS 25.0
+#define MARGIN_OCTAVES (3.5 / 12)
+#define LEAST_OCTAVES 1.25
 #define HEADER_SHARE 0.025 /* Of the page: what the heading, or the advice, adds to its row. */
 
 void page_adapt(user_settings *settings) {
@@ -18,7 +20,8 @@ void page_adapt(user_settings *settings) {
         [SETTING_SIZE] = "2339x1654", [SETTING_DPI] = "200",       [SETTING_THEME] = "light",
         [SETTING_COLORMAP] = "print", [SETTING_LAYOUT] = "across", [SETTING_PITCH] = "yes",
         [SETTING_BARS] = "yes",       [SETTING_TUNER] = "no",      [SETTING_CHROMA] = "no",
-        [SETTING_GAMMA] = "10"};
+        [SETTING_GAMMA] = "10",       [SETTING_SHARPEN] = "yes",   [SETTING_FLOOR] = "-50",
+        [SETTING_CEILING] = "10",     [SETTING_AUTO_LEVEL] = "no"};
     for (setting_id id = 0; id < SETTING_COUNT; id++) {
         if (paper[id] && settings->origin[id] != ORIGIN_FLAG) {
             settings_set(settings, id, paper[id], ORIGIN_FLAG, NULL);
@@ -28,12 +31,13 @@ void page_adapt(user_settings *settings) {
 
 /** Narrows the view to what was sung, with room above it for the legend. */
 static void frame_notes(const assessment *judged, scene_view *view) {
-    double low_hz, high_hz;
-    if (assessment_range(judged, &low_hz, &high_hz)) {
-        low_hz = fmax(view->low_hz, low_hz);
-        high_hz = fmin(view->high_hz, high_hz * pow(high_hz / low_hz, 0.06));
-        view->high_hz = low_hz < high_hz ? high_hz : view->high_hz;
-        view->low_hz = low_hz < high_hz ? low_hz : view->low_hz;
+    const double octaves = log2(judged->high_hz / judged->low_hz);
+    const double margin = fmax(MARGIN_OCTAVES, (LEAST_OCTAVES - octaves) / 2);
+    const double low_hz = fmax(view->low_hz, judged->low_hz / exp2(margin));
+    const double high_hz = fmin(view->high_hz, judged->high_hz * exp2(margin + 0.15 * octaves));
+    if (judged->high_hz > 0 && low_hz < high_hz) {
+        view->low_hz = low_hz;
+        view->high_hz = high_hz;
     }
 }
 

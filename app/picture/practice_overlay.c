@@ -30,13 +30,17 @@ static bool stage(picture_clip *clip, const progress_meter *progress, render_sce
     }
     practice_session *session = clip->practice->session = practice_create(NULL, NULL, error);
     progress_meter meter = *progress;
-    return session && practice_finish(session, &setup, (progress_hook){report, &meter}, error);
+    if (!session || !practice_finish(session, &setup, (progress_hook){report, &meter}, error)) {
+        return false;
+    }
+    practice_describe(session, scene);
+    scene->practice.legend = request->fps == 0;
+    return true;
 }
 
 static void finish_scene(const picture_clip *clip, render_scene *scene) {
     if (clip->practice) {
-        practice_describe(clip->practice->session, scene->spectrum.time_seconds, scene);
-        scene->practice.legend = clip->request.fps == 0;
+        practice_aim_tuner(clip->practice->session, scene->spectrum.time_seconds, &scene->tuner);
     }
 }
 

@@ -5,13 +5,11 @@
 
 enum { MOST_OCTAVES = 4 };
 
-#define MARGIN_OCTAVES (4.5 / 12)
-#define LEAST_OCTAVES 1.5
 #define TUNE_OCTAVES (0.75 / 12) /* Notes that lie closer are one pitch. */
 #define IN_STEP_SECONDS 0.3
 #define CHORD_SECONDS 0.03
 #define BEHIND_SECONDS 0.15 /* The tuner stays this long with a note that is still being sung. */
-#define AHEAD_SECONDS 0.25 /* The tuner turns to a target this long before it starts. */
+#define AHEAD_SECONDS 0.25  /* The tuner turns to a target this long before it starts. */
 
 static double badness(const cqt_result *result) {
     return result->verdict == CQT_MISSED ? CQT_WRONG_CENTS : fabs(result->cents);
@@ -112,6 +110,25 @@ static size_t place_targets(assessment *judged, cqt_timing timing, reached_time 
     return counted;
 }
 
+static void widen_range(assessment *judged, double hz) {
+    judged->low_hz = judged->high_hz > 0 ? fmin(judged->low_hz, hz) : hz;
+    judged->high_hz = fmax(judged->high_hz, hz);
+}
+
+/** A note that was sung in another octave than the rest does not widen it. */
+static void find_range(assessment *judged) {
+    for (size_t i = 0; i < judged->target_count; i++) {
+        const scene_target *target = &judged->targets[i];
+        widen_range(judged, target->note.hz);
+        if (target->sung_hz > 0 && fabs(log2(target->sung_hz / target->note.hz)) <= 0.5) {
+            widen_range(judged, target->sung_hz);
+        }
+    }
+    for (size_t i = 0; !judged->target_count && i < judged->bar_count; i++) {
+        widen_range(judged, judged->bars[i].result.sung.hz);
+    }
+}
+
 bool assessment_make(const performance *sung, const assessment_rules *rules, reached_time reached,
                      assessment *out, cqt_error *error) {
     const size_t targets = rules->target_count, most = targets + sung->notes.count + 1;
@@ -134,6 +151,7 @@ bool assessment_make(const performance *sung, const assessment_rules *rules, rea
     out->octave = usual_octave(out, rules->octave);
     size_t counted = place_targets(out, rules->timing, reached);
     add_extra_bars(out, sung, rules);
+    find_range(out);
     for (; !targets && counted < out->bar_count; counted++) {
         out->ranked[counted] = out->bars[counted].result;
     }
@@ -214,18 +232,15 @@ bool assessment_select(assessment *judged, const performance *sung, const assess
     return true;
 }
 
-bool assessment_range(const assessment *judged, double *low_hz, double *high_hz) {
-    double low = INFINITY, high = 0;
-    for (size_t i = 0; i < (judged->target_count ? judged->target_count : judged->bar_count); i++) {
-        const double hz =
-            judged->target_count ? judged->targets[i].note.hz : judged->bars[i].result.sung.hz;
-        low = fmin(low, hz);
-        high = fmax(high, hz);
+const char *assessment_syllable(const assessment *judged, const cqt_result *result) {
+    for (size_t i = 0; i < judged->target_count; i++) {
+        const cqt_result *answer = &judged->answers[i];
+        if (answer->note == result->note && judged->targets[i].syllable &&
+            answer->sung.start_seconds == result->sung.start_seconds) {
+            return judged->targets[i].syllable;
+        }
     }
-    const double margin = exp2(fmax(MARGIN_OCTAVES, (LEAST_OCTAVES - log2(high / low)) / 2));
-    *low_hz = low / margin;
-    *high_hz = high * margin;
-    return high > 0;
+    return "";
 }
 
 bool assessment_is_out_of_step(const assessment *judged) {

@@ -23,14 +23,15 @@ typedef struct {
     cqt_result *answers;
     size_t target_count;
     double longest_target_seconds;
-    int octave; /**< How many octaves above those written the targets are drawn. */
+    int octave;             /**< How many octaves above those written the targets are drawn. */
+    double low_hz, high_hz; /**< Of the targets and their answers, or else of the bars; or 0. */
 
     cqt_result *ranked;      /**< The notes that count, worst first. */
     cqt_summary summary;     /**< Of those. */
     cqt_summary run_summary; /**< Of those in the latest unbroken run of singing. */
     unsigned run;            /**< Differs for each such run. */
     double run_end_seconds;
-    uint64_t take;           /**< The take_id of what was judged, for the maker to set. */
+    uint64_t take; /**< The take_id of what was judged, for the maker to set. */
     bool has_selection;
     scene_bar selection;
     cqt_summary passage; /**< Of the selected notes if they make a tune, else with no notes. */
@@ -53,9 +54,8 @@ void assessment_release(assessment *judged);
 bool assessment_select(assessment *judged, const performance *sung, const assessment_rules *rules,
                        double start_seconds, double end_seconds, cqt_error *error);
 
-/** The pitches that show the targets, or else the sung notes, with a margin. False if there are
- * none. */
-bool assessment_range(const assessment *judged, double *low_hz, double *high_hz);
+/** What is sung to one of the ranked notes, or "". */
+const char *assessment_syllable(const assessment *judged, const cqt_result *result);
 
 /** Whether it is a performance of the targets at a tempo or from a start of its own. */
 bool assessment_is_out_of_step(const assessment *judged);

@@ -324,7 +324,7 @@ bool practice_is_busy(practice_session *session) {
     return session->recording || listener_is_busy(session->singer);
 }
 
-void practice_describe(const practice_session *session, double now_seconds, render_scene *scene) {
+void practice_describe(const practice_session *session, render_scene *scene) {
     const assessment *judged = session->judged;
     scene->temperament = session->temperament;
     scene->practice =
@@ -335,15 +335,20 @@ void practice_describe(const practice_session *session, double now_seconds, rend
                          .target_count = judged->target_count,
                          .syllables = session->words.syllables,
                          .syllable_count = session->words.count,
+                         .low_hz = judged->low_hz,
+                         .high_hz = judged->high_hz,
                          .right_to_left = session->words.right_to_left,
                          .tolerance_cents = session->values.tolerance_cents,
                          .selection = judged->has_selection ? &judged->selection : NULL,
                          .passage = judged->passage,
                          .speed = session->speed};
-    if (judged->target_count) {
-        const cqt_target *target = assessment_target_at(judged, now_seconds, scene->tuner.hz);
-        scene->tuner.reference_hz = target ? (float)target->hz : 0;
-        scene->tuner.reference_note = target ? target->note : 0;
+}
+
+void practice_aim_tuner(const practice_session *session, double now_seconds, scene_tuner *tuner) {
+    if (session->judged->target_count) {
+        const cqt_target *target = assessment_target_at(session->judged, now_seconds, tuner->hz);
+        tuner->reference_hz = target ? (float)target->hz : 0;
+        tuner->reference_note = target ? target->note : 0;
     }
 }
 

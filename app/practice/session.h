@@ -38,9 +38,12 @@ bool practice_finish(practice_session *session, const practice_setup *setup, pro
 unsigned practice_revision(const practice_session *session);
 bool practice_is_busy(practice_session *session);
 
-/** Adds the temperament, bars, targets and words, which last until the next update. The tuner is
- *  given the target at `now_seconds`, so call this once the scene has its pitch. */
-void practice_describe(const practice_session *session, double now_seconds, render_scene *scene);
+/** Adds the temperament, bars, targets and words, which last until the next update. They change
+ *  the layout, so call this before the scene is analysed. */
+void practice_describe(const practice_session *session, render_scene *scene);
+
+/** Gives a tuner that has its pitch the target at `now_seconds`. */
+void practice_aim_tuner(const practice_session *session, double now_seconds, scene_tuner *tuner);
 
 /* These too last until the next update. */
 

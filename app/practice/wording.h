@@ -14,5 +14,8 @@ short_string wording_figures(const cqt_summary *summary, const cqt_temperament *
 /** "−64¢ flat", or "missed". */
 short_string wording_verdict(const cqt_result *result);
 
+/** What is sung to a ranked note, in quotation marks; or "". */
+short_string wording_syllable(const assessment *judged, const cqt_result *result);
+
 /** "Work on: G4 at 0:02, −64¢ flat", and so on for the few worst notes. */
 short_string wording_advice(const assessment *judged, const cqt_naming *naming);

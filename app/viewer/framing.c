@@ -43,8 +43,8 @@ static double note_of(double hz) {
     return cqt_hz_to_note(hz, CQT_STANDARD_A4_HZ);
 }
 
-static bool frame(view_state *state, note_span notes) {
-    const frame_rule rule = RULES[state->settings.workspace];
+static bool frame(view_state *state, note_span notes, workspace_kind workspace) {
+    const frame_rule rule = RULES[workspace];
     const double bottom = note_of(state->facts.low_hz), top = note_of(state->facts.high_hz);
     const double width = ceil(fmax(notes.high - notes.low + 2 * rule.margin, rule.least));
     const scene_view before = state->view;
@@ -109,11 +109,11 @@ bool framing_follow_voice(view_state *state, const scene_pitch *trace, size_t co
         reach_seconds /= 2;
     } while (notes.high - notes.low > RULES[workspace].most);
     if (notes.low > notes.high) {
-        return !state->pitch_zoomed && frame(state, USUAL_VOICES);
+        return !state->pitch_zoomed && frame(state, USUAL_VOICES, workspace);
     }
     /* After a leap that is too wide, the range waits for the new note to be the only one near. */
     const bool undecided = notes.high - notes.low > RULES[workspace].most && state->pitch_zoomed;
-    return !undecided && frame(state, notes);
+    return !undecided && frame(state, notes, workspace);
 }
 
 static bool survey(background_job *self, void *context, cqt_error *error) {
@@ -173,24 +173,31 @@ static bool update(viewer *v) {
     }
     keep_surveying(v, audio);
     return v->framing->music.high > 0 && state->drag.kind == DRAG_NONE &&
-           frame(state, v->framing->music);
+           frame(state, v->framing->music, WORKSPACE_TRANSCRIBE);
 }
 
-/** A target has a range of its own, which practice shows once this one is given up. */
+/** A target is framed in any workspace, with room above it for its words. */
 static void finish_scene(viewer *v, render_scene *scene) {
     view_state *state = &v->state;
     const bool has_target = scene->practice.target_count > 0;
-    if (has_target && !v->framing->had_target && state->follows_range && state->pitch_zoomed) {
+    if (!has_target && v->framing->had_target && state->follows_range) {
         navigate_show_pitches(state, 0, INFINITY);
         v->stale = true;
     }
     v->framing->had_target = has_target;
+    if (has_target) {
+        const note_span notes = {note_of(scene->practice.low_hz) - 1,
+                                 note_of(scene->practice.high_hz) + 3};
+        v->stale |= state->follows_range && state->drag.kind == DRAG_NONE &&
+                    frame(state, notes, WORKSPACE_SING);
+        return;
+    }
     /* The newest take is the singer's, once it has a note. */
     const scene_layer *second = &scene->layers[1];
     const note_span sung =
         voice_range(second->trace, second->trace_count, (scene_interval){0, INFINITY});
     const scene_layer *layer = sung.low <= sung.high ? second : &scene->layers[0];
-    v->stale |= !has_target && framing_follow_voice(state, layer->trace, layer->trace_count);
+    v->stale |= framing_follow_voice(state, layer->trace, layer->trace_count);
 }
 
 const viewer_feature framing_feature = {

@@ -117,12 +117,15 @@ static void cut_across(cutter *room, const render_scene *scene) {
         areas[AREA_KEYBOARD] =
             cut(room, SIDE_LEFT, (room->narrow ? 50 : 62) + (long_names ? 10 : 0), 1);
     }
-    areas[AREA_COLOR_BAR] = cut(room, SIDE_RIGHT, axis_points(scene, 54, 6),
-                                room->narrow && !scene->hz_axis && !scene->axis_titles ? 2 : 10);
+    if (!scene->practice.shown) { /* Behind bars the waterfall is only a faint ground. */
+        areas[AREA_COLOR_BAR] =
+            cut(room, SIDE_RIGHT, axis_points(scene, 54, 6),
+                room->narrow && !scene->hz_axis && !scene->axis_titles ? 2 : 10);
+    }
     areas[AREA_HZ_AXIS] =
         cut(room, scene->hz_axis ? SIDE_LEFT : SIDE_RIGHT, axis_points(scene, 52, 6), 0);
     double width = room->rest.width / room->layout->scale;
-    if (scene->spectrum.shown && width >= 240) {
+    if (scene->spectrum.shown && !scene->practice.target_count && width >= 240) {
         areas[AREA_SPECTRUM] = cut(room, SIDE_RIGHT, clamp(0.15 * width, 56, 260), 4);
     }
     align(&areas[AREA_TIME_AXIS], room->rest, true);

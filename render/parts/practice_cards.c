@@ -26,8 +26,7 @@ static void draw_figures(const scene_painter *painter, pixel_rect room, const ch
     draw_card(painter, card, painter->theme.rule);
     card = rect_inset(card, padding, px(painter, 6));
     canvas_text(painter->canvas, heading, rect_cut(&card, SIDE_TOP, card.height / 2), strong);
-    canvas_text(painter->canvas, details, card,
-                shrunk_to_fit(painter, plain, details, card.width));
+    canvas_text(painter->canvas, details, card, shrunk_to_fit(painter, plain, details, card.width));
 }
 
 static void draw_note_card(const scene_painter *painter, pixel_rect room, const scene_bar *bar) {
@@ -133,8 +132,8 @@ static void draw_words(const scene_painter *painter, pixel_rect room) {
     text_style style = text_style_of(painter, 20, painter->theme.text, ALIGN_LEFT);
     style.weight = WEIGHT_BOLD;
     style = shrunk_to_fit(painter, style, line, room.width - 2 * padding - 2);
-    pixel_rect card = rect_cut(&room, SIDE_BOTTOM, px(painter, 40));
-    card = rect_centred(card, text_width(painter, line, style) + 2 * padding + 1, card.height);
+    pixel_rect card =
+        rect_centred(room, text_width(painter, line, style) + 2 * padding + 1, room.height);
     draw_card(painter, card, painter->theme.rule);
     card = rect_inset(card, padding, 0);
     canvas_text(painter->canvas, line, card, style);
@@ -185,12 +184,13 @@ static void draw_legend(const scene_painter *painter, pixel_rect room) {
 void draw_practice_cards(const scene_painter *painter) {
     const render_scene *scene = painter->scene;
     const int margin = px(painter, MARGIN_POINTS);
-    const pixel_rect room = rect_inset(painter->layout->areas[AREA_WATERFALL], margin, margin);
+    pixel_rect room = rect_inset(painter->layout->areas[AREA_WATERFALL], margin, margin);
     if (scene->bare || room.height < px(painter, 100)) {
         return;
     }
-    if (scene->has_playhead) {
-        draw_words(painter, room);
+    if (scene->has_playhead && scene->practice.syllable_count) {
+        draw_words(painter, rect_cut(&room, SIDE_TOP, px(painter, 40)));
+        rect_cut(&room, SIDE_TOP, margin);
     }
     const scene_bar *pointed =
         scene->pointer.shown

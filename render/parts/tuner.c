@@ -16,6 +16,26 @@ static rgba_color nearness_color(const color_theme *theme, double cents) {
     return fabs(cents) <= NEAR_CENTS ? theme->warning : theme->danger;
 }
 
+/** Beside bars or a target, the tuner has their tolerance and their colours. */
+static bool gives_verdicts(const render_scene *scene) {
+    return scene->tuner.reference_hz > 0 || scene->practice.target_count ||
+           (scene->practice.shown && !scene->tuner.large);
+}
+
+static double good_cents(const render_scene *scene) {
+    const double tolerance = scene->practice.tolerance_cents;
+    return !gives_verdicts(scene) ? IN_TUNE_CENTS
+           : tolerance > 0        ? tolerance
+                                  : CQT_DEFAULT_TOLERANCE_CENTS;
+}
+
+static rgba_color cents_color(const scene_painter *painter, double cents) {
+    const render_scene *scene = painter->scene;
+    return gives_verdicts(scene) ? verdict_color(cqt_verdict_of(cents, good_cents(scene)), cents,
+                                                 scene->theme == THEME_LIGHT)
+                                 : nearness_color(&painter->theme, cents);
+}
+
 static double cents_position(pixel_rect scale, double cents) {
     return scale.y + scale.height * (0.5 - clamp(cents / SCALE_CENTS, -1, 1) / 2);
 }
@@ -25,9 +45,9 @@ static void draw_scale(const scene_painter *painter, pixel_rect scale) {
     int length = min_int(px(painter, 64), scale.width * 2 / 5);
     pixel_rect ladder = rect_centred(scale, length, scale.height);
     canvas_box(painter->canvas,
-               band_of(ladder, false, cents_position(scale, IN_TUNE_CENTS),
-                       cents_position(scale, -IN_TUNE_CENTS)),
-               px(painter, 3), color_faded(theme->good, 0.14));
+               band_of(ladder, false, cents_position(scale, good_cents(painter->scene)),
+                       cents_position(scale, -good_cents(painter->scene))),
+               px(painter, 3), color_faded(cents_color(painter, 0), 0.14));
     int step = scale.height >= px(painter, 140) ? 5 : scale.height >= px(painter, 50) ? 10 : 25;
     int label_step = scale.height >= px(painter, 260) ? 10 : step == 5 ? 25 : 50;
     for (int cents = -SCALE_CENTS; cents <= SCALE_CENTS; cents += step) {
@@ -80,13 +100,11 @@ static void read_target(const scene_painter *painter, tuner_reading *reading) {
         return;
     }
     reading->cents = cqt_folded_cents(tuner->hz, tuner->reference_hz);
-    const double tolerance = scene->practice.tolerance_cents;
-    const cqt_verdict verdict =
-        cqt_verdict_of(reading->cents, tolerance > 0 ? tolerance : CQT_DEFAULT_TOLERANCE_CENTS);
-    reading->color = verdict_color(verdict, reading->cents, scene->theme == THEME_LIGHT);
+    const cqt_verdict verdict = cqt_verdict_of(reading->cents, good_cents(scene));
+    reading->color = cents_color(painter, reading->cents);
     if (verdict == CQT_WRONG) {
         reading->name_color = reading->color;
-        snprintf(reading->detail, sizeof reading->detail, "wrong: %s", heard.text);
+        snprintf(reading->detail, sizeof reading->detail, "wrong: sung %s", heard.text);
     } else {
         snprintf(reading->detail, sizeof reading->detail, "%s",
                  verdict == CQT_GOOD ? "on target" : cqt_verdict_name(verdict));
@@ -104,7 +122,7 @@ static tuner_reading read_tuner(const scene_painter *painter) {
         reading = (tuner_reading){.name = cqt_note_name(note.number, &scene->naming, CQT_UTF8),
                                   .pitched = true,
                                   .cents = note.cents,
-                                  .color = nearness_color(&painter->theme, note.cents),
+                                  .color = cents_color(painter, note.cents),
                                   .name_color = painter->theme.text};
         snprintf(reading.detail, sizeof reading.detail, "%s", label_hz(tuner->hz).text);
     }
@@ -163,9 +181,9 @@ static void draw_wide_scale(const scene_painter *painter, pixel_rect scale,
     const color_theme *theme = &painter->theme;
     const pixel_rect labels = rect_cut(&scale, SIDE_BOTTOM, px(painter, 24));
     canvas_box(painter->canvas,
-               band_of(scale, true, cents_across(scale, -IN_TUNE_CENTS),
-                       cents_across(scale, IN_TUNE_CENTS)),
-               px(painter, 4), color_faded(theme->good, 0.16));
+               band_of(scale, true, cents_across(scale, -good_cents(painter->scene)),
+                       cents_across(scale, good_cents(painter->scene))),
+               px(painter, 4), color_faded(cents_color(painter, 0), 0.16));
     for (int cents = -SCALE_CENTS; cents <= SCALE_CENTS; cents += 5) {
         const double x = cents_across(scale, cents);
         const bool major = cents % 10 == 0;

@@ -50,7 +50,7 @@ void practice_show_page(viewer *v, const command_args *args) {
 /** For a change of the target, which the view then follows. */
 static void tell(viewer *v, bool done, const char *outcome, const cqt_error *error) {
     if (done) {
-        v->practice->framed = v->state.view;
+        v->state.follows_range = true;
         v->practice->wants_page = true;
         view_say(&v->state, "%s", outcome);
     } else {
@@ -74,7 +74,7 @@ static void choose_target(viewer *v, const command_args *args) {
     tell(v, done, string_of("The target is %s", inputs_name(args->text)).text, &error);
 }
 
-void practice_use_melody(viewer *v, const command_args *args) {
+static void use_melody(viewer *v, const command_args *args) {
     (void)args;
     project *work = v->state.work;
     cqt_error error;
@@ -86,13 +86,13 @@ void practice_use_melody(viewer *v, const command_args *args) {
     }
 }
 
-
 /** Notes that are picked later add to those before, so that a line can be gathered in passages. */
 static void use_notes(viewer *v, const command_args *args) {
     (void)args;
     if (!notes_view_chosen(v).count) {
         view_set(&v->state, SETTING_NOTES, "yes");
-        view_say(&v->state, "First pick your notes in the piano roll: Ctrl+Drag, or Shift+Click");
+        view_say(&v->state,
+                 "Click your notes in the piano roll, with Shift for more, and press this again");
         return;
     }
     cqt_error error;
@@ -159,12 +159,26 @@ static void loop_note(viewer *v, const command_args *args) {
     navigate_reveal(state, state->selection.end_seconds);
     effects |= playback_review(state, state->facts.sings && state->selection.start_seconds <
                                                                 state->facts.sung_seconds);
-    view_say(state, "%s, %s%s",
+    view_say(state, "Looping %s, %s",
              cqt_note_name(judged->ranked[row].note, &state->settings.naming, CQT_UTF8).text,
-             wording_verdict(&judged->ranked[row]).text,
-             state->reviewing ? ". To try it again: Pause, then Sing" : "");
+             wording_verdict(&judged->ranked[row]).text);
     state->count_in = (play_count_in){0};
     viewer_drive_player(v, effects | playback_play(state));
+}
+
+/** Switches between singing over the loop and hearing what was sung there. */
+static void sing_note(viewer *v, const command_args *args) {
+    (void)args;
+    view_state *state = &v->state;
+    const view_effects effects = playback_review(state, !state->reviewing) |
+                                 playback_seek(state, state->selection.start_seconds);
+    state->count_in = (play_count_in){0};
+    viewer_drive_player(v, effects | playback_play(state));
+}
+
+static void end_loop(viewer *v, const command_args *args) {
+    (void)args;
+    viewer_drive_player(v, playback_deselect(&v->state) | playback_pause(&v->state));
 }
 
 static void export_page(viewer *v, const command_args *args) {
@@ -231,6 +245,10 @@ static bool has_results(const viewer *v) {
     return practice_assessment(v->practice->session)->summary.notes > 0;
 }
 
+static bool can_sing_note(const viewer *v) {
+    return practice_loops_note(v) && v->state.facts.sings;
+}
+
 static bool has_singer(const viewer *v) {
     return roles_singer(v->state.work) != NULL;
 }
@@ -246,7 +264,7 @@ const view_command practice_commands[PRACTICE_COMMANDS] = {
      .chooser = &(const chooser_request){"Choose a target", .kind = "MIDI files and sound",
                                          .extensions = "mid midi kar wav flac mp3 ogg opus m4a aiff mp4"}},
     {"use-melody", PRACTICE, "Make this recording's melody the target", PRACTICE,
-     "Use this melody as the target", .act = practice_use_melody, .is_enabled = is_recording},
+     "Use this melody as the target", .act = use_melody, .is_enabled = is_recording},
     {"use-notes", PRACTICE, "Add the picked notes to the target", PRACTICE,
      "Use the picked notes as the target", .act = use_notes, .is_enabled = is_recording},
     {"choose-part", PRACTICE, "The target's next part", PRACTICE, "Next part",
@@ -259,6 +277,8 @@ const view_command practice_commands[PRACTICE_COMMANDS] = {
      .act = practice_show_page},
     {"loop-note", PRACTICE, "Loop the worst note, then the next", PRACTICE, "Loop the next worst note",
      {"Ctrl+L"}, .act = loop_note, .is_enabled = has_results},
+    {"sing-note", PRACTICE, "Sing the looped note again, or hear it", .act = sing_note, .is_enabled = can_sing_note},
+    {"end-note-loop", PRACTICE, "End the note's loop", .act = end_loop, .is_enabled = practice_loops_note},
     {"export-page", PRACTICE, "Export a page for the pupil", "File/Export", "Page for the pupil…",
      .act = export_page, .is_enabled = has_singer,
      .chooser = &(const chooser_request){"Export a page", .save = true, .name = "-page.png",

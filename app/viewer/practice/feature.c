@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { ROOMY_POINTS = 1100 };
+enum { ROOMY_POINTS = 1000 };
 
 #define LAST_SECONDS 0.5
 #define STROBE_CENTS 50.0 /* Further off, its stripes would only flicker. */
@@ -88,7 +88,6 @@ static void begin(viewer *v) {
     practice_view *practice = v->practice;
     practice_cancel_alignment(practice);
     practice->attempt.track = 0;
-    practice->framed = (scene_view){0};
     practice->wants_page = roles_have_target(v->state.work);
     const project_track *main = project_audio(v->state.work, 0);
     if (main && practice->next_target.text[0] &&
@@ -100,50 +99,17 @@ static void begin(viewer *v) {
     follow(v);
 }
 
-/** Whether the view shows this range, with no more than an octave to spare. */
-static bool suits(scene_view view, double low_hz, double high_hz) {
-    const double slack = exp2(2.0 / 12);
-    return low_hz * slack > view.low_hz && low_hz < view.low_hz * 2 * slack &&
-           high_hz < view.high_hz * slack && high_hz * slack * slack > view.high_hz;
-}
-
-/** Shows the target's range, in the singer's octave, until the user chooses another. */
-static bool frame_target(viewer *v) {
-    view_state *state = &v->state;
-    scene_view *framed = &v->practice->framed;
-    const assessment *judged = practice_assessment(v->practice->session);
-    double low_hz, high_hz;
-    if (!judged->target_count || !assessment_range(judged, &low_hz, &high_hz)) {
-        return false;
-    }
-    low_hz = fmax(low_hz, state->facts.low_hz);
-    high_hz = fmin(high_hz, state->facts.high_hz);
-    const bool first = framed->high_hz == 0;
-    const bool own = state->view.low_hz == framed->low_hz && state->view.high_hz == framed->high_hz;
-    if (state->pitch_zoomed && (first || own) && suits(state->view, low_hz, high_hz)) {
-        *framed = state->view;
-        return false;
-    }
-    if (low_hz >= high_hz || !(own || (first && !state->pitch_zoomed))) {
-        return false;
-    }
-    state->view.low_hz = low_hz;
-    state->view.high_hz = high_hz;
-    state->pitch_zoomed = true;
-    navigate_constrain(state);
-    *framed = state->view;
-    return true;
-}
-
-/** The page opens with a target and at the end of the song, where it has room beside the picture. */
+/** The page opens with a target and at the end of the song, where it has room beside the picture.
+ */
 static void offer_page(viewer *v) {
     practice_view *practice = v->practice;
     view_state *state = &v->state;
     const view_facts *facts = &state->facts;
     const cqt_summary *summary = &practice_assessment(practice->session)->summary;
-    if (practice->was_singing && !facts->playing && summary->notes > summary->verdicts[CQT_MISSED] &&
+    if (practice->was_singing && !facts->playing &&
+        summary->notes > summary->verdicts[CQT_MISSED] &&
         facts->playhead_seconds > facts->time.end_seconds - LAST_SECONDS) {
-        view_say(state, "%s. Ctrl+L loops the worst note", wording_score(summary).text);
+        view_say(state, "%s. Click a note in the list to loop it", wording_score(summary).text);
         practice->wants_page = true;
     }
     practice->was_singing = facts->sings && facts->playing && !state->reviewing;
@@ -159,7 +125,8 @@ static void offer_page(viewer *v) {
 /** Behind a frozen view a live take goes on being measured, which need not be drawn. */
 static bool shows_news(viewer *v) {
     const assessment *judged = practice_assessment(v->practice->session);
-    double sum = judged->has_selection ? judged->selection.result.sung.hz : (double)judged->passage.notes;
+    double sum =
+        judged->has_selection ? judged->selection.result.sung.hz : (double)judged->passage.notes;
     for (size_t i = 0; i < judged->bar_count &&
                        judged->bars[i].result.sung.start_seconds < navigate_end_seconds(&v->state);
          i++) {
@@ -180,12 +147,7 @@ static bool update(viewer *v) {
         practice_keep_score(v);
     }
     offer_page(v);
-    if (v->practice->workspace != v->state.settings.workspace) {
-        v->practice->workspace = v->state.settings.workspace;
-        v->practice->framed = (scene_view){0};
-    }
-    const bool framed = (news || v->practice->framed.high_hz == 0) && frame_target(v);
-    return practice_poll_alignment(v) || (news && shows_news(v)) || framed;
+    return practice_poll_alignment(v) || (news && shows_news(v));
 }
 
 /** Shift and a click on a key latches it as a drone. */
@@ -223,6 +185,10 @@ static void read_strobe(viewer *v, render_scene *scene, double seconds) {
     scene->strobe.shown = true;
 }
 
+static void prepare_scene(viewer *v, render_scene *scene) {
+    practice_describe(v->practice->session, scene);
+}
+
 static void finish_scene(viewer *v, render_scene *scene) {
     const project *work = v->state.work;
     double seconds = view_focus_seconds(&v->state);
@@ -235,7 +201,7 @@ static void finish_scene(viewer *v, render_scene *scene) {
     if (!roles_singer(work) && roles_is_song(project_audio(work, 0))) {
         scene->tuner.hz = 0; /* There is nobody to judge. */
     }
-    practice_describe(v->practice->session, seconds, scene);
+    practice_aim_tuner(v->practice->session, seconds, &scene->tuner);
     for (size_t note = 0; note < SCENE_NOTES; note++) {
         scene->key_lights[note] = v->practice->drone[note] ? 1 : scene->key_lights[note];
     }
@@ -250,6 +216,7 @@ const viewer_feature practice_feature = {.commands = {practice_commands, PRACTIC
                                          .begin = begin,
                                          .update = update,
                                          .handle = handle,
+                                         .prepare_scene = prepare_scene,
                                          .finish_scene = finish_scene,
                                          .page_name = "Practice",
                                          .page = practice_page};

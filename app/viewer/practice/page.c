@@ -1,10 +1,11 @@
-/* The side panel's page: the target, the score, the notes worst first, attempts, drone, metronome.
- */
+/* The side panel's page: the target, the notes worst first, attempts, drone and metronome. */
+#include "app/viewer/ui/page.h"
 #include "app/practice/wording.h"
 #include "app/viewer/practice/practice_view.h"
 #include "render/parts/practice.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { MOST_PARTS = 64, LIST_ROWS = 6, ATTEMPT_ROWS = 4, ROW_POINTS = 24, ATTEMPT_POINTS = 38 };
@@ -18,28 +19,6 @@ static pixel_rect cut_points(ui_context *ui, pixel_rect *row, rect_side side, do
 static pixel_rect column_of(ui_context *ui, pixel_rect row, int index, int count) {
     const int gap = ui_px(ui, 4), step = (row.width + gap) / count;
     return (pixel_rect){row.x + index * step, row.y, step - gap, row.height};
-}
-
-static void command_button(viewer *v, ui_context *ui, pixel_rect rect, const char *name,
-                           const char *label, ui_button_kind kind) {
-    const view_command *command = command_named(name);
-    const ui_button_spec button = {name, label, .kind = kind, .on = command_is_on(command, v),
-                                   .disabled = !command_is_enabled(command, v)};
-    if (ui_button(ui, rect, &button)) {
-        view_queue(&v->state, name, (command_args){0});
-    }
-    ui_tooltip(ui, command->help, command->keys[0]);
-}
-
-static void button_pair(viewer *v, ui_context *ui, const char *left, const char *left_label,
-                        const char *right, const char *right_label) {
-    const pixel_rect row = ui_row(ui, UI_ROW_POINTS);
-    command_button(v, ui, column_of(ui, row, 0, 2), left, left_label, UI_BUTTON_FRAMED);
-    command_button(v, ui, column_of(ui, row, 1, 2), right, right_label, UI_BUTTON_FRAMED);
-}
-
-static void set(viewer *v, setting_id id, const char *text) {
-    view_queue(&v->state, "set", (command_args){.setting = id, .text = text});
 }
 
 static void describe_parts(viewer *v, ui_context *ui, const song *music, size_t part) {
@@ -57,41 +36,94 @@ static void describe_parts(viewer *v, ui_context *ui, const song *music, size_t 
     }
 }
 
+static bool is_enabled(const viewer *v, const char *name) {
+    return command_is_enabled(command_named(name), v);
+}
+
+static void describe_source(viewer *v, ui_context *ui, size_t picked) {
+    const project_track *track = roles_target(v->state.work);
+    const short_string name = picked ? string_of("%zu picked note%s", picked, picked > 1 ? "s" : "")
+                              : track ? track->name
+                                      : string_of("Choose…");
+    pixel_rect row = ui_labelled_row(ui, "Target");
+    if (is_enabled(v, "clear-target")) {
+        if (ui_button(
+                ui, cut_points(ui, &row, SIDE_RIGHT, UI_ROW_POINTS),
+                &(ui_button_spec){"clear-target", .icon = ICON_CLOSE, .kind = UI_BUTTON_FLAT})) {
+            view_queue(&v->state, "clear-target", (command_args){0});
+        }
+        ui_tooltip(ui, "No target", NULL);
+    }
+    page_button(v, ui, row, "choose-target", name.text, UI_BUTTON_FRAMED);
+    if (picked) {
+        page_buttons(v, ui, (const char *[]){"use-notes", "Add more picked notes", NULL});
+    } else if (!track && is_enabled(v, "use-melody")) {
+        ui_paragraph(ui,
+                     "What should be sung: a MIDI or karaoke file, another recording, or this one.",
+                     ui_theme(ui)->dim_text);
+        page_buttons(v, ui,
+                     (const char *[]){"use-melody", "Use its melody", "use-notes",
+                                      "Use picked notes", NULL});
+    } else if (!track) {
+        ui_paragraph(ui, "What should be sung: a MIDI or karaoke file, or a recording.",
+                     ui_theme(ui)->dim_text);
+    }
+}
+
+/** Any octave counts, so a tritone each way reaches every key. */
+static void describe_key(viewer *v, ui_context *ui) {
+    enum { REACH = 6, KEYS = 2 * REACH + 1 };
+    const double shift = v->state.settings.shift_semitones;
+    const short_string other = string_of("%+g semitones", shift);
+    short_string names[KEYS];
+    const char *labels[KEYS];
+    size_t chosen = KEYS;
+    for (int i = 0; i < KEYS; i++) {
+        const int up = REACH - i;
+        names[i] = up ? string_of("%d semitone%s %s", abs(up), abs(up) > 1 ? "s" : "",
+                                  up > 0 ? "up" : "down")
+                      : string_of("As it is");
+        labels[i] = names[i].text;
+        chosen = shift == up ? (size_t)i : chosen;
+    }
+    if (ui_choice(ui, ui_labelled_row(ui, "Key"),
+                  &(ui_choice_spec){"key", labels, KEYS, chosen < KEYS ? NULL : other.text},
+                  &chosen)) {
+        page_set(v, SETTING_SHIFT, string_of("%d", REACH - (int)chosen).text);
+    }
+}
+
 static void describe_target(viewer *v, ui_context *ui) {
     static const char *const levels[] = {"Louder", "Even", "Softer", "Silent"};
     const project *work = v->state.work;
-    const project_track *track = roles_target(work);
     const size_t picked = event_list_all(project_events(work, ROLE_TARGET_NOTES)).count;
-    const short_string name = picked  ? string_of("%zu picked notes", picked)
-                              : track ? track->name
-                                      : string_of("Choose…");
-    command_button(v, ui, ui_labelled_row(ui, "Target"), "choose-target", name.text,
-                   UI_BUTTON_FRAMED);
-    size_t part;
+    describe_source(v, ui, picked);
+    size_t part, level = v->state.settings.own_part;
     const song *music = practice_song(v->practice->session, &part);
+    const bool in_time = practice_sound(v->practice->session)->own != NULL;
     if (music) {
         describe_parts(v, ui, music, part);
-    } else if (command_is_enabled(command_named("use-melody"), v)) {
-        button_pair(v, ui, roles_have_target(work) ? "clear-target" : "use-melody",
-                    roles_have_target(work) ? "No target" : "This melody", "use-notes",
-                    "Picked notes");
     }
-    size_t level = v->state.settings.own_part;
-    if ((picked || (music && practice_sound(v->practice->session)->own)) &&
+    if (in_time && (picked || music) &&
         ui_choice(ui, ui_labelled_row(ui, "My part"),
                   &(ui_choice_spec){"own-part", levels, .count = 4}, &level)) {
-        set(v, SETTING_OWN_PART, settings_word(SETTING_OWN_PART, (int)level));
+        page_set(v, SETTING_OWN_PART, settings_word(SETTING_OWN_PART, (int)level));
     }
+    if (in_time) {
+        describe_key(v, ui);
+    }
+    if (!is_enabled(v, "sing-again")) {
+        return;
+    }
+    pixel_rect row = ui_row(ui, UI_ROW_POINTS);
     bool counts = v->state.settings.count_in;
-    if (music && practice_sound(v->practice->session)->own &&
-        ui_check_box(ui, ui_row(ui, ROW_POINTS), "Count in", &counts)) {
-        set(v, SETTING_COUNT_IN, counts ? "yes" : "no");
+    if (music && in_time &&
+        ui_check_box(ui, rect_cut(&row, SIDE_LEFT, row.width * 36 / 100), "Count in", &counts)) {
+        page_set(v, SETTING_COUNT_IN, counts ? "yes" : "no");
     }
-    if (command_is_enabled(command_named("sing-again"), v)) {
-        const bool again = project_find_role(work, ROLE_SINGING) != NULL;
-        command_button(v, ui, ui_row(ui, UI_ROW_POINTS), "sing-again",
-                       again ? "New attempt" : "Sing along", UI_BUTTON_PRIMARY);
-    }
+    page_button(v, ui, row, "sing-again",
+                project_find_role(work, ROLE_SINGING) ? "New attempt" : "Sing from the start",
+                UI_BUTTON_PRIMARY);
 }
 
 static void describe_result(viewer *v, ui_context *ui, pixel_rect row, const cqt_result *result) {
@@ -100,23 +132,24 @@ static void describe_result(viewer *v, ui_context *ui, pixel_rect row, const cqt
         verdict_color(result->verdict, result->cents, settings->theme == THEME_LIGHT);
     ui_box(ui, rect_inset(cut_points(ui, &row, SIDE_LEFT, 4), 0, ui_px(ui, 5)), 2, color);
     cut_points(ui, &row, SIDE_LEFT, 8);
-    ui_label(ui, cut_points(ui, &row, SIDE_LEFT, 52),
+    ui_label(ui, cut_points(ui, &row, SIDE_LEFT, 46),
              cqt_note_name(result->note, &settings->naming, CQT_UTF8).text,
              (ui_text_style){.bold = true});
-    ui_label(ui, cut_points(ui, &row, SIDE_RIGHT, 56),
+    ui_label(ui, cut_points(ui, &row, SIDE_RIGHT, 50),
              label_time(fmax(0, result->sung.start_seconds), 0.1, true).text,
              (ui_text_style){.color = ui_theme(ui)->dim_text, .right = true});
-    ui_label(ui, row, wording_verdict(result).text, (ui_text_style){0});
+    ui_label(ui, cut_points(ui, &row, SIDE_LEFT, 92), wording_verdict(result).text,
+             (ui_text_style){0});
+    ui_label(ui, row, wording_syllable(practice_assessment(v->practice->session), result).text,
+             (ui_text_style){.color = ui_theme(ui)->dim_text});
 }
 
 static void describe_results(viewer *v, ui_context *ui) {
     const practice_session *session = v->practice->session;
     const assessment *judged = practice_assessment(session);
     const size_t count = judged->summary.notes;
-    bool bars = v->state.settings.bars;
-    if (!roles_have_target(v->state.work) &&
-        ui_check_box(ui, ui_row(ui, UI_ROW_POINTS), "Measure each note", &bars)) {
-        view_queue(&v->state, "measure", (command_args){0});
+    if (!roles_have_target(v->state.work)) {
+        page_toggle(v, ui, "measure");
     }
     if (!count) {
         return;
@@ -144,8 +177,15 @@ static void describe_results(viewer *v, ui_context *ui) {
     if (action.row != UI_NO_ROW) {
         view_queue(&v->state, "loop-note", (command_args){.number = (double)action.row + 1});
     }
-    command_button(v, ui, ui_row(ui, UI_ROW_POINTS), "export-page", "Page for the pupil…",
-                   UI_BUTTON_FRAMED);
+    if (is_enabled(v, "sing-note")) {
+        page_buttons(v, ui,
+                     (const char *[]){"sing-note", v->state.reviewing ? "Sing it again" : "Hear it",
+                                      "end-note-loop", "End the loop", NULL});
+    } else if (practice_loops_note(v)) {
+        page_buttons(v, ui, (const char *[]){"end-note-loop", "End the loop", NULL});
+    } else {
+        page_buttons(v, ui, (const char *[]){"export-page", "Page for the pupil…", NULL});
+    }
 }
 
 static void describe_attempt(ui_context *ui, pixel_rect row, practice_attempt attempt) {
@@ -194,8 +234,9 @@ static void describe_aids(viewer *v, ui_context *ui) {
             }
         }
     }
-    button_pair(v, ui, "drone", practice_has_drone(v) ? "End the drone" : "Drone", "metronome",
-                "Metronome");
+    page_buttons(v, ui,
+                 (const char *[]){"drone", practice_has_drone(v) ? "End the drone" : "Drone",
+                                  "metronome", "Metronome", NULL});
     double tempo = settings->metronome_tempo;
     const short_string shown = string_of("%.0f", tempo);
     const value_spec *spec = &setting_table[SETTING_METRONOME_TEMPO];
@@ -203,14 +244,16 @@ static void describe_aids(viewer *v, ui_context *ui) {
         ui_slider(ui, ui_labelled_row(ui, "Tempo"),
                   &(ui_slider_spec){"tempo", spec->least, spec->most, 1, true, shown.text},
                   &tempo)) {
-        set(v, SETTING_METRONOME_TEMPO, string_of("%.0f", tempo).text);
+        page_set(v, SETTING_METRONOME_TEMPO, string_of("%.0f", tempo).text);
     }
 }
 
 void practice_page(viewer *v, ui_context *ui) {
     describe_target(v, ui);
     if (practice_has_two_takes(v)) {
-        button_pair(v, ui, "align-takes", "Align takes", "switch-take", "Switch take");
+        page_buttons(v, ui,
+                     (const char *[]){"align-takes", "Align the takes", "switch-take",
+                                      "Hear the other", NULL});
     }
     describe_results(v, ui);
     describe_attempts(v, ui);

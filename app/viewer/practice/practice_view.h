@@ -20,8 +20,6 @@ typedef struct {
 typedef struct practice_view {
     practice_session *session;
     file_path next_target; /**< A file that is being opened in order to be sung along with. */
-    scene_view framed;     /**< The range of pitch that was last fitted to the target. */
-    workspace_kind workspace;
     bool wants_page, was_singing;
     strobe_state strobe;
 
@@ -36,10 +34,8 @@ typedef struct practice_view {
 
 /* commands.c */
 extern const view_command practice_commands[];
-enum { PRACTICE_COMMANDS = 16 };
+enum { PRACTICE_COMMANDS = 18 };
 
-/** Makes the main track the target. */
-void practice_use_melody(viewer *v, const command_args *args);
 void practice_show_page(viewer *v, const command_args *args);
 bool practice_loops_note(const viewer *v);
 bool practice_set_part(project *work, const char *part, cqt_error *error);
