@@ -4,9 +4,9 @@
 #include <math.h>
 #include <stdio.h>
 
-enum { LABEL_STEPS = 9 };
+enum { LABEL_STEPS = 9, MOST_LABELS = 512 };
 
-static const double TINT = 0.6; /* Over the trace, whose vibrato would hide a bar's colour. */
+static const double TINT = 0.6;       /* Over the trace, whose vibrato would hide a bar's colour. */
 static const double NEAR_RATIO = 0.9; /* A bar this little under its target takes the syllable. */
 static const double THINNEST_POINTS = 5, THICKEST_POINTS = 14;
 
@@ -159,11 +159,21 @@ void draw_note_bars(const scene_painter *painter) {
     }
 }
 
-/** Labels that come in order of time. One that would touch the last is left out. */
+/** The labels so far, of which no two touch. */
 typedef struct {
     const scene_painter *painter;
-    pixel_rect last;
-} label_run;
+    pixel_rect boxes[MOST_LABELS];
+    size_t count;
+} label_set;
+
+static bool covers_label(const label_set *labels, pixel_rect box) {
+    for (size_t i = 0; i < labels->count; i++) {
+        if (!rect_is_empty(rect_intersection(box, labels->boxes[i]))) {
+            return true;
+        }
+    }
+    return false;
+}
 
 static bool covers_bar(const scene_painter *painter, pixel_rect box) {
     const scene_practice *practice = &painter->scene->practice;
@@ -180,13 +190,14 @@ static bool covers_bar(const scene_painter *painter, pixel_rect box) {
     return false;
 }
 
-/** Moves a label away from its note until it hides no other. */
-static pixel_rect clear_of_bars(const scene_painter *painter, pixel_rect box, bool higher) {
+/** Moves a label away from its note until it hides no bar and no other label. */
+static pixel_rect find_room(const label_set *labels, pixel_rect box, bool higher) {
+    const scene_painter *painter = labels->painter;
     const bool across = is_across(painter->layout);
     const int step = px(painter, 4) * (higher ? 1 : -1);
     pixel_rect moved = box;
     for (int i = 0; i < LABEL_STEPS; i++) {
-        if (!covers_bar(painter, rect_inset(moved, px(painter, 2), 0))) {
+        if (!covers_bar(painter, moved) && !covers_label(labels, moved)) {
             return moved;
         }
         moved.x += across ? 0 : step;
@@ -195,9 +206,9 @@ static pixel_rect clear_of_bars(const scene_painter *painter, pixel_rect box, bo
     return box;
 }
 
-static void add_label(label_run *run, pixel_rect note, bool higher, const char *text,
+static void add_label(label_set *labels, pixel_rect note, bool higher, const char *text,
                       rgba_color color) {
-    const scene_painter *painter = run->painter;
+    const scene_painter *painter = labels->painter;
     const bool across = is_across(painter->layout);
     if (rect_is_empty(note) || (across ? note.width : note.height) < px(painter, 9)) {
         return;
@@ -205,7 +216,7 @@ static void add_label(label_run *run, pixel_rect note, bool higher, const char *
     text_style style = text_style_of(painter, TEXT_SMALL, color, ALIGN_CENTRE);
     style.weight = WEIGHT_BOLD;
     const int gap = px(painter, 4);
-    pixel_rect box = {0, 0, (int)ceil(canvas_text_width(painter->canvas, text, style)) + 2 * gap,
+    pixel_rect box = {0, 0, (int)ceil(canvas_text_width(painter->canvas, text, style)) + gap,
                       px(painter, 16)};
     if (across) {
         box.x = note.x + (note.width - box.width) / 2;
@@ -214,19 +225,17 @@ static void add_label(label_run *run, pixel_rect note, bool higher, const char *
         box.x = higher ? rect_right(note) + gap : note.x - box.width - gap;
         box.y = note.y + (note.height - box.height) / 2;
     }
-    box = keep_inside(clear_of_bars(painter, box, higher), painter->layout->areas[AREA_WATERFALL]);
-    const pixel_rect letters = rect_inset(box, gap, 0);
-    if (rect_is_empty(rect_intersection(letters, run->last))) {
-        canvas_box(painter->canvas, rect_inset(box, gap / 2, 0), px(painter, 4),
-                   color_faded(painter->floor, 0.9));
+    box = keep_inside(find_room(labels, box, higher), painter->layout->areas[AREA_WATERFALL]);
+    if (labels->count < MOST_LABELS && !covers_label(labels, box)) {
+        canvas_box(painter->canvas, box, px(painter, 4), color_faded(painter->floor, 0.9));
         canvas_text(painter->canvas, text, box, style);
-        run->last = letters;
+        labels->boxes[labels->count++] = box;
     }
 }
 
-static void draw_target_labels(const scene_painter *painter) {
+static void draw_target_labels(label_set *labels) {
+    const scene_painter *painter = labels->painter;
     const scene_practice *practice = &painter->scene->practice;
-    label_run missed = {painter, {0}}, words = missed;
     for (size_t i = 0; i < practice->target_count; i++) {
         const scene_target *target = &practice->targets[i];
         if (!target_in_view(painter->layout, &target->note)) {
@@ -234,7 +243,7 @@ static void draw_target_labels(const scene_painter *painter) {
         }
         const pixel_rect rect = target_rect(painter->layout, &target->note);
         if (target->missed) {
-            add_label(&missed, rect, true, "missed", painter->plot.dim_text);
+            add_label(labels, rect, true, "missed", painter->plot.dim_text);
         }
         if (target->syllable) {
             const cqt_target *note = &target->note;
@@ -243,7 +252,7 @@ static void draw_target_labels(const scene_painter *painter) {
             const pixel_rect above =
                 note_rect(painter->layout, note->start_seconds, note->end_seconds, target->sung_hz,
                           target_thickness(painter->layout));
-            add_label(&words, under ? above : rect, false, target->syllable, painter->plot.text);
+            add_label(labels, under ? above : rect, false, target->syllable, painter->plot.text);
         }
     }
 }
@@ -254,7 +263,8 @@ void draw_note_labels(const scene_painter *painter) {
     for (size_t i = first_bar(layout, practice); bar_in_view(layout, practice, i); i++) {
         const scene_bar *bar = &practice->bars[i];
         const pixel_rect rect = bar_rect(layout, bar);
-        canvas_box(painter->canvas, rect, px(painter, 2), color_faded(bar_color(painter, bar), TINT));
+        canvas_box(painter->canvas, rect, px(painter, 2),
+                   color_faded(bar_color(painter, bar), TINT));
         if (bar->result.verdict == CQT_WRONG) {
             hatch(painter, rect);
         }
@@ -262,8 +272,8 @@ void draw_note_labels(const scene_painter *painter) {
     if (painter->scene->bare) {
         return;
     }
-    draw_target_labels(painter);
-    label_run run = {painter, {0}};
+    label_set labels = {.painter = painter};
+    draw_target_labels(&labels);
     for (size_t i = first_bar(layout, practice); bar_in_view(layout, practice, i); i++) {
         const scene_bar *bar = &practice->bars[i];
         const cqt_result *result = &bar->result;
@@ -277,7 +287,7 @@ void draw_note_labels(const scene_painter *painter) {
                 rect = note_rect(layout, sung->start_seconds, sung->end_seconds, result->target_hz,
                                  target_thickness(layout));
             }
-            add_label(&run, rect, true, text, bar_color(painter, bar));
+            add_label(&labels, rect, true, text, bar_color(painter, bar));
         }
     }
 }

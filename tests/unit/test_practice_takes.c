@@ -56,7 +56,7 @@ static void verdicts_come_while_singing_and_a_new_attempt_replaces_them(void **s
     }
     listener *ear = listener_create(NULL, NULL, NULL);
     assert_true(listener_set_rules(
-        ear, &(assessment_rules){NULL, 0, 25, targets, NOTES, CQT_TARGET_TIME}, NULL));
+        ear, &(assessment_rules){NULL, 0, 25, targets, NOTES, .timing = CQT_TARGET_TIME}, NULL));
     take *laid = take_create((audio_format){.sample_rate = RATE, .channels = 1}, 0, NULL);
 
     const assessment *judged = sing_over(ear, laid, (double[]){48, 51.4, 0, 59}, 1.45);
