@@ -12,6 +12,7 @@ import pytest
 
 from desk import RATE, frozen, wait_for
 from listening import strongest_hz
+from mouse import Mouse
 from program import (ROOT, TONEFALL, preloaded, read_audio, refusal, run, sine, unsanitized,
                      write_wav)
 from views import (HEIGHT, PLAIN, SMALL, WIDTH, copied_command, level_db, picture, row_of, times,
@@ -142,14 +143,7 @@ def test_without_a_microphone_it_offers_the_demo(screen):
     window = screen.open(*SMALL)
     window.wait_for_message("tonefall: ")
     assert window.title() == "Tonefall"
-
-    def button():
-        """The one patch of bright blue below the toolbar."""
-        red, _, blue = window.pixels()[100:].transpose(2, 0, 1).astype(int)
-        return np.argwhere(blue - red > 100).tolist()
-
-    y, x = np.median(wait_for(button, "the offer"), axis=0)
-    window.click(x, 100 + y)
+    Mouse(window).click("Play the demo")
     wait_for(lambda: window.title() == "Demo - Tonefall", "the demo")
     window.quit()
 
@@ -215,19 +209,19 @@ def test_a_dropped_file_is_shown_and_a_bad_one_changes_nothing(screen):
     drop(window.id, write_wav("é tone.wav", sine(880, 2)))
     wait_for(lambda: window.title() == "é tone.wav - Tonefall", "the file")
     wait_for_tone(window, 880, WIDTH // 2 + 50)
-    Path("notes.txt").write_text("no sound here")
-    drop(window.id, Path("notes.txt"))
-    window.wait_for_message("notes.txt")
-    assert window.title() == "é tone.wav - Tonefall"
-    window.key("i")
-    wait_for(lambda: window.title() == "Demo - Tonefall", "the live take")
+    for name in "notes.txt", "notes.wav":
+        Path(name).write_text("no sound here")
+        drop(window.id, Path(name))
+        window.wait_for_message(name)
+        assert window.title() == "é tone.wav - Tonefall"
     window.quit()
 
 
 def test_the_toolbar_the_help_and_full_screen(screen):
     window = screen.open("--demo", *SMALL)
     wait_for(lambda: times(window)[1] > 0.2, "the demo to start")
-    window.click(20, 18)
+    Mouse(window).click("Explore", top=100)
+    Mouse(window).click("Freeze")
     frozen_at = times(window)
     assert times(window) == frozen_at
     window.point(700, 400)
