@@ -164,9 +164,9 @@ static void draw_plots(scene_renderer *renderer, const scene_painter *painter, t
 static void draw_parts(const scene_renderer *renderer, const scene_painter *painter) {
     draw_keyboard(painter);
     draw_lanes(painter);
+    draw_piano_roll(painter);
     draw_filter_shade(painter);
     draw_bars_and_chords(painter);
-    draw_piano_roll(painter);
     draw_note_bars(painter);
     draw_overlays(painter);
     draw_marks(painter);

@@ -9,6 +9,8 @@
 
 enum { SHOWN_OVERTONES = 12 };
 
+/* A bound in seconds or hertz that is this large is no bound. */
+static const double OPEN = 1e8;
 static const double DIM_OPACITY = 0.7;
 /* How much of the picture an overtone is shown to take, to each side. */
 static const double OVERTONE_RATIO = 1.03;
@@ -61,7 +63,8 @@ static void flag_events(column *at, event_span *events, unsigned char flag) {
 static void dim_runs(const scene_painter *painter, const column *at, pixel_rect strip) {
     const scene_listening *listening = &painter->scene->listening;
     const bool across = painter->layout->kind == LAYOUT_ACROSS;
-    const int heard = (listening->kept.count ? IN_KEPT : 0) | (listening->soloed.count ? IN_SOLOED : 0);
+    const int heard =
+        (listening->kept.count ? IN_KEPT : 0) | (listening->soloed.count ? IN_SOLOED : 0);
     for (int i = 0; i < at->count; i++) {
         const int first = i;
         while (i < at->count && at->flags[i] != heard) {
@@ -105,6 +108,22 @@ static void dim_unheard(const scene_painter *painter) {
     free(at.flags);
 }
 
+/** At the left of the top or the bottom of what is in view of `rect`, if it fits. */
+static void draw_tag(const scene_painter *painter, const char *text, pixel_rect rect,
+                     rect_side side, rgba_color color) {
+    const text_style style = text_style_of(painter, TEXT_SMALL, color, ALIGN_CENTRE);
+    pixel_rect room = rect_inset(rect_intersection(rect, painter->layout->areas[AREA_WATERFALL]),
+                                 px(painter, 4), px(painter, 4));
+    const int width = (int)canvas_text_width(painter->canvas, text, style) + px(painter, 10);
+    const int height = px(painter, 17);
+    if (width <= room.width && height <= room.height) {
+        room.width = width;
+        const pixel_rect tag = rect_cut(&room, side, height);
+        canvas_box(painter->canvas, tag, px(painter, 3), color_faded(painter->floor, 0.75));
+        canvas_text(painter->canvas, text, tag, style);
+    }
+}
+
 static void draw_caption(const scene_painter *painter, const timed_event *box, const char *verb,
                          pixel_rect rect, rgba_color color) {
     const cqt_naming *naming = &painter->layout->naming;
@@ -112,28 +131,28 @@ static void draw_caption(const scene_painter *painter, const timed_event *box, c
         cqt_note_name(cqt_nearest_note(box->low_hz, naming->a4_hz).number, naming, CQT_UTF8);
     const cqt_name high =
         cqt_note_name(cqt_nearest_note(box->high_hz, naming->a4_hz).number, naming, CQT_UTF8);
-    const bool has_low = box->low_hz > 0, has_high = box->high_hz > 0 && box->high_hz < 1e6;
+    const bool has_low = box->low_hz > 0, has_high = box->high_hz > 0 && box->high_hz < OPEN;
     char text[96];
     snprintf(text, sizeof text, "%s %s%s%s", verb,
-             has_low && has_high ? low.text : has_low ? "above" : has_high ? "below" : "",
-             has_low && has_high ? "\u2013" : " ", has_high ? high.text : has_low ? low.text : "");
-    const text_style style = text_style_of(painter, TEXT_SMALL, color, ALIGN_CENTRE);
-    const pixel_rect room = rect_inset(rect_intersection(rect, painter->layout->areas[AREA_WATERFALL]),
-                                       px(painter, 4), px(painter, 4));
-    const pixel_rect tag = {room.x, room.y,
-                            (int)canvas_text_width(painter->canvas, text, style) + px(painter, 10),
-                            px(painter, 17)};
-    if (tag.width <= room.width && tag.height <= room.height) {
-        canvas_box(painter->canvas, tag, px(painter, 3), color_faded(painter->floor, 0.75));
-        canvas_text(painter->canvas, text, tag, style);
-    }
+             has_low && has_high ? low.text
+             : has_low           ? "above"
+             : has_high          ? "below"
+                                 : "",
+             has_low && has_high ? "\u2013" : " ",
+             has_high  ? high.text
+             : has_low ? low.text
+                       : "");
+    draw_tag(painter, text, rect, SIDE_TOP, color);
 }
 
 static void draw_boxes(const scene_painter *painter, event_span boxes, const char *verb,
                        rgba_color color) {
     for (size_t i = 0; i < boxes.count; i++) {
         const timed_event *box = &boxes.events[i];
-        const pixel_rect rect = layout_event_rect(painter->layout, box);
+        timed_event drawn = *box; /* A box of all time has no edge at the start. */
+        drawn.start_seconds =
+            box->start_seconds == 0 && box->end_seconds >= OPEN ? -OPEN : box->start_seconds;
+        const pixel_rect rect = layout_event_rect(painter->layout, &drawn);
         if (rect_is_empty(rect) || box == painter->scene->listening.selected) {
             continue;
         }
@@ -155,12 +174,16 @@ void draw_filter_shade(const scene_painter *painter) {
     const scene_layout *layout = painter->layout;
     const pixel_rect area = layout->areas[AREA_WATERFALL];
     if (listening->kept.count + listening->removed.count + listening->soloed.count +
-            listening->muted.count > 0) {
+            listening->muted.count >
+        0) {
         canvas_clip(painter->canvas, area);
         dim_unheard(painter);
         draw_boxes(painter, listening->kept, "Only", painter->plot.good);
         draw_boxes(painter, listening->removed, "Not", painter->plot.danger);
         canvas_unclip(painter->canvas);
+    }
+    if (listening->summary && listening->summary[0]) {
+        draw_tag(painter, listening->summary, area, SIDE_BOTTOM, painter->plot.good);
     }
     if (listening->sustaining) {
         canvas_box(painter->canvas,

@@ -1,15 +1,21 @@
 """Listening in the window, judged by a recording of the speaker."""
-import time
+import os
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from desk import RATE, wait_for
-from listening import PLAIN, WIDTH, row_of
-from program import sine, write_wav
+from listening import PLAIN
+from program import run, sine, write_wav
+from test_audio import read_wav
+from test_viewer_mouse import PANEL, desktop  # noqa: F401 (fixture)
+from views import stored, tracks_of
 
+WIDTH, HEIGHT = 400, 240
 TONES = 120, 440, 1200
 SECONDS = 4
+BARE = [*PLAIN, "--size", f"{WIDTH}x{HEIGHT}", "--no-pitch", "--no-tuner"]
 
 
 def tones_in(samples, candidates):
@@ -26,101 +32,154 @@ def wait_to_hear(tape, *wanted, among=TONES):
     wait_for(lambda: tones_in(tape.next(0.15)[:, 0], among) == set(wanted), f"just {wanted} Hz")
 
 
-@pytest.fixture
-def chord(screen, sound):
-    """A window that loops three tones, and the tape of what it plays."""
-    def open_window(*options):
-        tape = sound.tape()
-        write_wav("chord.wav", sum(sine(hz, SECONDS, RATE, 0.2) for hz in TONES), RATE)
-        window = screen.open(*PLAIN, "--no-pitch", "--no-tuner", *options, "chord.wav")
-        tape.wait_for_sound()
-        window.key("f", "l")
-        return window, tape
-    return open_window
+def row_of(hz):
+    return int(HEIGHT * (1 - (12 * np.log2(hz / 110) + 0.5) / 48))
+
+
+def write_chord(name="chord.wav", tones=TONES):
+    return write_wav(name, sum(sine(hz, SECONDS, RATE, 0.2) for hz in tones), RATE)
+
+
+def open_looped(screen, tape, *arguments):
+    window = screen.open(*BARE, *arguments)
+    tape.wait_for_sound()
+    window.key("f", "l")
+    return window
 
 
 def brightness(window, hz, x=WIDTH * 3 // 4):
     return int(window.pixels()[row_of(hz), x].max())
 
 
-def test_boxes_are_heard_alone_add_up_move_and_undo(chord):
-    window, tape = chord()
+def wait_for_loop(start, end):
+    def looped():
+        selection = stored("work.tonefall").get("view", {}).get("selection") or {}
+        return [selection.get("start"), selection.get("end")] == pytest.approx([start, end], abs=0.03)
+    wait_for(looped, f"a loop from {start} to {end}")
+
+
+def test_boxes_are_heard_add_up_move_undo_and_are_kept(screen, sound):
+    tape = sound.tape()
+    window = open_looped(screen, tape, write_chord(), "--project", "work.tonefall")
     bright = wait_for(lambda: (level := brightness(window, 1200)) > 150 and level, "the picture")
-    window.drag((40, row_of(600)), (360, row_of(320)), holding="ctrl")
+    window.drag((40, row_of(600)), (160, row_of(320)), holding="ctrl")
     wait_to_hear(tape, 440)
     wait_for(lambda: brightness(window, 1200) < bright / 2, "the rest to be dimmed")
 
     window.key("shift+k")
-    window.drag((30, row_of(1500)), (370, row_of(900)), holding="alt")
+    window.drag((100, row_of(440)), (300, row_of(440)))
+    wait_for_loop(2.4, 3.6)
+    window.key("ctrl+z")
+    wait_for_loop(0.4, 1.6)
+
+    window.key("shift+k")
+    window.drag((30, row_of(1500)), (170, row_of(900)))
     wait_to_hear(tape, 440, 1200)
-    window.drag((200, row_of(440)), (200, row_of(125)))
+    window.key("Escape")
+    window.drag((100, row_of(440)), (100, row_of(125)))
     wait_to_hear(tape, 120, 1200)
     window.key("ctrl+z")
     wait_to_hear(tape, 440, 1200)
-    window.drag((200, row_of(320)), (200, row_of(520)))
+    window.drag((100, row_of(320)), (100, row_of(520)))
     wait_to_hear(tape, 1200)
-    window.key("Delete", "shift+e")
-    wait_to_hear(tape, *TONES)
+    window.key("Delete")
+    window.click(100, row_of(1200))
+    window.key("shift+i")
+    wait_to_hear(tape, 120, 440)
+    window.key(*["parenright"] * 12, "x")
+    wait_to_hear(tape, 240, 880, among=(120, 240, 440, 880, 2400))
     assert window.quit() == ""
 
+    assert stored("work.tonefall")["settings"]["speed"] == 0.75
+    assert len(tracks_of("work.tonefall", "removed boxes")[0]["events"]) == 1
+    run("audio", "work.tonefall", "--keep", "..,C6..", "-o", "high.wav")
+    assert tones_in(read_wav(Path("high.wav").read_bytes())[0][RATE:2 * RATE, 0], TONES) == {1200}
+    tape.wait_for_silence()
+    window = screen.open("work.tonefall", *BARE)
+    window.key("space")
+    wait_to_hear(tape, 240, 880, among=(120, 240, 440, 880, 2400))
+    window.key("shift+e")
+    wait_to_hear(tape, 240, 880, 2400, among=(120, 240, 440, 880, 2400))
 
-def test_the_bass_is_one_key_away_and_flags_add_boxes(chord):
-    window, tape = chord("--remove", "..,C6..")
+
+def test_flags_the_bass_speed_and_shift_are_heard_and_undone(screen, sound):
+    tape = sound.tape()
+    window = open_looped(screen, tape, write_chord(), "--remove", "..,C6..", "--tape", "--speed", 2,
+                         "--shift", -12)
     wait_to_hear(tape, 120, 440)
     window.key("shift+a")
     wait_to_hear(tape, 120)
     window.key("shift+n")
     wait_to_hear(tape, 440)
-    assert window.quit() == ""
+    among = 165, 220, 330, 429, 440
+    for keys, hz in (["less"], 429), (["x"], 165), (["parenright"] * 12, 330), \
+            (["ctrl+z"] * 12, 165), (["ctrl+z"] * 2, 440), (["ctrl+y"], 429):
+        window.key(*keys)
+        wait_to_hear(tape, hz, among=[other for other in among if abs(other - hz) != 11])
+    assert window.quit() == "" and window.questions == 0
 
 
-def test_speed_and_shift_follow_their_keys(chord):
-    window, tape = chord("--tape", "--speed", 0.55, "--keep", "..,C4..C5")
-    wait_to_hear(tape, 242, among=(242, 220))
-    window.key("less")
-    wait_to_hear(tape, 220, among=(242, 220))
-    window.key(*["parenright"] * 12)
-    wait_to_hear(tape, 440, among=(440, 220))
-    assert window.quit() == ""
-
-
-def test_the_side_channel_is_heard_when_asked_for(screen, sound):
-    tape = sound.tape()
-    voice, guitar = sine(440, 60, RATE, 0.2), sine(120, 60, RATE, 0.4)
-    write_wav("band.wav", np.stack([voice + guitar, voice], 1), RATE)
-    screen.open(*PLAIN, "--channel", "side", "--hear-channel", "band.wav")
-    wait_to_hear(tape, 120)
-
-
-def test_a_stretch_of_the_trace_is_muted_with_its_overtones(screen, sound):
+def test_a_stretch_of_the_trace_is_soloed_and_muted_in_the_side_channel(screen, sound):
     tape = sound.tape()
     voice = sum(sine(hz, SECONDS, RATE, 0.2) for hz in (220, 440, 660))
-    write_wav("voice.wav", voice + sine(5000, SECONDS, RATE, 0.16), RATE)
-    window = screen.open(*PLAIN, "voice.wav")
-    tape.wait_for_sound()
-    window.key("f", "l")
-    among = 220, 440, 660, 5000
-    window.key("shift+u")
-    wait_to_hear(tape, 5000, among=among)
-    window.key("shift+s")
-    wait_to_hear(tape, 220, 440, 660, among=among)
+    side, centre = voice + sine(5000, SECONDS, RATE, 0.16), sine(1000, SECONDS, RATE, 0.2)
+    write_wav("band.wav", np.stack([centre + side, centre - side], 1), RATE)
+    window = open_looped(screen, tape, "band.wav", "--pitch", "--channel", "side", "--hear-channel")
+    among = 220, 440, 660, 1000, 5000
+    for keys, tones in ([], {220, 440, 660, 5000}), (["shift+u"], {5000}), \
+            (["shift+s"], {220, 440, 660}), (["shift+s"], {220, 440, 660, 5000}):
+        window.key("Shift_L", *keys)
+        wait_to_hear(tape, *tones, among=among)
     assert window.quit() == ""
 
 
-def test_a_held_pointer_sustains_its_moment(screen, sound):
-    tape = sound.tape()
-    write_wav("tune.wav", np.concatenate([sine(hz, 0.4, RATE, 0.2) for hz in TONES]), RATE)
-    window = screen.open(*PLAIN, "tune.wav")
+def test_a_note_of_a_chord_is_soloed_and_muted_and_a_moment_is_held(screen, sound):
+    tape, among = sound.tape(), (196, 392, 330, 660, 523)
+    rest = np.zeros(RATE)
+    chord = sum(sine(hz, 1, RATE, 0.2) for hz in among[:4])
+    write_wav("tune.wav", np.concatenate([rest[:RATE // 2], chord, rest[:RATE // 2],
+                                          sine(523, 1, RATE, 0.2), rest]), RATE)
+    window = screen.open(*BARE, "--notes", "--colormap", "gray", "tune.wav")
     tape.wait_for_sound()
-    tape.wait_for_silence()
     window.key("f")
-    window.point(WIDTH / 2, 40)
+
+    wait_for(lambda: np.ptp(window.pixels()[row_of(330), 100].astype(int)) > 40, "the notes")
+    window.click(100, row_of(330))
+    window.key("shift+s")
+    wait_to_hear(tape, 330, 660, among=among)
+    window.key("shift+u")
+    wait_to_hear(tape, 196, 392, among=among)
+    window.key("shift+e", "space")
+    tape.wait_for_silence()
+
+    window.point(100, 10)
     window.xdotool("mousedown", 1)
-    wait_to_hear(tape, 440)
-    time.sleep(0.5)
-    wait_to_hear(tape, 440)
-    window.point(WIDTH / 6, 40)
-    wait_to_hear(tape, 120)
+    wait_to_hear(tape, *among[:4], among=among)
+    assert tones_in(tape.next(1.2)[-RATE // 5:, 0], among) == set(among[:4])
+    window.point(250, 10)
+    wait_to_hear(tape, 523, among=among)
     window.xdotool("mouseup", 1)
     tape.wait_for_silence()
     assert window.quit() == ""
+
+
+def test_the_mouse_alone_filters_slows_and_exports(desktop, sound):  # noqa: F811
+    tape = sound.tape()
+    mouse = desktop(write_chord(), "--layout", "across")
+    mouse.click("Loop")
+    mouse.click("No bass")
+    wait_to_hear(tape, 440, 1200)
+    mouse.click("Settings")
+    mouse.click("Hear", **PANEL)
+    mouse.click("Tape: pitch follows speed", **PANEL)
+    mouse.menu("100%", "50%")
+    wait_to_hear(tape, 220, 600, among=(60, 220, 440, 600))
+
+    mouse.menu("File", "Export", "Sound as heard…")
+    mouse.choose_file("Export sound", os.path.abspath("heard.wav"))
+    mouse.menu("File", "Save sound as WAV")
+    wait_for(lambda: Path("heard.wav").exists() and Path("chord-tonefall.wav").exists(), "both")
+    run("audio", "chord.wav", "--remove", "..,..C3", "--tape", "--speed", 0.5, "-o", "script.wav")
+    heard, script, saved, original = (read_wav(Path(f"{name}.wav").read_bytes())[0]
+                                      for name in ("heard", "script", "chord-tonefall", "chord"))
+    assert np.allclose(heard, script, atol=1e-6) and np.array_equal(saved, original)

@@ -66,6 +66,7 @@ typedef enum {
     PART_ACCOMPANIMENT,
     PART_METRONOME,
     PART_CHORDS,
+    PART_BEATS,
     PLAYER_PARTS
 } player_part_id;
 

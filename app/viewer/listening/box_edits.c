@@ -1,15 +1,13 @@
 /* The commands that add, change and remove boxes. */
 #include "app/viewer/listening/listening.h"
-#include "app/viewer/playback.h"
 
-#include <math.h>
 #include <string.h>
 
 enum { BASS_TOP_NOTE = 48 };
 
 const char *const LISTENING_ROLES[HEARING_LISTS] = {
-    [HEARING_KEEP] = "kept boxes",  [HEARING_REMOVE] = "removed boxes",
-    [HEARING_SOLO] = "solo notes",  [HEARING_MUTE] = "muted notes",
+    [HEARING_KEEP] = "kept boxes",         [HEARING_REMOVE] = "removed boxes",
+    [HEARING_SOLO] = "solo notes",         [HEARING_MUTE] = "muted notes",
     [HEARING_NOTES] = "notes beside them",
 };
 
@@ -42,34 +40,57 @@ timed_event selection_box(const view_state *state) {
                          .text = ""};
 }
 
-scene_selection boxes_kept_time(const view_state *state) {
-    const event_span kept = event_list_all(listening_events(state, HEARING_KEEP));
-    scene_selection time = {0};
-    for (size_t i = kept.count; i-- > 0;) {
-        if (kept.events[i].end_seconds < EVENT_MAX_SECONDS) {
-            time.start_seconds = kept.events[i].start_seconds;
-            time.end_seconds = fmax(time.end_seconds, kept.events[i].end_seconds);
-        }
-    }
-    return time;
+const timed_event *boxes_chosen(const viewer *v) {
+    const listening_box *chosen = &v->listening->chosen;
+    return chosen->found
+               ? event_list_find(listening_events(&v->state, chosen->list), &chosen->event)
+               : NULL;
 }
 
-view_effects boxes_add_selection(view_state *state, const command_args *args) {
-    if (!view_has_selection(state)) {
-        view_say(state, "First select a box with Ctrl+Drag");
-        return 0;
+/** Makes `box` the chosen one, and plays it. A selected box becomes a loop of its time. */
+static void present(viewer *v, hearing_list list, timed_event box) {
+    v->listening->chosen = (listening_box){true, list, box};
+    v->state.selection.low_hz = v->state.selection.high_hz = 0;
+    loop_play_change(v, list, (scene_interval){box.start_seconds, box.end_seconds});
+    view_say(&v->state, "%s. Shift+E brings everything back",
+             list == HEARING_KEEP ? "Hearing only what is boxed" : "Hearing all but the box");
+}
+
+static void add_selection(viewer *v, hearing_list list) {
+    const timed_event box = selection_box(&v->state);
+    if (replace(&v->state, list, NULL, &box)) {
+        if (list == HEARING_KEEP) { /* So that the loop goes on to cover all of the boxes. */
+            v->listening->heard_time = (scene_interval){box.start_seconds, box.end_seconds};
+        }
+        present(v, list, box);
     }
-    const timed_event box = selection_box(state);
+}
+
+void boxes_add(viewer *v, const command_args *args) {
+    listening_view *own = v->listening;
     const hearing_list list = list_named(args);
-    if (!replace(state, list, NULL, &box)) {
-        return 0;
+    if (selection_is_box(&v->state)) {
+        add_selection(v, list);
+        return;
     }
-    playback_mark(state, list == HEARING_KEEP
-                             ? boxes_kept_time(state)
-                             : (scene_selection){box.start_seconds, box.end_seconds, 0, 0});
-    view_say(state, "%s. Shift+E brings everything back",
-             list == HEARING_KEEP ? "Hearing only the boxes" : "Hearing everything but the box");
-    return EFFECT_RANGE;
+    own->draws = !own->draws || own->drawn_list != list;
+    own->drawn_list = list;
+    view_say(&v->state, "%s",
+             !own->draws            ? "Dragging moves the picture again"
+             : list == HEARING_KEEP ? "Drag boxes around what you want to hear. Esc ends"
+                                    : "Drag boxes around what you do not want to hear. Esc ends");
+}
+
+void boxes_invert(viewer *v, const command_args *args) {
+    (void)args;
+    const listening_box old = v->listening->chosen;
+    const hearing_list list = old.list == HEARING_KEEP ? HEARING_REMOVE : HEARING_KEEP;
+    if (selection_is_box(&v->state)) {
+        add_selection(v, HEARING_REMOVE);
+    } else if (replace(&v->state, old.list, &old.event, NULL) &&
+               replace(&v->state, list, NULL, &old.event)) {
+        present(v, list, old.event);
+    }
 }
 
 const timed_event *boxes_bass(const view_state *state, hearing_list list) {
@@ -86,6 +107,7 @@ const timed_event *boxes_bass(const view_state *state, hearing_list list) {
 view_effects boxes_toggle_bass(view_state *state, const command_args *args) {
     const hearing_list list = list_named(args);
     const bool was_on = boxes_bass(state, list);
+    project_call_step_slight(state->work);
     /* An edge that the user has moved stays, going from the one to the other. */
     timed_event box = {.end_seconds = EVENT_MAX_SECONDS,
                        .high_hz = cqt_note_to_hz(BASS_TOP_NOTE, state->layout.naming.a4_hz)};
@@ -105,36 +127,31 @@ view_effects boxes_toggle_bass(view_state *state, const command_args *args) {
     return 0;
 }
 
-view_effects boxes_hear_everything(view_state *state, const command_args *args) {
+void boxes_hear_everything(viewer *v, const command_args *args) {
     (void)args;
+    view_state *state = &v->state;
+    project_call_step_slight(state->work);
+    v->listening->draws = false;
     cqt_error error;
     for (hearing_list list = 0; list < HEARING_LISTS; list++) {
         const project_track *track = project_find_role(state->work, LISTENING_ROLES[list]);
         if (track && !project_remove_track(state->work, track->id, &error)) {
             view_complain(state, &error);
-            return 0;
+            return;
         }
     }
     state->selection.low_hz = state->selection.high_hz = 0;
     view_say(state, "Hearing everything");
-    return 0;
 }
 
 void boxes_place(viewer *v, const command_args *args) {
     listening_box *chosen = &v->listening->chosen;
-    const timed_event *old =
-        chosen->found ? event_list_find(listening_events(&v->state, chosen->list), &chosen->event)
-                      : NULL;
-    if ((!old && !args->event) || !replace(&v->state, chosen->list, old, args->event)) {
+    if (!replace(&v->state, chosen->list, boxes_chosen(v), args->event)) {
         return;
     }
     chosen->found = args->event != NULL;
     if (args->event) {
         chosen->event = *args->event;
         chosen->event.text = "";
-    }
-    if (v->listening->drag.edges && v->listening->drag.moves_loop) {
-        playback_mark(&v->state, boxes_kept_time(&v->state));
-        viewer_drive_player(v, EFFECT_RANGE);
     }
 }

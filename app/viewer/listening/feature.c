@@ -3,15 +3,21 @@
 #include "app/sound/filter/box_text.h"
 #include "app/viewer/listening/listening.h"
 
+#include <libavutil/avstring.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 static const double SPEED_STEP = 0.05;
 
+/** `text` is "up" or "down". */
+static int direction_of(const command_args *args) {
+    return strcmp(args->text, "up") == 0 ? 1 : -1;
+}
+
 static view_effects step_speed(view_state *state, const command_args *args) {
     const user_settings *settings = &state->settings;
-    const int step = args->step < 0 ? -1 : 1;
+    const int step = direction_of(args);
     /* Tape's slowest speeds go by half an octave. */
     const bool slow = settings->speed * exp2(step / 2.0) < HEARING_MIN_SPEED - 1e-9 &&
                       settings->tape && settings->speed < HEARING_MIN_SPEED + 1e-9;
@@ -25,7 +31,7 @@ static view_effects step_speed(view_state *state, const command_args *args) {
 }
 
 static view_effects step_shift(view_state *state, const command_args *args) {
-    const double shift = clamp(state->settings.shift_semitones + (args->step < 0 ? -1 : 1),
+    const double shift = clamp(state->settings.shift_semitones + direction_of(args),
                                -HEARING_MAX_SHIFT_SEMITONES, HEARING_MAX_SHIFT_SEMITONES);
     view_set(state, SETTING_SHIFT, string_of("%.6g", shift).text);
     view_say(state, "Shift: %+.4g semitones", shift);
@@ -60,6 +66,22 @@ static bool has_muted(const viewer *v) {
     return hearing_has(&v->heard, HEARING_MUTE);
 }
 
+static bool draws_kept(const viewer *v) {
+    return v->listening->draws && v->listening->drawn_list == HEARING_KEEP;
+}
+
+static bool draws_removed(const viewer *v) {
+    return v->listening->draws && v->listening->drawn_list == HEARING_REMOVE;
+}
+
+static bool has_chosen_box(const viewer *v) {
+    return boxes_chosen(v) != NULL;
+}
+
+static bool has_box(const viewer *v) {
+    return has_chosen_box(v) || selection_is_box(&v->state);
+}
+
 static bool is_sustaining(const viewer *v) {
     return v->listening->sustain != SUSTAIN_NONE;
 }
@@ -68,15 +90,18 @@ static const char HEAR[] = "Hear";
 
 /* clang-format off */
 static const view_command COMMANDS[] = {
-    {"keep-box", HEAR, "Keep the selected box, to add another", HEAR, "Keep the box", {"Shift+K"},
-     .run = boxes_add_selection, .text = "keep", .is_enabled = has_audio},
-    {"remove-box", HEAR, "Hear all but the selected box", HEAR, "Hear all but the box", {"Shift+D"},
-     .run = boxes_add_selection, .text = "remove", .is_enabled = has_audio},
-    {"draw-box", HEAR, "Add a box to hear; with Shift, not to", .keys = {"Alt+Drag"}},
+    {"keep-box", HEAR, "Draw boxes to hear; keep a selected one", HEAR, "Hear a box", {"Shift+K"},
+     .act = boxes_add, .text = "keep", .is_on = draws_kept, .is_enabled = has_audio},
+    {"remove-box", HEAR, "Draw boxes to silence, or a selected one", HEAR, "Silence a box", {"Shift+D"},
+     .act = boxes_add, .text = "remove", .is_on = draws_removed, .is_enabled = has_audio},
+    {"draw-box", HEAR, "Add a box to hear; with Shift, to silence", .keys = {"Alt+Drag"}},
+    {"invert-box", HEAR, "Hear the box, or all but it", HEAR, "Invert the box", {"Shift+I"},
+     .act = boxes_invert, .is_enabled = has_box},
     {"place-box", .help = "Place the box", .act = boxes_place},
-    {"delete-box", .help = "Delete the box", .act = boxes_place},
+    {"delete-box", HEAR, "Delete the box that was clicked", HEAR, "Delete the box",
+     .act = boxes_place, .is_enabled = has_chosen_box},
     {"bass-only", HEAR, "Hear only the bass", HEAR, "Bass only", {"Shift+A"},
-     .run = boxes_toggle_bass, .text = "keep", .is_on = has_bass_only, .is_enabled = has_audio},
+     .starts_group = true, .run = boxes_toggle_bass, .text = "keep", .is_on = has_bass_only, .is_enabled = has_audio},
     {"no-bass", HEAR, "Hear all but the bass", HEAR, "No bass", {"Shift+N"},
      .run = boxes_toggle_bass, .text = "remove", .is_on = has_no_bass, .is_enabled = has_audio},
     {"solo", HEAR, "Solo the chosen notes, or selected trace", HEAR, "Solo the notes", {"Shift+S"},
@@ -84,15 +109,19 @@ static const view_command COMMANDS[] = {
     {"mute-notes", HEAR, "Mute the chosen notes, or selected trace", HEAR, "Mute the notes",
      {"Shift+U"}, .act = solo_chosen, .text = "mute", .is_on = has_muted, .is_enabled = has_audio},
     {"hear-everything", HEAR, "Hear everything again", HEAR, "Hear everything", {"Shift+E"},
-     .run = boxes_hear_everything},
+     .act = boxes_hear_everything},
     {"hear-channel", HEAR, "Hear only the chosen channel", HEAR, "Only the chosen channel",
      .toggles = "hear-channel"},
     {"sustain", HEAR, "Sustain this moment", HEAR, "Sustain this moment", {"Shift+H", "Hold"},
-     .starts_group = true, .act = gestures_toggle_sustain, .is_on = is_sustaining,
+     .starts_group = true, .act = hold_toggle, .is_on = is_sustaining,
      .is_enabled = has_audio},
-    {"faster", HEAR, "Faster / slower", HEAR, "Faster", {">"}, "<", true, true, .run = step_speed},
-    {"higher", HEAR, "A semitone higher / lower", HEAR, "A semitone higher", {")"}, "(", true,
-     .run = step_shift},
+    {"slower", HEAR, "Slower", HEAR, "Slower", {"<"}, .repeats = true, .starts_group = true,
+     .run = step_speed, .text = "down"},
+    {"faster", HEAR, "Faster", HEAR, "Faster", {">"}, .repeats = true, .run = step_speed, .text = "up"},
+    {"lower", HEAR, "A semitone lower", HEAR, "A semitone lower", {"("}, .repeats = true,
+     .run = step_shift, .text = "down"},
+    {"higher", HEAR, "A semitone higher", HEAR, "A semitone higher", {")"}, .repeats = true,
+     .run = step_shift, .text = "up"},
     {"tape", HEAR, "Tape: pitch follows speed", HEAR, "Tape: pitch follows speed",
      .toggles = "tape"},
     {"names-follow", HEAR, "Note names follow the shift", HEAR, "Note names follow the shift",
@@ -143,6 +172,7 @@ static void begin(viewer *v) {
             view_complain(&v->state, &error);
         }
     }
+    project_forget_history(v->state.work);
     *own = (listening_view){.kept = own->kept, .kept_track = own->kept_track, .begun = true};
 }
 
@@ -171,6 +201,9 @@ static event_list *kept_boxes(viewer *v) {
 
 static hearing hearing_now(viewer *v) {
     const user_settings *settings = &v->state.settings;
+    if (v->state.reviewing) { /* The singing followed what was heard, and is played as it was. */
+        return (hearing){.speed = fmax(settings->speed, HEARING_MIN_SPEED)};
+    }
     /* I and Q are of no use to the ear, so a sideband is always what is heard. */
     const bool sideband = channel_reach_samples(settings->channel, CQT_MIN_SAMPLE_RATE) > 0;
     hearing how = {settings->speed, settings->shift_semitones, settings->tape,
@@ -180,6 +213,31 @@ static hearing hearing_now(viewer *v) {
         how.lists[list] = list == HEARING_KEEP ? kept_boxes(v) : listening_events(&v->state, list);
     }
     return how;
+}
+
+/** What differs from the recording, and would not otherwise show. */
+static short_string summarise(const hearing *how, double speed, unsigned channels) {
+    short_string text = {""};
+    const char *gap = "";
+    if (speed != 1) {
+        av_strlcatf(text.text, sizeof text.text, "%s %.3g%%", how->tape ? "Tape at" : "Speed",
+                    100 * speed);
+        gap = "  ·  ";
+    }
+    if (how->shift_semitones != 0) {
+        const double size = fabs(how->shift_semitones);
+        av_strlcatf(text.text, sizeof text.text, "%s%.4g %s %s", gap, size < 1 ? 100 * size : size,
+                    size < 1    ? "cents"
+                    : size == 1 ? "semitone"
+                                : "semitones",
+                    how->shift_semitones > 0 ? "higher" : "lower");
+        gap = "  ·  ";
+    }
+    if (how->channel.kind != CHANNEL_MIX && channel_needs(how->channel) <= channels) {
+        av_strlcatf(text.text, sizeof text.text, "%s%s", gap,
+                    listening_channel_name(how->channel).text);
+    }
+    return text;
 }
 
 static bool update(viewer *v) {
@@ -192,7 +250,8 @@ static bool update(viewer *v) {
     if (!state->settings.tape && state->settings.speed < HEARING_MIN_SPEED) {
         view_set(state, SETTING_SPEED, string_of_number(HEARING_MIN_SPEED).text);
     }
-    bool changed = gestures_update(v);
+    loop_follow(v);
+    bool changed = hold_update(v);
     const hearing how = hearing_now(v), old = v->heard;
     changed |= !hearing_equal(&how, &old);
     hearing_retain(&how);
@@ -203,17 +262,26 @@ static bool update(viewer *v) {
     player_sustain(speaker, own->sustain == SUSTAIN_NONE ? NAN : own->sustained_seconds);
 
     const double speed = player_read_status(speaker).speed;
-    if (speed != own->played_speed && speed != how.speed) {
-        view_say(state, "Speed %.3g%%", 100 * speed);
-    }
-    own->played_speed = speed;
+    const short_string summary = summarise(&how, speed, state->facts.format.channels);
+    changed |= strcmp(summary.text, own->summary.text) != 0;
+    own->summary = summary;
     return changed;
+}
+
+static bool handle(viewer *v, const input_event *event) {
+    const view_drag *drag = &v->state.drag;
+    if (event->kind == INPUT_RELEASE && drag->kind == DRAG_SELECT && drag->moved &&
+        selection_is_box(&v->state)) {
+        view_say(&v->state,
+                 "Hearing the box. Shift+K keeps it, to add more; Shift+D hears all but it");
+    }
+    return hold_handle(v, event) || box_gestures_handle(v, event);
 }
 
 static void prepare_scene(viewer *v, render_scene *scene) {
     const hearing *how = &v->heard;
     const listening_view *own = v->listening;
-    const listening_box active = gestures_active_box(v);
+    const listening_box active = box_gestures_active(v);
     const timed_event selected = selection_box(&v->state);
     scene->listening = (scene_listening){
         .kept = event_list_all(how->lists[HEARING_KEEP]),
@@ -224,6 +292,7 @@ static void prepare_scene(viewer *v, render_scene *scene) {
         .selected = selection_is_box(&v->state)
                         ? event_list_find(how->lists[HEARING_KEEP], &selected)
                         : NULL,
+        .summary = scene->bare || v->state.following ? NULL : own->summary.text,
         .sustaining = own->sustain != SUSTAIN_NONE,
         .sustained_seconds = own->sustained_seconds,
     };
@@ -241,7 +310,7 @@ const viewer_feature listening_feature = {
     .stop = stop,
     .begin = begin,
     .update = update,
-    .handle = gestures_handle,
+    .handle = handle,
     .prepare_scene = prepare_scene,
     .page_name = "Hear",
     .page = listening_page,

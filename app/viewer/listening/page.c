@@ -40,22 +40,26 @@ static void button_pair(viewer *v, ui_context *ui, const char *left_name, const 
 
 static void filter_rows(viewer *v, ui_context *ui) {
     ui_heading(ui, "What is heard");
-    ui_paragraph(ui, "Ctrl+Drag a box to hear it alone. Keep it to add another.",
-                 ui_theme(ui)->dim_text);
-    button_pair(v, ui, "keep-box", "Keep the box", "remove-box", "All but the box");
+    button_pair(v, ui, "keep-box", "Hear a box", "remove-box", "Silence a box");
+    button_pair(v, ui, "invert-box", "Invert the box", "delete-box", "Delete the box");
     button_pair(v, ui, "bass-only", "Bass only", "no-bass", "No bass");
     button_pair(v, ui, "solo", "Solo notes", "mute-notes", "Mute notes");
     button(v, ui, ui_row(ui, UI_ROW_POINTS), "hear-everything", "Hear everything");
 }
 
+static const char *const CHANNEL_LABELS[] = {"All channels",    "Left channel",   "Right channel",
+                                             "Side: no centre", "Upper sideband", "Lower sideband"};
+
+short_string listening_channel_name(channel_choice channel) {
+    return channel.kind == CHANNEL_NUMBERED ? string_of("Channel %u", channel.number)
+                                            : string_of("%s", CHANNEL_LABELS[channel.kind]);
+}
+
 static void channel_row(viewer *v, ui_context *ui) {
-    static const char *const labels[] = {"All",           "Left",          "Right",
-                                         "Side: no centre", "Upper sideband", "Lower sideband"};
-    const channel_choice heard = v->heard.channel;
-    const short_string numbered = string_of("Channel %u", heard.number);
-    size_t chosen = heard.kind;
-    const ui_choice_spec choice = {"heard channel", labels, sizeof labels / sizeof *labels,
-                                   heard.kind == CHANNEL_NUMBERED ? numbered.text : NULL};
+    const short_string name = listening_channel_name(v->heard.channel);
+    size_t chosen = v->heard.channel.kind;
+    const ui_choice_spec choice = {"heard channel", CHANNEL_LABELS,
+                                   sizeof CHANNEL_LABELS / sizeof *CHANNEL_LABELS, name.text};
     if (v->state.facts.format.channels > 1 &&
         ui_choice(ui, ui_labelled_row(ui, "Channel"), &choice, &chosen)) {
         set_text(v, SETTING_CHANNEL, settings_word(SETTING_CHANNEL, (int)chosen));
@@ -92,10 +96,11 @@ static void pitch_rows(viewer *v, ui_context *ui) {
     ui_heading(ui, "Pitch");
     double semitones = round(settings->shift_semitones);
     double cents = round(100 * (settings->shift_semitones - semitones));
-    const short_string whole = string_of("%+d", (int)semitones), fine = string_of("%+d", (int)cents);
-    bool changed = ui_slider(ui, ui_labelled_row(ui, "Semitones"),
-                             &(ui_slider_spec){"semitones", -MOST, MOST, 1, false, whole.text},
-                             &semitones);
+    const short_string whole = string_of("%+d", (int)semitones),
+                       fine = string_of("%+d", (int)cents);
+    bool changed =
+        ui_slider(ui, ui_labelled_row(ui, "Semitones"),
+                  &(ui_slider_spec){"semitones", -MOST, MOST, 1, false, whole.text}, &semitones);
     changed |= ui_slider(ui, ui_labelled_row(ui, "Cents"),
                          &(ui_slider_spec){"cents", -49, 49, 1, false, fine.text}, &cents);
     if (changed) {

@@ -1,8 +1,7 @@
 /* Solos or mutes the chosen notes of the piano roll, or else the pitch trace in the selection. */
 #include "app/project/note_edits.h"
 #include "app/viewer/listening/listening.h"
-#define notes_view_shown(v) ((cqt_note_list){0})
-#define notes_view_chosen(v) ((cqt_note_list){0})
+#include "app/viewer/notes/notes.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -16,8 +15,8 @@ static const double STEP_SECONDS = 0.02, STEADY_RATIO = 1.003;
 static const double CONTEXT_SECONDS = 0.2;
 
 /** A run of short notes for the pitches that lie in the selection. */
-static bool add_curve(event_list *curve, const cqt_pitch *pitches, size_t count, double step_seconds,
-                      scene_selection box, cqt_error *error) {
+static bool add_curve(event_list *curve, const cqt_pitch *pitches, size_t count,
+                      double step_seconds, scene_selection box, cqt_error *error) {
     for (size_t first = 0, end; first < count; first = end) {
         const double hz = pitches[first].hz;
         for (end = first + 1; end < count && pitches[end].hz < hz * STEADY_RATIO &&
@@ -39,7 +38,9 @@ static bool add_curve(event_list *curve, const cqt_pitch *pitches, size_t count,
 static event_list *trace_selection(const viewer *v, cqt_error *error) {
     const scene_selection box = v->state.selection;
     take_channel channel = {v->sources.line.shown[0], v->state.settings.channel};
-    if (!channel.audio || !view_has_selection(&v->state)) {
+    const user_settings *settings = &v->state.settings;
+    if (!channel.audio || !view_has_selection(&v->state) ||
+        (settings->notes && !settings->pitch_trace)) {
         cqt_fail(error, CQT_ERROR_ARGUMENT,
                  "first choose notes of the piano roll, or select a stretch of the pitch trace");
         return NULL;
@@ -121,24 +122,55 @@ static bool toggle(viewer *v, hearing_list list, event_list *chosen, bool *added
            keep_neighbours(v, chosen, v->state.layout.naming.a4_hz, error);
 }
 
+static scene_interval time_of(const event_list *list) {
+    const event_span all = event_list_all(list);
+    scene_interval time = {all.events[0].start_seconds, 0};
+    for (size_t i = 0; i < all.count; i++) {
+        time.end_seconds = fmax(time.end_seconds, all.events[i].end_seconds);
+    }
+    return time;
+}
+
+/** With nothing new pointed at, the command lets go of what it holds. */
+static bool lets_go(const viewer *v, hearing_list list) {
+    const view_state *state = &v->state;
+    const event_list *held = listening_events(state, list);
+    if (notes_view_chosen(v).count > 0 || selection_is_box(state) ||
+        event_list_all(held).count == 0) {
+        return false;
+    }
+    const scene_interval time = time_of(held);
+    return !view_has_selection(state) || (time.start_seconds < state->selection.end_seconds &&
+                                          time.end_seconds > state->selection.start_seconds);
+}
+
+static event_list *events_to_toggle(const viewer *v, hearing_list list, cqt_error *error) {
+    const cqt_note_list notes = notes_view_chosen(v);
+    return lets_go(v, list)  ? event_list_retain(listening_events(&v->state, list))
+           : notes.count > 0 ? note_events(notes, v->state.layout.naming.a4_hz, error)
+                             : trace_selection(v, error);
+}
+
 void solo_chosen(viewer *v, const command_args *args) {
     view_state *state = &v->state;
-    const bool solo = strcmp(args->text, "solo") == 0;
-    const cqt_note_list notes = notes_view_chosen(v);
+    const hearing_list list = strcmp(args->text, "solo") == 0 ? HEARING_SOLO : HEARING_MUTE;
+    const size_t count = notes_view_chosen(v).count;
     cqt_error error;
-    event_list *chosen = notes.count > 0 ? note_events(notes, state->layout.naming.a4_hz, &error)
-                                         : trace_selection(v, &error);
+    event_list *chosen = events_to_toggle(v, list, &error);
     bool added;
-    if (chosen && toggle(v, solo ? HEARING_SOLO : HEARING_MUTE, chosen, &added, &error)) {
+    if (!chosen || !toggle(v, list, chosen, &added, &error)) {
+        view_complain(state, &error);
+    } else if (!added) {
+        view_say(state, "No longer %s", list == HEARING_SOLO ? "soloed" : "muted");
+    } else {
         /* A selected box would cut the overtones off. */
         state->selection.low_hz = state->selection.high_hz = 0;
-        const short_string what = notes.count == 0   ? string_of("the traced line")
-                                  : notes.count == 1 ? string_of("the note")
-                                                     : string_of("%zu notes", notes.count);
-        view_say(state, "%s %s%s", !added ? "Let go of" : solo ? "Hearing only" : "Muted", what.text,
-                 added ? ", with overtones. Shift+E brings everything back" : "");
-    } else {
-        view_complain(state, &error);
+        loop_play_change(v, list, time_of(chosen));
+        const short_string what = count == 0   ? string_of("the traced line")
+                                  : count == 1 ? string_of("the note")
+                                               : string_of("%zu notes", count);
+        view_say(state, "%s %s, with overtones. Shift+E brings everything back",
+                 list == HEARING_SOLO ? "Soloed" : "Muted", what.text);
     }
     event_list_destroy(chosen);
 }
