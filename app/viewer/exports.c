@@ -121,14 +121,12 @@ void exports_sound(viewer *v, const command_args *args) {
             : state->facts.time;
     const sample_range range = {llround(time.start_seconds * rate),
                                 llround(time.end_seconds * rate)};
-    hearing how = v->heard;
-    how.speed = player_read_status(v->sources.speaker).speed;
     cqt_error error;
     exports->heard_path = path_of("%s", args->text);
     output *out = recorder_check_name(args->text, &error) && spares_tracks(v, args->text, &error)
                       ? output_open(args->text, OUTPUT_REPLACE, &error)
                       : NULL;
-    if (!out || !(exports->heard = heard_saver_start(audio, &how, range, out, &error))) {
+    if (!out || !(exports->heard = heard_saver_start(v->sources.speaker, range, out, &error))) {
         note_outcome(v, false, NULL, &error);
     }
 }

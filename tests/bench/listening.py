@@ -1,10 +1,11 @@
 #!/usr/bin/python3
-"""What filtering and slow playback cost, with the real window on a private X and sound server.
+"""What listening costs and how promptly it follows, on a private X and sound server.
 
     tests/bench/listening.py
 
 It measures build/tonefall, or that of $TONEFALL_BUILD. Run it on an idle machine. Fails unless
-boxes are filtered at 100 times real time, and 20% speed plays with no dropout.
+boxes are filtered at 100 times real time, a moved box is heard within 150 ms with no click, and
+20% speed plays with no dropout.
 """
 import os
 import sys
@@ -15,7 +16,8 @@ from pathlib import Path
 import numpy as np
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "e2e"))
-from desk import RATE, Screen, SoundServer  # noqa: E402
+from desk import RATE, Screen, SoundServer, Tape  # noqa: E402
+from listening import HEIGHT, PLAIN, row_of  # noqa: E402
 from program import TONEFALL, sine, write_wav  # noqa: E402
 
 BOXES = {
@@ -24,6 +26,7 @@ BOXES = {
 }
 RETIMINGS = {"half speed": "--speed 0.5", "a fifth up": "--shift 7"}
 LEAST_TIMES_REAL_TIME, LISTENING_SECONDS = 100, 20
+MOVES, LONGEST_DELAY_MS, LOUDEST_CLICK_DB = 10, 150, -60
 
 
 def write_noise(seconds: int) -> Path:
@@ -45,26 +48,70 @@ def convert(name: str, source: Path, seconds: int, options: str) -> float:
     return times
 
 
-def count_dropouts(folder: Path) -> int:
+def write_chord(*tones: float) -> str:
+    chord = sum(sine(hz, 30, RATE, 0.2) for hz in tones)
+    return str(write_wav("chord.wav", np.stack([chord, chord], 1), RATE))
+
+
+def count_dropouts(screen: Screen, tape: Tape) -> int:
     """Plays a steady chord at 20% speed, and counts the milliseconds in which it is silent."""
-    chord = sum(sine(hz, 30, RATE, 0.2) for hz in (220, 277, 330))
-    write_wav("chord.wav", np.stack([chord, chord], 1), RATE)
+    window = screen.open("--size", "1280x720", "--speed", 0.2, "--remove", "..,..A1",
+                         write_chord(220, 277, 330))
+    tape.wait_for_sound()
+    heard = tape.next(LISTENING_SECONDS)[:, 0]
+    window.quit()
+    pieces = heard[:len(heard) // 48 * 48].reshape(-1, 48)
+    silent_ms = int((np.abs(pieces).max(axis=1) < 1e-4).sum())
+    print(f"20% speed in the window: {silent_ms} ms lost in {LISTENING_SECONDS} s")
+    return silent_ms
+
+
+def follows_a_box(screen: Screen, tape: Tape, speed: float) -> bool:
+    """Drags a box's top edge over the upper of two tones and back, and times each change from
+    before the pointer is moved until half of it is at the output."""
+    height = 5 * HEIGHT
+    window = screen.open(*PLAIN, "--size", f"1024x{height}", "--speed", speed, "--keep",
+                         "..,..600", write_chord(200, 1000))
+    tape.wait_for_sound()
+    window.point(500, 5 * row_of(600) + 2)
+    window.xdotool("mousedown", 1)
+    tape.next(0.2)
+    window.point(500, 5 * row_of(500))
+    tape.next(0.5)
+    starts = []
+    for move in range(MOVES):
+        starts.append(tape.path.stat().st_size // 8)
+        window.point(500, 5 * row_of(500 if move % 2 else 1400))
+        tape.next(0.6)
+    window.xdotool("mouseup", 1)
+    heard = tape.samples()[starts[0]:, 0]
+    window.quit()
+    tape.wait_for_silence()
+
+    upper = heard * np.exp(2j * np.pi * 1000 * np.arange(len(heard)) / RATE)
+    is_on = np.abs(np.convolve(upper, np.ones(240) / 120, "same")) > 0.1
+    delays = [1000 * np.flatnonzero(np.append(is_on[start - starts[0]:] != move % 2, True))[0]
+              / RATE for move, start in enumerate(starts)]
+    taps = np.arange(-64, 65)
+    high_pass = ((taps == 0) - np.sinc(taps / 6) / 6) * np.kaiser(len(taps), 12)
+    click_db = 20 * np.log10(np.abs(np.convolve(heard, high_pass, "valid")).max() / 0.2)
+    print(f"a box resized at {speed:.0%}: heard after {np.median(delays):.0f} ms, at most "
+          f"{max(delays):.0f}; above 4 kHz, nothing over {click_db:.0f} dB")
+    return bool(max(delays) <= LONGEST_DELAY_MS and click_db <= LOUDEST_CLICK_DB)
+
+
+def window_keeps_up(folder: Path) -> bool:
     sound, screen = SoundServer(folder), Screen(folder)
     os.environ.update(sound.environment, DISPLAY=screen.display, XDG_CONFIG_HOME=str(folder),
                       XDG_STATE_HOME=str(folder))
     sound.start()
     try:
         tape = sound.tape()
-        window = screen.open("--size", "1280x720", "--speed", 0.2, "--remove", "..,..A1",
-                             "chord.wav")
-        tape.wait_for_sound()
-        heard = tape.next(LISTENING_SECONDS)[:, 0]
-        window.quit()
+        follows = [follows_a_box(screen, tape, speed) for speed in (1, 0.5, 0.2)]
+        return count_dropouts(screen, tape) == 0 and all(follows)
     finally:
         screen.close()
         sound.kill()
-    pieces = heard[:len(heard) // 48 * 48].reshape(-1, 48)
-    return int((np.abs(pieces).max(axis=1) < 1e-4).sum())
 
 
 def main() -> int:
@@ -74,9 +121,7 @@ def main() -> int:
         slowest = min(convert(name, long, 300, options) for name, options in BOXES.items())
         for name, options in RETIMINGS.items():
             convert(name, short, 30, options)
-        silent_ms = count_dropouts(Path(folder))
-        print(f"20% speed in the window: {silent_ms} ms lost in {LISTENING_SECONDS} s")
-    return 0 if slowest >= LEAST_TIMES_REAL_TIME and silent_ms == 0 else 1
+        return 0 if window_keeps_up(Path(folder)) and slowest >= LEAST_TIMES_REAL_TIME else 1
 
 
 if __name__ == "__main__":

@@ -2,18 +2,18 @@
 #pragma once
 
 #include "app/platform/output.h"
-#include "app/project/take.h"
-#include "app/sound/playback/hearing.h"
+#include "app/sound/playback/playhead.h"
 
 /** A take that is decoded only as the export starves needs to keep no more than this. */
 enum { HEARD_EXPORT_KEEP_SECONDS = 20 };
 
 typedef struct heard_export heard_export;
 
-/** The result has the take's rate, and the range's length divided by the speed. The range may
- *  reach past the take's end. `out` must outlive the export, and is left uncommitted. A take
- *  that `ends_now` is taken to end where it does at present, so the export never starves. */
-heard_export *heard_export_create(take *audio, const hearing *how, sample_range range, output *out,
+/** Writes the take, hearing and parts of `heard`. The result has the take's rate, and the range's
+ *  length divided by the speed; with parts it is stereo. The range may reach past the take's end.
+ *  `out` must outlive the export, and is left uncommitted. A take that `ends_now` is taken to end
+ *  where it does at present, so the export never starves. */
+heard_export *heard_export_create(const play_course *heard, sample_range range, output *out,
                                   bool flac, bool ends_now, cqt_error *error);
 void heard_export_destroy(heard_export *job);
 

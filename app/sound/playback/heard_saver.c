@@ -21,8 +21,21 @@ static bool save(background_job *self, void *context, cqt_error *error) {
     return output_commit(saver->out, error);
 }
 
-heard_saver *heard_saver_start(take *audio, const hearing *how, sample_range range, output *out,
-                               cqt_error *error) {
+static bool start(heard_saver *saver, const play_course *heard, cqt_error *error) {
+    const sample_range range = saver->range;
+    if (!heard->audio || range.end <= range.first) {
+        return cqt_fail(error, CQT_ERROR_RANGE, "there is no sound to export");
+    }
+    const take_extent extent = take_measure(heard->audio);
+    if (extent.growing && extent.kept.end < range.end) {
+        return cqt_fail(error, CQT_ERROR_RANGE, "the file is still loading");
+    }
+    const bool flac = output_has_extension(output_path(saver->out), "flac");
+    return (saver->writer = heard_export_create(heard, range, saver->out, flac, true, error)) &&
+           (saver->task = job_start(save, saver, error));
+}
+
+heard_saver *heard_saver_start(player *speaker, sample_range range, output *out, cqt_error *error) {
     heard_saver *saver = malloc(sizeof *saver);
     if (!saver) {
         output_close(out);
@@ -30,17 +43,11 @@ heard_saver *heard_saver_start(take *audio, const hearing *how, sample_range ran
         return NULL;
     }
     *saver = (heard_saver){.range = range, .out = out};
-    const take_extent extent = take_measure(audio);
-    if (range.end <= range.first || (extent.growing && extent.kept.end < range.end)) {
-        cqt_fail(error, CQT_ERROR_RANGE, "%s",
-                 range.end <= range.first ? "there is no sound to export"
-                                          : "the file is still loading");
-        heard_saver_destroy(saver);
-        return NULL;
-    }
-    const bool flac = output_has_extension(output_path(out), "flac");
-    if (!(saver->writer = heard_export_create(audio, how, range, out, flac, true, error)) ||
-        !(saver->task = job_start(save, saver, error))) {
+    play_course heard;
+    player_copy_course(speaker, &heard);
+    const bool started = start(saver, &heard, error);
+    course_release(&heard);
+    if (!started) {
         heard_saver_destroy(saver);
         return NULL;
     }

@@ -1,4 +1,4 @@
-/** Saves a range of a take as it is heard, in the background. */
+/** Saves a range of the player's take as it is heard, in the background. */
 #pragma once
 
 #include "app/platform/job.h"
@@ -8,8 +8,7 @@ typedef struct heard_saver heard_saver;
 
 /** Takes over `out`, even on failure; a name that ends in .flac gives FLAC, and any other WAV.
  *  The file appears whole or not at all. */
-heard_saver *heard_saver_start(take *audio, const hearing *how, sample_range range, output *out,
-                               cqt_error *error);
+heard_saver *heard_saver_start(player *speaker, sample_range range, output *out, cqt_error *error);
 
 /** For its progress and its result. */
 background_job *heard_saver_job(const heard_saver *saver);

@@ -211,14 +211,6 @@ void player_set_hearing(player *output, const hearing *how) {
     unlock_deck(output);
 }
 
-void player_set_speed(player *output, double speed) {
-    const double now = lock_deck(output);
-    hearing how = output->deck.course.how;
-    how.speed = speed;
-    transport_set_hearing(&output->deck, &how, now);
-    unlock_deck(output);
-}
-
 void player_set_speed_step(player *output, double step) {
     transport_set_speed_step(&output->deck, step, lock_deck(output));
     unlock_deck(output);
@@ -310,6 +302,13 @@ player_status player_read_status(player *output) {
     status.speed = output->deck.course.how.speed;
     unlock_deck(output);
     return status;
+}
+
+void player_copy_course(player *output, play_course *course) {
+    lock_deck(output);
+    *course = output->deck.course;
+    course_retain(course);
+    unlock_deck(output);
 }
 
 double player_heard_at(player *output, double clock) {

@@ -43,9 +43,8 @@ typedef struct {
 /** As player_play, with a count-in. */
 void player_play_after(player *output, play_count_in count_in);
 
-/** `how` passes hearing_check. player_set_speed changes its speed alone. */
+/** `how` passes hearing_check. */
 void player_set_hearing(player *output, const hearing *how);
-void player_set_speed(player *output, double speed);
 
 /** Adds `step` to the speed after each round of a loop, until it is 1. It starts again from the
  *  speed that was set when that or the step changes. */
@@ -108,6 +107,10 @@ typedef struct {
 } player_status;
 
 player_status player_read_status(player *output);
+
+/** Copies what it plays (playhead.h). The caller ends with course_release. */
+struct play_course;
+void player_copy_course(player *output, struct play_course *course);
 
 /** The position that left the loudspeaker at `clock`, a clock_seconds of the last few seconds,
  *  or NAN if none did. */

@@ -5,7 +5,7 @@
 #include "app/sound/playback/player.h"
 
 /** What is played. A pass is one run of it with no jump; a revision changes it on the way. */
-typedef struct {
+typedef struct play_course {
     uint64_t pass, revision;
     take *audio; /**< The functions on positions need one. */
     play_range range;

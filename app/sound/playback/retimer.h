@@ -23,7 +23,6 @@ typedef struct {
     const float *samples;
     size_t count;
 } audio_span;
-typedef audio_span stereo_span;
 
 /** Takes a few milliseconds of audio. `result` may be empty, and lasts until the next call. */
 bool retimer_run(retimer *stage, const float *samples, size_t count, audio_span *result,

@@ -1,6 +1,7 @@
 /* Drawing, moving and resizing boxes. */
 #include "app/viewer/input.h"
 #include "app/viewer/listening/listening.h"
+#include "app/viewer/marks.h"
 #include "app/viewer/notes/notes.h"
 #include "app/viewer/playback.h"
 #include "render/parts/piano_roll.h"
@@ -89,27 +90,46 @@ listening_box box_gestures_active(const viewer *v) {
     return under.found ? under : v->listening->chosen;
 }
 
-/** What a press takes hold of: the inside of a selected box, a box that is there, or a new one. */
+/** The edges of a selected box that a press would take hold of. A looped mark keeps its own. */
+static unsigned selection_edges(const viewer *v) {
+    const view_state *state = &v->state;
+    const timed_event selected = selection_box(state), *mark = marks_chosen(state);
+    if (!selection_is_box(state) || !pointer_is_on_sound(state) ||
+        (mark && marks_is_selected(state, mark))) {
+        return 0;
+    }
+    const scene_layout layout = pointer_layout(state);
+    const unsigned edges = layout_event_edges(&layout, &selected, state->pointer_x, state->pointer_y);
+    return edges ? edges : holds_whole(v, &layout, &selected) ? EDGE_ALL : 0;
+}
+
+pointer_shape box_gestures_shape(const viewer *v) {
+    const listening_view *own = v->listening;
+    unsigned edges = own->drag.edges;
+    if (is_pointing(v) && !(edges = selection_edges(v)) && !box_at_pointer(v, &edges).found &&
+        own->draws && pointer_is_on_sound(&v->state)) {
+        return POINTER_CROSSHAIR;
+    }
+    return view_shape_for_edges(&v->state, edges);
+}
+
+/** What a press takes hold of: a selected box, a box that is there, or a new one. */
 static box_drag grab(viewer *v, const input_event *event) {
     listening_view *own = v->listening;
     const view_state *state = &v->state;
     const scene_layout layout = pointer_layout(state);
     const double x = state->pointer_x, y = state->pointer_y;
-    const timed_event selected = selection_box(state);
     if (!event->alt) {
-        if (selection_is_box(state) && layout_event_edges(&layout, &selected, x, y)) {
-            return (box_drag){0};
+        unsigned edges = selection_edges(v);
+        if (edges) {
+            return (box_drag){.edges = edges, .is_selection = true, .grabbed = selection_box(state)};
         }
-        if (selection_is_box(state) && holds_whole(v, &layout, &selected)) {
-            return (box_drag){.edges = EDGE_ALL, .is_selection = true, .grabbed = selected};
-        }
-        unsigned edges;
         own->chosen = box_at_pointer(v, &edges);
         if (own->chosen.found || !own->draws) {
             return (box_drag){.edges = edges, .grabbed = own->chosen.event};
         }
     }
-    const double seconds = pointer_seconds(state), hz = layout_hz_at(&layout, x, y);
+    const double seconds = view_snap(state, pointer_seconds(state)), hz = layout_hz_at(&layout, x, y);
     own->chosen.list = !event->alt ? own->drawn_list : event->shift ? HEARING_REMOVE : HEARING_KEEP;
     return (box_drag){.edges = EDGE_END | EDGE_HIGH,
                       .is_new = true,
@@ -142,9 +162,12 @@ static void drag_box(viewer *v) {
     const pixel_rect area = layout.areas[AREA_WATERFALL];
     const double x = clamp(state->pointer_x, area.x, rect_right(area)),
                  y = clamp(state->pointer_y, area.y, rect_bottom(area));
+    const double edge_seconds = own->drag.edges & EDGE_START ? own->drag.grabbed.start_seconds
+                                                             : own->drag.grabbed.end_seconds;
+    const double seconds =
+        layout_time_at(&layout, x, y) - layout_time_at(&layout, own->press_x, own->press_y);
     const timed_event box = event_dragged(
-        own->drag.grabbed, own->drag.edges,
-        layout_time_at(&layout, x, y) - layout_time_at(&layout, own->press_x, own->press_y),
+        own->drag.grabbed, own->drag.edges, view_snap(state, edge_seconds + seconds) - edge_seconds,
         layout_hz_at(&layout, x, y) / layout_hz_at(&layout, own->press_x, own->press_y));
     if (own->drag.is_selection) {
         playback_mark(

@@ -3,6 +3,8 @@
 #include "app/sound/filter/box_text.h"
 #include "app/viewer/listening/listening.h"
 
+#include <tonefall/harmony.h>
+
 #include <libavutil/avstring.h>
 #include <math.h>
 #include <stdlib.h>
@@ -112,9 +114,10 @@ static const view_command COMMANDS[] = {
      .act = boxes_hear_everything},
     {"hear-channel", HEAR, "Hear only the chosen channel", HEAR, "Only the chosen channel",
      .toggles = "hear-channel"},
-    {"sustain", HEAR, "Sustain this moment", HEAR, "Sustain this moment", {"Shift+H", "Hold"},
+    {"sustain", HEAR, "Sustain the moment at the playhead", HEAR, "Sustain this moment", {"Shift+H"},
      .starts_group = true, .act = hold_toggle, .is_on = is_sustaining,
      .is_enabled = has_audio},
+    {"hold", HEAR, "Sustain the moment under the pointer", .keys = {"Hold"}},
     {"slower", HEAR, "Slower", HEAR, "Slower", {"<"}, .repeats = true, .starts_group = true,
      .run = step_speed, .text = "down"},
     {"faster", HEAR, "Faster", HEAR, "Faster", {">"}, .repeats = true, .run = step_speed, .text = "up"},
@@ -272,10 +275,27 @@ static bool handle(viewer *v, const input_event *event) {
     const view_drag *drag = &v->state.drag;
     if (event->kind == INPUT_RELEASE && drag->kind == DRAG_SELECT && drag->moved &&
         selection_is_box(&v->state)) {
-        view_say(&v->state,
-                 "Hearing the box. Shift+K keeps it, to add more; Shift+D hears all but it");
+        view_say(&v->state, "%s the box alone. Shift+K keeps it; Shift+D silences it",
+                 v->state.facts.playing ? "Hearing" : "Space plays");
     }
     return hold_handle(v, event) || box_gestures_handle(v, event);
+}
+
+static void shift_names(render_scene *scene, int semitones) {
+    scene->naming.transpose_semitones += semitones;
+    cqt_key *key = &scene->key;
+    if (!key->degrees || semitones % CQT_PITCH_CLASSES == 0) {
+        return;
+    }
+    /* The key is given as it is written, so it moves with the names. */
+    key->tonic = cqt_pitch_class(key->tonic + semitones);
+    key->flats = true; /* Of two ways to write a key, this takes the one with flats. */
+    key->flats = cqt_key_sharps(*key) < 0;
+    key->flat_degrees = key->flats ? key->degrees : 0;
+    if (scene->naming.key.degrees) {
+        scene->naming.key = *key;
+        scene->naming.flats = key->flats;
+    }
 }
 
 static void prepare_scene(viewer *v, render_scene *scene) {
@@ -300,7 +320,10 @@ static void prepare_scene(viewer *v, render_scene *scene) {
         scene->spectrum.time_seconds = own->sustained_seconds;
     }
     if (v->state.settings.names_follow) {
-        scene->naming.transpose_semitones += (int)lround(12 * log2(hearing_pitch_ratio(how)));
+        shift_names(scene, (int)lround(12 * log2(hearing_pitch_ratio(how))));
+    }
+    if (v->state.offered_shape == POINTER_ARROW) {
+        v->state.offered_shape = box_gestures_shape(v);
     }
 }
 

@@ -1,4 +1,4 @@
-/* Sustains a moment while the button is held still on it, or from one key press to the next. */
+/* Sustains a moment while the button is held still on it, or the playhead's until told to stop. */
 #include "app/platform/clock.h"
 #include "app/viewer/listening/listening.h"
 #include "app/viewer/playback.h"
@@ -32,9 +32,8 @@ void hold_toggle(viewer *v, const command_args *args) {
         let_go(v);
         return;
     }
-    const bool points = state->has_pointer && pointer_is_on_sound(state);
-    take_hold(v, SUSTAIN_LATCHED, points ? pointer_seconds(state) : view_focus_seconds(state));
-    view_say(state, "Sustaining this moment. Esc lets go");
+    take_hold(v, SUSTAIN_LATCHED, view_focus_seconds(state));
+    view_say(state, "Sustaining the playhead's moment. Click to move it; Esc lets go");
 }
 
 bool hold_update(viewer *v) {
@@ -42,6 +41,8 @@ bool hold_update(viewer *v) {
     view_drag *drag = &v->state.drag;
     if (own->sustain == SUSTAIN_LATCHED && v->state.facts.playing) {
         let_go(v);
+    } else if (own->sustain == SUSTAIN_LATCHED) {
+        own->sustained_seconds = view_focus_seconds(&v->state);
     }
     if (own->pressed_seconds == 0 || clock_seconds() < own->pressed_seconds + HOLD_SECONDS) {
         return false;

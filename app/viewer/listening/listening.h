@@ -23,7 +23,7 @@ typedef enum {
     SUSTAIN_NONE,
     SUSTAIN_SLIDING, /**< The button is held, and the moment follows the pointer. */
     SUSTAIN_RESTING, /**< The button is held on something that a move would drag instead. */
-    SUSTAIN_LATCHED,
+    SUSTAIN_LATCHED, /**< The moment follows the playhead. */
 } sustain_kind;
 
 typedef struct listening_view {
@@ -99,6 +99,7 @@ bool box_gestures_handle(viewer *v, const input_event *event);
 
 /** The box that is being dragged, or is under the pointer, or was chosen. */
 listening_box box_gestures_active(const viewer *v);
+pointer_shape box_gestures_shape(const viewer *v);
 
 /* hold.c: sustaining a moment. It sees events before the boxes do. */
 bool hold_handle(viewer *v, const input_event *event);
