@@ -19,13 +19,15 @@ BARE = [*PLAIN, "--size", f"{WIDTH}x{HEIGHT}", "--no-pitch", "--no-tuner"]
 
 
 def tones_in(samples, candidates):
-    """Those that sound at nearly their full level; None unless the rest are 40 dB down."""
+    """Those that sound at nearly their full level; None unless the rest are 40 dB down.
+    `candidates` may map each to its amplitude."""
+    full = candidates if isinstance(candidates, dict) else dict.fromkeys(candidates, 0.2)
     window = np.hanning(len(samples))
     time_axis = np.arange(len(samples)) / RATE
     levels = {hz: 2 * abs((samples * window) @ np.exp(2j * np.pi * hz * time_axis)) / window.sum()
               for hz in candidates}
-    loud = {hz for hz, level in levels.items() if level > 0.15}
-    return loud if all(levels[hz] < 0.002 for hz in levels.keys() - loud) else None
+    loud = {hz for hz, level in levels.items() if level > 0.75 * full[hz]}
+    return loud if all(levels[hz] < 0.01 * full[hz] for hz in levels.keys() - loud) else None
 
 
 def wait_to_hear(tape, *wanted, among=TONES):
@@ -40,10 +42,18 @@ def write_chord(name="chord.wav", tones=TONES):
     return write_wav(name, sum(sine(hz, SECONDS, RATE, 0.2) for hz in tones), RATE)
 
 
+def open_paused(open_window, tape, *arguments):
+    """The file plays for a moment and stops, so that no key races with its end."""
+    first = len(tape.samples())
+    window = open_window("--duration", 0.1, *arguments)
+    wait_for(lambda: tape.samples()[first:].any(), "the file to play")
+    tape.wait_for_silence()
+    return window
+
+
 def open_looped(screen, tape, *arguments):
-    window = screen.open(*BARE, *arguments)
-    tape.wait_for_sound()
-    window.key("f", "l")
+    window = open_paused(screen.open, tape, *BARE, *arguments)
+    window.key("f", "l", "space")
     return window
 
 
@@ -90,7 +100,7 @@ def test_boxes_are_heard_add_up_move_undo_and_are_kept(screen, sound):
     wait_to_hear(tape, 240, 880, among=(120, 240, 440, 880, 2400))
     assert window.quit() == ""
 
-    assert stored("work.tonefall")["settings"]["speed"] == 0.75
+    assert stored("work.tonefall")["settings"]["speed"] == "0.75"
     assert len(tracks_of("work.tonefall", "removed boxes")[0]["events"]) == 1
     run("audio", "work.tonefall", "--keep", "..,C6..", "-o", "high.wav")
     assert tones_in(read_wav(Path("high.wav").read_bytes())[0][RATE:2 * RATE, 0], TONES) == {1200}
@@ -134,13 +144,13 @@ def test_a_stretch_of_the_trace_is_soloed_and_muted_in_the_side_channel(screen, 
 
 
 def test_a_note_of_a_chord_is_soloed_and_muted_and_a_moment_is_held(screen, sound):
-    tape, among = sound.tape(), (196, 392, 330, 660, 523)
-    rest = np.zeros(RATE)
-    chord = sum(sine(hz, 1, RATE, 0.2) for hz in among[:4])
+    tape, rest = sound.tape(), np.zeros(RATE)
+    among = {196: 0.2, 392: 0.1, 330: 0.2, 660: 0.1, 523: 0.2}
+    chord = sum(sine(k * hz, 1, RATE, 0.2 / k) for hz in (196, 330) for k in range(1, 9))
     write_wav("tune.wav", np.concatenate([rest[:RATE // 2], chord, rest[:RATE // 2],
                                           sine(523, 1, RATE, 0.2), rest]), RATE)
-    window = screen.open(*BARE, "--notes", "--colormap", "gray", "tune.wav")
-    tape.wait_for_sound()
+    window = open_paused(screen.open, tape, *BARE, "--notes", "--colormap", "gray", "--start", 0.6,
+                         "tune.wav")
     window.key("f")
 
     wait_for(lambda: np.ptp(window.pixels()[row_of(330), 100].astype(int)) > 40, "the notes")
@@ -154,19 +164,30 @@ def test_a_note_of_a_chord_is_soloed_and_muted_and_a_moment_is_held(screen, soun
 
     window.point(100, 10)
     window.xdotool("mousedown", 1)
-    wait_to_hear(tape, *among[:4], among=among)
-    assert tones_in(tape.next(1.2)[-RATE // 5:, 0], among) == set(among[:4])
+    wait_to_hear(tape, 196, 392, 330, 660, among=among)
+    tape.next(1)  # Longer than the chord lasts.
+    wait_to_hear(tape, 196, 392, 330, 660, among=among)
     window.point(250, 10)
     wait_to_hear(tape, 523, among=among)
     window.xdotool("mouseup", 1)
+    tape.wait_for_silence()
+
+    window.click(250, 10)
+    window.key("shift+h")
+    wait_to_hear(tape, 523, among=among)
+    window.click(100, 10)
+    wait_to_hear(tape, 196, 392, 330, 660, among=among)
+    window.key("Escape")
     tape.wait_for_silence()
     assert window.quit() == ""
 
 
 def test_the_mouse_alone_filters_slows_and_exports(desktop, sound):  # noqa: F811
     tape = sound.tape()
-    mouse = desktop(write_chord(), "--layout", "across")
+    mouse = open_paused(desktop, tape, write_chord(), "--layout", "across")
+    mouse.menu("View", "Fit everything")
     mouse.click("Loop")
+    mouse.click("Play", top=34)
     mouse.click("No bass")
     wait_to_hear(tape, 440, 1200)
     mouse.click("Settings")

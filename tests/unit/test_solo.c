@@ -118,6 +118,22 @@ static void one_of_three_real_notes_is_soloed(void **state) {
     }
 }
 
+static void a_real_note_alone_is_muted(void **state) {
+    (void)state;
+    double depth_db = 0;
+    for (size_t i = 0; i < NOTE_COUNT; i++) {
+        const double hz = cqt_note_to_hz(NOTES[i].note, 0);
+        const timed_event event = {0, 1, hz, hz, 0, 0, NULL};
+        float *note = read_note(i);
+        float *solo = filter(note, (hearing){.lists[HEARING_SOLO] = event_list_of(&event, 1, NULL)});
+        depth_db += distortion_db(note, solo) / NOTE_COUNT; /* Muting leaves what a solo lacks. */
+        free(solo);
+        free(note);
+    }
+    print_message("a muted note falls by %.1f dB\n", depth_db);
+    assert_true(depth_db >= 20);
+}
+
 static double gliding_hz(double seconds) {
     return 300 * exp2(seconds * 0.4 + 0.04 * sin(2 * M_PI * 5 * seconds));
 }
@@ -184,6 +200,7 @@ static void shared_overtones_are_divided(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_of_three_real_notes_is_soloed),
+        cmocka_unit_test(a_real_note_alone_is_muted),
         cmocka_unit_test(a_moving_pitch_is_followed),
         cmocka_unit_test(shared_overtones_are_divided),
     };

@@ -13,11 +13,11 @@ static const double TUNING_RANGE = 0.029;
 static const double SHARED_LINES = 1.5;
 /* A partial is sought this part of its frequency from where those below predict it. */
 static const double SEARCH_PART = 0.004;
-static const double LEAST_WIDTH_LINES = 0.9, WIDTH_PART = 0.001;
+static const double LEAST_WIDTH_LINES = 0.9, WIDTH_PART = 0.0015, WIDTH_PER_MOVEMENT = 0.75;
 /* A partial is given this many times its measured power against sound that no note explains. */
 static const float HEADROOM = 6;
-/* An overtone with more than this many times its expected power is partly an unknown sound. */
-static const float MOST_EXCESS = 4;
+/* An overtone with more than this many times its strongest neighbour is partly another sound. */
+static const float MOST_EXCESS = 2;
 /* However little the lower notes leave of a shared partial, a note has this part of it. */
 static const float LEAST_SHARE = 0.15F;
 
@@ -113,7 +113,7 @@ static size_t place_partials(const frame *in, const double *pitches, size_t note
             line = find_peak(in, line, fmin(0.5 + SEARCH_PART * line, pitch / 4));
             pitch += 0.3 * (line / harmonic - pitch);
         }
-        const double width = LEAST_WIDTH_LINES + line * (WIDTH_PART + movement / 2);
+        const double width = LEAST_WIDTH_LINES + line * (WIDTH_PART + WIDTH_PER_MOVEMENT * movement);
         partials[count] = (partial){(float)line, (float)fmin(width, pitch / 2),
                                     fmaxf(power_at(in, floor(line)), power_at(in, ceil(line))), 0};
     }
@@ -125,8 +125,12 @@ static int compare_floats(const void *a, const void *b) {
     return (left > right) - (left < right);
 }
 
-/** What a partial's neighbours suggest for it: their median, as partials tend to fall. */
-static float expected_power(const partial *partials, size_t count, size_t index) {
+typedef struct {
+    float median, most;
+} power_guess;
+
+/** What a partial's neighbours suggest for it, as partials tend to fall. */
+static power_guess guess_power(const partial *partials, size_t count, size_t index) {
     float powers[2 * NEIGHBOURS];
     size_t found = 0;
     for (size_t i = index - FFMIN(index, NEIGHBOURS); i < count && i <= index + NEIGHBOURS; i++) {
@@ -135,8 +139,8 @@ static float expected_power(const partial *partials, size_t count, size_t index)
         }
     }
     qsort(powers, found, sizeof *powers, compare_floats);
-    return found > 0 ? sqrtf(powers[found / 2]) * sqrtf(powers[(found - 1) / 2])
-                     : partials[index].measured;
+    return found > 0 ? (power_guess){sqrtf(powers[found / 2]) * sqrtf(powers[(found - 1) / 2]), powers[found - 1]}
+                     : (power_guess){partials[index].measured, partials[index].measured};
 }
 
 /** A note leaves a partial that it shares to higher notes, but for what its neighbours suggest.
@@ -145,14 +149,14 @@ static void share_out(const frame *in, const double *pitches, size_t note, const
                       partial *partials, size_t count) {
     for (size_t i = 0; i < count; i++) {
         partial *own = &partials[i];
-        const float expected = expected_power(partials, count, i);
+        const power_guess guess = guess_power(partials, count, i);
         if (is_shared(pitches + note, in->count - note, 0, own->line)) {
-            own->power = fminf(own->measured, expected);
+            own->power = fminf(own->measured, guess.median);
         } else if (is_shared(pitches, in->count, note, own->line)) {
             own->power =
                 fmaxf(own->measured - taken[lrintf(own->line)], LEAST_SHARE * own->measured);
         } else {
-            own->power = i == 0 ? own->measured : fminf(own->measured, MOST_EXCESS * expected);
+            own->power = i == 0 ? own->measured : fminf(own->measured, MOST_EXCESS * guess.most);
         }
     }
 }

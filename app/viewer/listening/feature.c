@@ -48,6 +48,36 @@ static view_effects play_as_recorded(view_state *state, const command_args *args
     return 0;
 }
 
+/** `text` is a word of --channel. */
+static view_effects hear_channel(view_state *state, const command_args *args) {
+    if (view_set(state, SETTING_CHANNEL, args->text)) {
+        const channel_choice channel = state->settings.channel;
+        view_set(state, SETTING_HEAR_CHANNEL, channel.kind == CHANNEL_MIX ? "no" : "yes");
+        view_say(state, "%s", listening_channel_name(channel).text);
+    }
+    return 0;
+}
+
+static bool has_channels(const viewer *v) {
+    return v->state.facts.format.channels > 1;
+}
+
+static bool hears_all(const viewer *v) {
+    return v->heard.channel.kind == CHANNEL_MIX;
+}
+
+static bool hears_left(const viewer *v) {
+    return v->heard.channel.kind == CHANNEL_LEFT;
+}
+
+static bool hears_right(const viewer *v) {
+    return v->heard.channel.kind == CHANNEL_RIGHT;
+}
+
+static bool hears_side(const viewer *v) {
+    return v->heard.channel.kind == CHANNEL_SIDE;
+}
+
 static bool has_audio(const viewer *v) {
     return view_has_audio(&v->state);
 }
@@ -88,7 +118,7 @@ static bool is_sustaining(const viewer *v) {
     return v->listening->sustain != SUSTAIN_NONE;
 }
 
-static const char HEAR[] = "Hear";
+static const char HEAR[] = "Hear", CHANNEL[] = "Hear/Channel";
 
 /* clang-format off */
 static const view_command COMMANDS[] = {
@@ -112,8 +142,14 @@ static const view_command COMMANDS[] = {
      {"Shift+U"}, .act = solo_chosen, .text = "mute", .is_on = has_muted, .is_enabled = has_audio},
     {"hear-everything", HEAR, "Hear everything again", HEAR, "Hear everything", {"Shift+E"},
      .act = boxes_hear_everything},
-    {"hear-channel", HEAR, "Hear only the chosen channel", HEAR, "Only the chosen channel",
-     .toggles = "hear-channel"},
+    {"hear-all-channels", HEAR, "Hear all channels", CHANNEL, "All channels",
+     .run = hear_channel, .text = "mix", .is_on = hears_all},
+    {"hear-left", HEAR, "Hear only the left channel", CHANNEL, "Left channel",
+     .run = hear_channel, .text = "left", .is_on = hears_left, .is_enabled = has_channels},
+    {"hear-right", HEAR, "Hear only the right channel", CHANNEL, "Right channel",
+     .run = hear_channel, .text = "right", .is_on = hears_right, .is_enabled = has_channels},
+    {"hear-side", HEAR, "Take out a centred voice", CHANNEL, "Side: no centre",
+     .run = hear_channel, .text = "side", .is_on = hears_side, .is_enabled = has_channels},
     {"sustain", HEAR, "Sustain the moment at the playhead", HEAR, "Sustain this moment", {"Shift+H"},
      .starts_group = true, .act = hold_toggle, .is_on = is_sustaining,
      .is_enabled = has_audio},
@@ -275,8 +311,7 @@ static bool handle(viewer *v, const input_event *event) {
     const view_drag *drag = &v->state.drag;
     if (event->kind == INPUT_RELEASE && drag->kind == DRAG_SELECT && drag->moved &&
         selection_is_box(&v->state)) {
-        view_say(&v->state, "%s the box alone. Shift+K keeps it; Shift+D silences it",
-                 v->state.facts.playing ? "Hearing" : "Space plays");
+        view_say(&v->state, "Only the box is heard. Shift+I inverts it");
     }
     return hold_handle(v, event) || box_gestures_handle(v, event);
 }
