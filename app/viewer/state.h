@@ -52,6 +52,7 @@ typedef enum {
     DRAG_KEYBOARD,
     DRAG_MARK,
     DRAG_TRACK,
+    DRAG_FEATURE, /**< A feature does the dragging, and the view keeps still until the release. */
 } drag_kind;
 
 typedef struct {

@@ -53,7 +53,7 @@ def open_paused(open_window, tape, *arguments):
 
 def open_looped(screen, tape, *arguments):
     window = open_paused(screen.open, tape, *BARE, *arguments)
-    window.key("f", "l", "space")
+    window.key("f", "l")
     return window
 
 
@@ -187,7 +187,6 @@ def test_the_mouse_alone_filters_slows_and_exports(desktop, sound):  # noqa: F81
     mouse = open_paused(desktop, tape, write_chord(), "--layout", "across")
     mouse.menu("View", "Fit everything")
     mouse.click("Loop")
-    mouse.click("Play", top=34)
     mouse.click("No bass")
     wait_to_hear(tape, 440, 1200)
     mouse.click("Settings")

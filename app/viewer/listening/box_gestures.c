@@ -99,7 +99,8 @@ static unsigned selection_edges(const viewer *v) {
         return 0;
     }
     const scene_layout layout = pointer_layout(state);
-    const unsigned edges = layout_event_edges(&layout, &selected, state->pointer_x, state->pointer_y);
+    const unsigned edges =
+        layout_event_edges(&layout, &selected, state->pointer_x, state->pointer_y);
     return edges ? edges : holds_whole(v, &layout, &selected) ? EDGE_ALL : 0;
 }
 
@@ -122,14 +123,16 @@ static box_drag grab(viewer *v, const input_event *event) {
     if (!event->alt) {
         unsigned edges = selection_edges(v);
         if (edges) {
-            return (box_drag){.edges = edges, .is_selection = true, .grabbed = selection_box(state)};
+            return (box_drag){
+                .edges = edges, .is_selection = true, .grabbed = selection_box(state)};
         }
         own->chosen = box_at_pointer(v, &edges);
         if (own->chosen.found || !own->draws) {
             return (box_drag){.edges = edges, .grabbed = own->chosen.event};
         }
     }
-    const double seconds = view_snap(state, pointer_seconds(state)), hz = layout_hz_at(&layout, x, y);
+    const double seconds = view_snap(state, pointer_seconds(state)),
+                 hz = layout_hz_at(&layout, x, y);
     own->chosen.list = !event->alt ? own->drawn_list : event->shift ? HEARING_REMOVE : HEARING_KEEP;
     return (box_drag){.edges = EDGE_END | EDGE_HIGH,
                       .is_new = true,
@@ -145,6 +148,9 @@ static bool on_press(viewer *v, const input_event *event) {
     const bool plain = pointer_is_on_sound(&v->state) && v->state.drag.kind == DRAG_NONE &&
                        !event->ctrl && !event->secondary && (!event->shift || event->alt);
     own->drag = plain ? grab(v, event) : (box_drag){0};
+    if (own->drag.edges) {
+        v->state.drag = (view_drag){.kind = DRAG_FEATURE};
+    }
     return own->drag.edges != 0;
 }
 
@@ -187,6 +193,7 @@ static bool on_release(viewer *v) {
     if (!drag.edges) {
         return false;
     }
+    v->state.drag.kind = DRAG_NONE;
     if (drag.is_new && own->chosen.found) {
         const timed_event *box = &own->chosen.event;
         loop_play_change(v, own->chosen.list,

@@ -48,13 +48,12 @@ bool hold_update(viewer *v) {
         return false;
     }
     own->pressed_seconds = 0;
-    /* With no drag of the view's own, the press is on a box or on another feature's object. */
-    if (drag->kind != DRAG_CLICK && drag->kind != DRAG_NONE) {
-        return false;
+    if (drag->kind == DRAG_CLICK) {
+        drag->kind = DRAG_FEATURE;
+        take_hold(v, SUSTAIN_SLIDING, pointer_seconds(&v->state));
+    } else if (drag->kind == DRAG_FEATURE || drag->kind == DRAG_NONE) { /* On a box or a note. */
+        take_hold(v, SUSTAIN_RESTING, pointer_seconds(&v->state));
     }
-    take_hold(v, drag->kind == DRAG_CLICK ? SUSTAIN_SLIDING : SUSTAIN_RESTING,
-              pointer_seconds(&v->state));
-    drag->kind = DRAG_NONE;
     return true;
 }
 
