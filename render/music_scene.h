@@ -3,7 +3,7 @@
 
 #include <tonefall/harmony.h>
 
-/** Where beats lie closer than this, only bars are drawn. */
+/** Where beats lie closer than this, only bars are drawn and snapped to. */
 enum { LEAST_BEAT_GAP_POINTS = 12 };
 
 typedef struct {

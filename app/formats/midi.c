@@ -24,7 +24,7 @@ enum {
 
 /* How far the tempo map may stray from a beat. MuseScore wants played notes within 1/32. */
 #define PLAYED_TOLERANCE_BEATS 0.02
-#define QUANTISED_TOLERANCE_BEATS 0.06
+#define QUANTISED_TOLERANCE_BEATS 0.1
 
 struct midi_track {
     midi_note *notes;

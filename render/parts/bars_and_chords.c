@@ -93,9 +93,14 @@ static void draw_beat(const scene_painter *painter, pixel_rect lane, beat_tick t
                                                        lane.y + lane.height / 2.0}
                                        : (pixel_point){lane.x + lane.width / 2.0 - px(painter, 2),
                                                        tick.position - px(painter, 8)};
-        canvas_label(painter->canvas, text, anchor,
-                     text_style_of(painter, TEXT_SMALL, painter->theme.dim_text,
-                                   across ? ALIGN_LEFT : ALIGN_CENTRE));
+        const text_style style = text_style_of(painter, TEXT_SMALL, painter->theme.dim_text,
+                                               across ? ALIGN_LEFT : ALIGN_CENTRE);
+        const double width = canvas_text_width(painter->canvas, text, style),
+                     half = style.size / 2.0;
+        if (across ? anchor.x >= lane.x && anchor.x + width <= lane.x + lane.width
+                   : anchor.y - half >= lane.y && anchor.y + half <= lane.y + lane.height) {
+            canvas_label(painter->canvas, text, anchor, style);
+        }
     }
 }
 

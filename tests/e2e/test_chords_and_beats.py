@@ -69,12 +69,14 @@ def test_silence_has_no_chord_and_no_beats():
     assert json.loads(run("beats", "quiet.wav", "--json").stdout) == {
         "tempo": None, "metre": None, "key": None, "beats": []}
     assert "--start" in refusal("beats", "quiet.wav", "--start", 9)
+    assert "MIDI" in refusal("notes", "quiet.wav", "--quantise", status=2)
 
 
 @pytest.mark.skipif(not shutil.which("musescore3"), reason="no musescore3")
-def test_musescore_starts_each_bar_with_its_bass_note(tmp_path):
+@pytest.mark.parametrize("style", ["--no-quantise", "--quantise"])
+def test_musescore_starts_each_bar_with_its_bass_note(tmp_path, style):
     waltz()
-    run("notes", "waltz.wav", "-o", "waltz.mid")
+    run("notes", "waltz.wav", style, "-o", "waltz.mid")
     output_of("env", "QT_QPA_PLATFORM=offscreen", f"HOME={tmp_path}", "musescore3", "-o",
               "waltz.xml", "waltz.mid")
     score = ElementTree.parse("waltz.xml")
@@ -90,4 +92,5 @@ def test_musescore_starts_each_bar_with_its_bass_note(tmp_path):
             if start == 0 and item.find("pitch") is not None:
                 notes.append((item.findtext("pitch/octave"), item.findtext("pitch/step")))
         first_notes.append(min(notes)[1] if notes else None)
-    assert first_notes == [None] + [label[0] for label, _, _ in WALTZ]
+    pick_up = "B" if style == "--quantise" else None
+    assert first_notes == [pick_up] + [label[0] for label, _, _ in WALTZ]

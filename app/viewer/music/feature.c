@@ -5,9 +5,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-/** Where beats lie closer than this on the screen, selections snap to bars. */
-enum { LEAST_SNAP_GAP_POINTS = 20 };
-
 static bool start(viewer *v, cqt_error *error) {
     v->music = calloc(1, sizeof *v->music);
     return v->music || cqt_out_of_memory(error);
@@ -51,7 +48,7 @@ static void update_snap_times(viewer *v) {
         cqt_beats_position(beats, state->view.start_seconds + state->view.span_seconds) -
         cqt_beats_position(beats, state->view.start_seconds);
     const bool bars =
-        in_view * LEAST_SNAP_GAP_POINTS * state->layout.scale > layout_columns(&state->layout);
+        in_view * LEAST_BEAT_GAP_POINTS * state->layout.scale > layout_columns(&state->layout);
     const bool wanted = state->settings.snap && (state->settings.beats || state->settings.bar_axis);
     if (wanted && music->snap_times && music->snap_revision == music->track.revision &&
         music->snaps_to_bars == bars) {

@@ -96,9 +96,9 @@ static bool on_press(viewer *v, const input_event *event) {
         act_in_lane(v, event, area, beat);
         return true;
     }
-    music->drag =
-        (lane_drag){area, v->state.pointer_x, v->state.pointer_y,
-                    beat ? beat->seconds : pointer_seconds(&v->state), .holds_beat = beat != NULL};
+    const double at = pointer_seconds(&v->state), seconds = beat ? beat->seconds : at;
+    music->drag = (lane_drag){area,    v->state.pointer_x, v->state.pointer_y,
+                              seconds, seconds - at,       .holds_beat = beat != NULL};
     return true;
 }
 
@@ -120,7 +120,8 @@ static void on_drag(viewer *v) {
     drag->moved |= hypot(state->pointer_x - drag->x, state->pointer_y - drag->y) >
                    CLICK_POINTS * state->layout.scale;
     if (drag->moved && drag->holds_beat) {
-        const double seconds = fmin(pointer_seconds(state), state->facts.time.end_seconds);
+        const double seconds =
+            fmin(pointer_seconds(state) + drag->grip_seconds, state->facts.time.end_seconds);
         apply_over(v, "move-beat", drag->seconds, drag->seconds,
                    (command_args){.number = seconds, .continues = was_moved});
     } else if (drag->moved) {

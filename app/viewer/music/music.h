@@ -11,6 +11,7 @@ enum { TYPED_CHORD_BYTES = 24 };
 typedef struct {
     area_kind lane;       /**< AREA_NONE while no button is down. */
     double x, y, seconds; /**< Where it began. A beat that is held takes `seconds` with it. */
+    double grip_seconds;  /**< How far that beat is after the pointer. */
     bool moved, holds_beat;
 } lane_drag;
 

@@ -1,7 +1,10 @@
 /* The side panel's page for beats and chords. */
+#include "app/viewer/ui/page.h"
 #include "app/viewer/music/music.h"
 
 #include <string.h>
+
+#define STRAY_SECONDS 0.1 /* A selection with no more than this of other chords is of one. */
 
 enum { QUALITIES = CQT_CHORD_POWER + 1 };
 
@@ -11,24 +14,14 @@ static pixel_rect part_of(const ui_context *ui, pixel_rect row, int index, int c
     return (pixel_rect){row.x + index * step, row.y, step - gap, row.height};
 }
 
-/** Commands side by side: the name and the label of each, and then NULL. */
-static void command_row(viewer *v, ui_context *ui, const char *const *words) {
+static void toggle_pair(viewer *v, ui_context *ui, const char *left, const char *right) {
     const pixel_rect row = ui_row(ui, UI_ROW_POINTS);
-    int count = 0;
-    for (const char *const *word = words; *word; word += 2) {
-        count++;
-    }
-    for (int i = 0; i < count; i++, words += 2) {
-        const view_command *command = command_named(words[0]);
-        const pixel_rect rect = part_of(ui, row, i, count);
-        const ui_button_spec button = {.label = words[1],
-                                       .disabled = !command_is_enabled(command, v)};
+    for (int i = 0; i < 2; i++) {
+        const view_command *command = command_named(i ? right : left);
         bool on = command_is_on(command, v);
-        if (command->toggles ? ui_check_box(ui, rect, words[1], &on)
-                             : ui_button(ui, rect, &button)) {
+        if (ui_check_box(ui, part_of(ui, row, i, 2), command->help, &on)) {
             view_queue(&v->state, command->name, (command_args){0});
         }
-        ui_tooltip(ui, command->help, command->keys[0]);
     }
 }
 
@@ -89,10 +82,10 @@ static void beat_rows(viewer *v, ui_context *ui) {
         ui_heading(ui, selected ? "Selected beats" : "Beats");
     }
     metre_row(v, ui, per_bar);
-    command_row(v, ui,
-                (const char *[]){"halve-tempo", "Halve", "double-tempo", "Double", "shift-beats",
-                                 "Off-beat", NULL});
-    command_row(v, ui, (const char *[]){"tap", "Tap", "beat-one", "This beat is one", NULL});
+    page_buttons(v, ui,
+                 (const char *[]){"halve-tempo", "Halve", "double-tempo", "Double", "shift-beats",
+                                  "Off-beat", NULL});
+    page_buttons(v, ui, (const char *[]){"tap", "Tap", "beat-one", "This beat is one", NULL});
 }
 
 /** Lists of the root, the kind and the bass, each of which shows the chords that it would give. */
@@ -104,10 +97,20 @@ static void chord_row(viewer *v, ui_context *ui) {
     }
     const cqt_naming *naming = &v->state.settings.naming;
     const cqt_key key = music_key(v);
-    ui_heading(ui, string_of("%s: %s", view_has_selection(&v->state) ? "Selected chord" : "Chord",
-                             cqt_chord_symbol(span.chord, key, naming, CQT_UTF8).text)
-                       .text);
+    const bool selected = view_has_selection(&v->state);
+    const cqt_chord_span found = music_chord_at(v, (span.start_seconds + span.end_seconds) / 2);
+    const bool several = found.start_seconds > span.start_seconds + STRAY_SECONDS ||
+                         found.end_seconds < span.end_seconds - STRAY_SECONDS;
+    ui_heading(ui, several ? "One chord for the selection"
+                           : string_of("%s: %s", selected ? "Selected chord" : "Chord",
+                                       cqt_chord_symbol(span.chord, key, naming, CQT_UTF8).text)
+                                 .text);
     const pixel_rect row = ui_row(ui, UI_ROW_POINTS);
+    if (!selected && view_is_moving(&v->state)) {
+        ui_label(ui, row, "Click a chord to change it",
+                 (ui_text_style){.color = ui_theme(ui)->dim_text});
+        return;
+    }
     const cqt_chord old = span.chord;
     const cqt_chord_quality quality = old.quality == CQT_NO_CHORD ? CQT_CHORD_MAJOR : old.quality;
     for (int part = 0; part < 3; part++) {
@@ -141,20 +144,20 @@ static void export_rows(viewer *v, ui_context *ui) {
     ui_heading(ui, notes                           ? "MIDI of the selected notes"
                    : view_has_selection(&v->state) ? "MIDI of the selection"
                                                    : "MIDI of all notes");
-    command_row(
+    page_buttons(
         v, ui,
         (const char *[]){"export-midi", "As played…", "export-quantised", "Quantised…", NULL});
 }
 
 void music_page(viewer *v, ui_context *ui) {
-    command_row(v, ui, (const char *[]){"chords", "Chords", "beats", "Bar lines", NULL});
-    command_row(v, ui, (const char *[]){"bar-axis", "Time in bars", "snap", "Snap to beats", NULL});
+    toggle_pair(v, ui, "chords", "beats");
+    toggle_pair(v, ui, "bar-axis", "snap");
     key_row(v, ui);
     beat_rows(v, ui);
     chord_row(v, ui);
     export_rows(v, ui);
     ui_paragraph(ui,
-                 "Beside the picture, drag a beat to move it, or drag from between beats to select "
-                 "whole bars. Double-click a beat to make it one, or a chord to type its name.",
+                 "Drag a beat to move it, or from between beats to select bars. Double-click a "
+                 "chord to type its name.",
                  ui_theme(ui)->dim_text);
 }
