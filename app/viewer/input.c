@@ -232,9 +232,9 @@ static void grab(view_state *state, const input_event *event) {
     view_drag *drag = &state->drag;
     const timed_event *mark;
     if (drag->kind == DRAG_SELECT) {
-        const double seconds = view_snap(state, fmax(drag_origin_seconds(state), 0)),
+        const double seconds = fmax(drag_origin_seconds(state), 0),
                      hz = event->ctrl ? pointer_hz(state, state->view) : 0;
-        drag->grabbed = (timed_event){seconds, seconds, hz, hz, .text = NULL};
+        drag->grabbed = (timed_event){view_snap(state, seconds), seconds, hz, hz, .text = NULL};
         drag->edges = EDGE_END | (event->ctrl ? EDGE_HIGH : 0);
     } else if (drag->kind == DRAG_TRACK) {
         drag->grabbed.start_seconds =
