@@ -69,6 +69,21 @@ view_effects action_loop(view_state *state, const command_args *args) {
     return effects | playback_play(state);
 }
 
+view_effects action_select(view_state *state, const command_args *args) {
+    const bool box = args->text != NULL;
+    const bool was_on = state->next_drag == (box ? NEXT_DRAG_BOXES : NEXT_DRAG_SELECTS);
+    state->next_drag = was_on ? NEXT_DRAG_USUAL : box ? NEXT_DRAG_BOXES : NEXT_DRAG_SELECTS;
+    if (!was_on) {
+        view_say(state, "%s", box ? "Drag a box on the picture" : "Drag over a passage");
+    }
+    return 0;
+}
+
+view_effects action_deselect(view_state *state, const command_args *args) {
+    (void)args;
+    return playback_deselect(state);
+}
+
 static view_effects pan(view_state *state, bool along_time, double fraction) {
     const scene_view *view = &state->view;
     if (along_time) {
@@ -171,8 +186,9 @@ view_effects action_redo(view_state *state, const command_args *args) {
 view_effects action_dismiss(view_state *state, const command_args *args) {
     (void)args;
     state->message.text[0] = '\0';
-    if (state->drags_track) {
+    if (state->drags_track || state->next_drag != NEXT_DRAG_USUAL) {
         state->drags_track = false;
+        state->next_drag = NEXT_DRAG_USUAL;
         return 0;
     }
     if (view_has_selection(state)) {

@@ -7,6 +7,9 @@ view_effects action_pause(view_state *state, const command_args *args);
 view_effects action_listen(view_state *state, const command_args *args);
 view_effects action_now(view_state *state, const command_args *args);
 view_effects action_loop(view_state *state, const command_args *args);
+/** Makes the next drag select a passage, or with any `text` a box. */
+view_effects action_select(view_state *state, const command_args *args);
+view_effects action_deselect(view_state *state, const command_args *args);
 view_effects action_pan_sideways(view_state *state, const command_args *args);
 view_effects action_pan_upward(view_state *state, const command_args *args);
 view_effects action_page(view_state *state, const command_args *args);

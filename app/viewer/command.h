@@ -30,6 +30,10 @@ typedef struct {
      * own request: it is an ending, which is put after the name of the work. */
     const chooser_request *chooser;
 
+    /** Its label as things now stand, where that can differ from `label`. */
+    const char *(*label_now)(const viewer *v);
+    bool keeps_menu; /**< Its menu stays open, as it only prepares another of the entries. */
+
     bool (*is_on)(const viewer *v); /**< These may be NULL. */
     bool (*is_enabled)(const viewer *v);
 } view_command;

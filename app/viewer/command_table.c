@@ -3,6 +3,7 @@
 #include "app/viewer/adjust.h"
 #include "app/viewer/marks.h"
 #include "app/viewer/tracks.h"
+#include "app/viewer/ui/feature.h"
 #include "app/viewer/viewer_internal.h"
 
 static bool has_audio(const viewer *v) {
@@ -53,6 +54,36 @@ static bool has_marks(const viewer *v) {
     return event_list_all(project_events(v->state.work, ROLE_MARKS)).count > 0;
 }
 
+static bool has_chosen_mark(const viewer *v) {
+    return marks_chosen(&v->state) != NULL;
+}
+
+static bool has_other_tracks(const viewer *v) {
+    return project_audio(v->state.work, 1) != NULL;
+}
+
+static bool has_troubled_track(const viewer *v) {
+    return session_troubled_track(v->state.work) != NULL;
+}
+
+static bool selects_passage(const viewer *v) {
+    return v->state.next_drag == NEXT_DRAG_SELECTS;
+}
+
+static bool selects_box(const viewer *v) {
+    return v->state.next_drag == NEXT_DRAG_BOXES;
+}
+
+static bool exports_whole(const viewer *v) {
+    return !exports_use_selection(v);
+}
+
+static const char *input_label(const viewer *v) {
+    const bool listens = (v->sources.input_is_main || v->sources.dub) && v->sources.input &&
+                         !capture_read_status(v->sources.input).demo;
+    return listens ? "Listen to the next input" : "Listen to the microphone";
+}
+
 #define IN_WORKSPACE(function, kind)                                                               \
     static bool function(const viewer *v) {                                                        \
         return v->state.settings.workspace == (kind);                                              \
@@ -82,13 +113,17 @@ static const view_command COMMANDS[] = {
      .act = session_open, TO_OPEN("Open", "Sound and projects", SOUND_ENDINGS " tonefall")},
     {"drop", .help = "Drop", .act = session_drop},
     {"input", FILES, "Listen to the next input", "File", "Listen to the microphone", {"I"},
-     .act = session_next_input},
+     .act = session_next_input, .label_now = input_label},
     {"demo", FILES, "Play the demo", "File", "Play the demo", {"E"}, .act = session_demo},
     {"save-project", FILES, "Save the project", "File", "Save project", {"Ctrl+Shift+S"},
      .starts_group = true, .act = session_save},
     {"save-project-as", FILES, "Save the project under another name", "File", "Save project as…",
      .act = session_save_as, TO_SAVE("Save project", "Projects", ".tonefall", "tonefall")},
     {"answer", .help = "Answer", .act = session_answer},
+    {"export-selection", FILES, "Let Export write only the selection", "File/Export", "Of the selection",
+     .act = exports_choose_extent, .keeps_menu = true, .is_on = exports_use_selection, .is_enabled = has_selection},
+    {"export-whole", FILES, "Let Export write all of the sound", "File/Export", "Of the whole",
+     .act = exports_choose_extent, .text = "whole", .keeps_menu = true, .is_on = exports_whole},
     {"export-sound", FILES, "Export the selection, or all, as it is heard", "File/Export", "Sound as heard…",
      .starts_group = true, .act = exports_sound, .is_enabled = has_audio, TO_SAVE("Export sound", "Sound", ".wav", "wav flac")},
     {"export-picture", FILES, "Export a clean picture", "File/Export", "Picture…",
@@ -97,7 +132,7 @@ static const view_command COMMANDS[] = {
      .act = exports_video, .is_enabled = has_audio, TO_SAVE("Export a video", "Videos", ".mp4", "mp4")},
     {"export-numbers", FILES, "Export the transform's numbers", "File/Export", "Numbers…",
      .act = exports_numbers, .is_enabled = has_audio, TO_SAVE("Export numbers", "Numbers", ".npy", "npy csv")},
-    {"cancel-export", FILES, "Cancel the export", "File", "Cancel the export",
+    {"cancel-export", FILES, "Cancel the export", NULL, "Cancel the export",
      .act = exports_cancel, .is_enabled = exports_are_running},
     {"save-wav", FILES, "Save the selection or take as WAV", "File", "Save sound as WAV", {"W", "Ctrl+S"},
      .starts_group = true, .act = exports_quick_sound, .text = "wav"},
@@ -119,6 +154,8 @@ static const view_command COMMANDS[] = {
      .run = marks_step, .is_enabled = has_marks},
     {"loop-mark", MARKS, "Loop the mark", "Marks", "Loop the mark", {"Shift+L"},
      .run = marks_loop, .is_enabled = has_marks},
+    {"rename-mark", MARKS, "Change the mark's text", "Marks", "Change the mark's text",
+     {"F2", "Double click"}, .act = interface_rename_mark, .is_enabled = has_chosen_mark},
     {"delete-mark", MARKS, "Delete the mark", "Marks", "Delete the mark", {"Delete", "Backspace"},
      .run = marks_delete, .is_enabled = has_marks},
     {"drag-mark", MARKS, "Move it, or resize it by an edge", .keys = {"Drag a mark"}},
@@ -137,7 +174,7 @@ static const view_command COMMANDS[] = {
     {"sing-along", TRACKS, "Sing along on a new track, or stop", "Tracks", "Sing along", {"Ctrl+R"},
      .act = session_sing_along, .is_on = sings, .is_enabled = is_file},
     {"next-track", TRACKS, "Choose the next / previous track", "Tracks", "Choose the next track",
-     {"Ctrl+T"}, "Ctrl+Shift+T", .starts_group = true, .run = tracks_choose},
+     {"Ctrl+T"}, "Ctrl+Shift+T", .starts_group = true, .run = tracks_choose, .is_enabled = has_other_tracks},
     {"show-track", TRACKS, "Hide or show it", "Tracks", "Hide or show the track", {"Ctrl+H"},
      .run = tracks_show},
     {"hear-track", TRACKS, "Mute or hear it", "Tracks", "Mute or hear the track", {"Ctrl+U"},
@@ -148,9 +185,9 @@ static const view_command COMMANDS[] = {
      {"Ctrl+Shift+Drag"}, .run = tracks_drag, .is_on = drags_track},
     {"move-track", .help = "Move the track", .run = tracks_move},
     {"remove-track", TRACKS, "Remove it", "Tracks", "Remove the track", {"Ctrl+Delete"},
-     .run = tracks_remove},
+     .run = tracks_remove, .is_enabled = has_other_tracks},
     {"find-track", TRACKS, "Point to a missing or changed file", "Tracks", "Find a missing file…",
-     .act = session_find_track, TO_OPEN("Find the file", "Sound", SOUND_ENDINGS)},
+     .act = session_find_track, .is_enabled = has_troubled_track, TO_OPEN("Find the file", "Sound", SOUND_ENDINGS)},
 
     {"pause", PLAY, "Pause or play; freeze or go live", "Play", "Play or pause", {"Space"},
      .run = action_pause},
@@ -163,8 +200,12 @@ static const view_command COMMANDS[] = {
     {"speed", PLAY, "Speed: 100%, 75%, 50%", "Play", "Next speed", {"X"}, "Shift+X",
      .run = adjust_speed, .is_on = is_slowed},
     {"seek", PLAY, "Move the playhead", .keys = {"Click"}},
-    {"select", PLAY, "Select a passage to loop, mark or save", .keys = {"Shift+Drag", "Right drag"}},
-    {"select-box", PLAY, "Select a box in time and pitch", .keys = {"Ctrl+Drag"}},
+    {"select", PLAY, "Select a passage to loop, mark or save", "Edit", "Select a passage", {"Shift+Drag", "Right drag"},
+     .starts_group = true, .run = action_select, .is_on = selects_passage, .is_enabled = has_audio},
+    {"select-box", PLAY, "Select a box in time and pitch", "Edit", "Select a box", {"Ctrl+Drag"},
+     .run = action_select, .text = "box", .is_on = selects_box, .is_enabled = has_audio},
+    {"deselect", PLAY, "Clear the selection", "Edit", "Select nothing",
+     .run = action_deselect, .is_enabled = has_selection},
     {"strike", PLAY, "Hear a note", .keys = {"Click a key"}},
 
     {"explore", WINDOW, "Workspace: Explore", "View", "Explore", {"Ctrl+1"},
@@ -189,7 +230,8 @@ static const view_command COMMANDS[] = {
      .run = action_pan_upward},
     {"page", MOVE, "A screen later / earlier", NULL, "A screen later", {"PgDn"}, "PgUp", true,
      .run = action_page},
-    {"end", MOVE, "To the end / start", NULL, "Go to the end", {"End"}, "Home", .run = action_end},
+    {"end", MOVE, "To the end / start", "Play", "Go to the end", {"End"}, "Home",
+     .starts_group = true, .run = action_end},
     {"zoom-in", MOVE, "Zoom in on time", "View", "Zoom in", {"+", "=", "Ctrl+Right"},
      .repeats = true, .starts_group = true, .run = action_zoom_in},
     {"zoom-out", MOVE, "Zoom out of time", "View", "Zoom out", {"-", "Ctrl+Left"},
@@ -199,7 +241,7 @@ static const view_command COMMANDS[] = {
     {"fit", MOVE, "Fit everything", "View", "Fit everything", {"F"}, .run = action_fit},
 
     {"sharpen", READ, "Sharpen partials to thin lines", "View/Show", "Sharpened partials", {"S"},
-     .toggles = "sharpen"},
+     .starts_group = true, .toggles = "sharpen"},
     {"tuner", READ, "Tuner", "View/Show", "Tuner", {"T"}, .toggles = "tuner"},
     {"trace", READ, "Pitch trace", "View/Show", "Pitch trace", {"P"}, .toggles = "pitch"},
     {"chroma", READ, "Chroma ring", "View/Show", "Chroma ring", {"O"}, .toggles = "chroma"},

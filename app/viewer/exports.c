@@ -106,6 +106,20 @@ void exports_quick_sound(viewer *v, const command_args *args) {
     save_sound(v, path_of("%s.%s", exports_quick_stem(v).text, args->text).text);
 }
 
+bool exports_use_selection(const viewer *v) {
+    return view_has_selection(&v->state) && !v->exports.of_whole;
+}
+
+void exports_choose_extent(viewer *v, const command_args *args) {
+    v->exports.of_whole = args->text != NULL;
+}
+
+static scene_interval time_to_export(const viewer *v) {
+    const scene_selection *chosen = &v->state.selection;
+    return exports_use_selection(v) ? (scene_interval){chosen->start_seconds, chosen->end_seconds}
+                                    : v->state.facts.time;
+}
+
 void exports_sound(viewer *v, const command_args *args) {
     view_exports *exports = &v->exports;
     view_state *state = &v->state;
@@ -115,10 +129,7 @@ void exports_sound(viewer *v, const command_args *args) {
         return;
     }
     const double rate = take_format(audio).sample_rate;
-    const scene_interval time =
-        view_has_selection(state)
-            ? (scene_interval){state->selection.start_seconds, state->selection.end_seconds}
-            : state->facts.time;
+    const scene_interval time = time_to_export(v);
     const sample_range range = {llround(time.start_seconds * rate),
                                 llround(time.end_seconds * rate)};
     cqt_error error;
@@ -235,11 +246,8 @@ void exports_run(viewer *v, command_id command, const char *name, const char *pa
     for (size_t i = 0; i < sizeof first / sizeof *first; i++) {
         add_word(exports, first[i]);
     }
-    const scene_interval time =
-        view_has_selection(state)
-            ? (scene_interval){state->selection.start_seconds, state->selection.end_seconds}
-            : state->facts.time;
-    if (view_has_selection(state) || state->facts.kind == SOURCE_LIVE) {
+    const scene_interval time = time_to_export(v);
+    if (exports_use_selection(v) || state->facts.kind == SOURCE_LIVE) {
         /* Only pictures have a timeline; other commands count from the start of the main file. */
         const project_track *main = project_audio(state->work, 0);
         const double origin_seconds =
@@ -357,6 +365,7 @@ void exports_poll(viewer *v) {
         exports->picture = NULL;
     }
     poll_child(v);
+    exports->of_whole &= view_has_selection(&v->state);
 }
 
 void exports_finish(viewer *v) {

@@ -33,7 +33,8 @@ typedef struct {
     child_process *child;
     file_path child_output;
 
-    bool failed; /**< The last thing that was to be saved was not. */
+    bool of_whole; /**< The user has chosen all of the sound over the selection. */
+    bool failed;   /**< The last thing that was to be saved was not. */
 } view_exports;
 
 /** `stem` and `ending`, with a number between them if that name is taken. */
@@ -41,6 +42,10 @@ file_path exports_free_name(const char *stem, const char *ending);
 
 /** The stem of the names that keys give to files, which go to the current folder. */
 short_string exports_quick_stem(viewer *v);
+
+/** Whether File, Export is of the selection. The command's `text`, if any, means the whole. */
+bool exports_use_selection(const viewer *v);
+void exports_choose_extent(viewer *v, const command_args *args);
 
 /** Runs `tonefall COMMAND PROJECT -o PATH` on the selection, or on all if there is none, with the
  *  present settings and `more` words, which end with NULL. `more` may be NULL. */

@@ -202,6 +202,9 @@ static unsigned selection_edges_at_pointer(const view_state *state, timed_event 
 }
 
 pointer_shape view_pointer_shape(const view_state *state) {
+    if (state->next_drag != NEXT_DRAG_USUAL && under_pointer(state).area == AREA_WATERFALL) {
+        return POINTER_CROSSHAIR;
+    }
     if (state->offered_shape != POINTER_ARROW) {
         return state->offered_shape;
     }
@@ -343,6 +346,16 @@ void view_track_pointer(view_state *state, const input_event *event) {
         state->pointer_y = event->y;
     }
     state->has_pointer &= event->kind != INPUT_POINTER_LEAVE;
+}
+
+void view_use_next_drag(view_state *state, input_event *event) {
+    if (event->kind == INPUT_PRESS && state->next_drag != NEXT_DRAG_USUAL &&
+        under_pointer(state).area == AREA_WATERFALL) {
+        event->secondary |= state->next_drag == NEXT_DRAG_SELECTS;
+        event->ctrl |= state->next_drag == NEXT_DRAG_BOXES;
+        state->next_drag = NEXT_DRAG_USUAL;
+        state->message.text[0] = '\0';
+    }
 }
 
 view_effects view_apply(view_state *state, const input_event *event) {

@@ -7,6 +7,9 @@
 /** Notes where the pointer is. Call it for every event, even one that goes elsewhere. */
 void view_track_pointer(view_state *state, const input_event *event);
 
+/** Gives a press on the waterfall the button or key that `next_drag` stands for. */
+void view_use_next_drag(view_state *state, input_event *event);
+
 /** Moves the view, or queues a command, and returns what the player must be told. */
 view_effects view_apply(view_state *state, const input_event *event);
 

@@ -205,7 +205,8 @@ void session_try_to_leave(viewer *v) {
     }
     const bool opening = main && main->sound->state == AUDIO_OPENING;
     const bool saving = session->successor || v->choosing.chooser || v->state.queue.first ||
-                        exports_are_saving(&v->exports);
+                        exports_are_saving(&v->exports) ||
+                        (session->quitting && exports_are_running(v));
     if (!(session->quitting || session->next.work) || opening || saving ||
         session->question.answer_count > 0) {
         return;

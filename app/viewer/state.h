@@ -106,6 +106,8 @@ typedef struct {
     view_drag drag;
     pointer_shape offered_shape; /**< A feature may set it as it prepares each scene. */
 
+    /** What the next press on the waterfall begins, for someone who holds no key. */
+    enum { NEXT_DRAG_USUAL, NEXT_DRAG_SELECTS, NEXT_DRAG_BOXES } next_drag;
     bool drags_track; /**< A plain drag moves the chosen track, and does not pan. */
 
     bool harmonics, diagnostics;

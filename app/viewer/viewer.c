@@ -103,6 +103,7 @@ static void handle_events(viewer *v) {
     for (input_event event; !v->quit && window_next_event(v->display.win, &event);) {
         v->stale = true;
         view_track_pointer(&v->state, &event);
+        view_use_next_drag(&v->state, &event);
         if (!taken_by_feature(v, &event)) {
             viewer_drive_player(v, view_apply(&v->state, &event));
         }

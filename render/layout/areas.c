@@ -99,6 +99,13 @@ static double axis_points(const render_scene *scene, double plain, double unit_p
     return scene->axis_titles ? plain - unit_points + AXIS_TITLE_POINTS : plain;
 }
 
+/** Behind bars or under a large tuner the waterfall is only a ground, and beside a panel a narrow
+ *  window has too little room. */
+static bool has_color_bar(const cutter *room, const render_scene *scene) {
+    return !scene->practice.shown && !scene->tuner.large &&
+           !(room->narrow && scene->widgets_right > 0);
+}
+
 /** Keyboard | waterfall | spectrum | Hz | colour bar, over the time and level axes. With no
  *  keyboard, Hz takes its place. */
 static void cut_across(cutter *room, const render_scene *scene) {
@@ -117,7 +124,7 @@ static void cut_across(cutter *room, const render_scene *scene) {
         areas[AREA_KEYBOARD] =
             cut(room, SIDE_LEFT, (room->narrow ? 50 : 62) + (long_names ? 10 : 0), 1);
     }
-    if (!scene->practice.shown) { /* Behind bars the waterfall is only a faint ground. */
+    if (has_color_bar(room, scene)) {
         areas[AREA_COLOR_BAR] =
             cut(room, SIDE_RIGHT, axis_points(scene, 54, 6),
                 room->narrow && !scene->hz_axis && !scene->axis_titles ? 2 : 10);
@@ -139,7 +146,10 @@ static void cut_down(cutter *room, const render_scene *scene) {
     pixel_rect *areas = room->layout->areas;
     areas[AREA_TIME_AXIS] = areas[AREA_LEVEL_AXIS] =
         cut(room, SIDE_LEFT, axis_points(scene, 54, 12), 0);
-    areas[AREA_COLOR_BAR] = cut(room, SIDE_RIGHT, axis_points(scene, 54, 6), room->narrow ? 6 : 12);
+    if (has_color_bar(room, scene)) {
+        areas[AREA_COLOR_BAR] =
+            cut(room, SIDE_RIGHT, axis_points(scene, 54, 6), room->narrow ? 6 : 12);
+    }
     if (scene->music.shows_chords) {
         areas[AREA_CHORDS] = cut(room, SIDE_RIGHT, 72, 3);
     }
@@ -192,7 +202,7 @@ static void place_banner(scene_layout *layout, const scene_banner *banner) {
     }
     pixel_rect inside = rect_inset(layout->banner, 0, layout_pixels(layout, 14));
     pixel_rect row = rect_cut(&inside, SIDE_BOTTOM, layout_pixels(layout, 30));
-    layout->banner_button = rect_centred(row, layout_pixels(layout, 170), row.height);
+    layout->banner_button = rect_centred(row, layout_pixels(layout, 290), row.height);
 }
 
 scene_layout layout_scene(const render_scene *scene) {

@@ -7,7 +7,7 @@
 #include <stdio.h>
 
 /** In points. */
-enum { HANDLE_LENGTH = 22, HANDLE_WIDTH = 5, PADDING = 8, LINE = 16, MARGIN = 10 };
+enum { HANDLE_LENGTH = 22, HANDLE_WIDTH = 5, PADDING = 8, LINE = 16, MARGIN = 10, TOAST_ROOM = 40 };
 
 static void draw_handles(const scene_painter *painter, pixel_rect box, pixel_rect area,
                          bool has_pitch) {
@@ -99,7 +99,8 @@ static void draw_measures(const scene_painter *painter, pixel_rect seen, pixel_r
     pixel_rect card = {0, rect_bottom(seen) + margin, (int)ceil(width) + 3 * padding,
                        text.count * px(painter, LINE) + padding};
     card.x = seen.x + (seen.width - card.width) / 2;
-    const pixel_rect room = rect_inset(area, margin, margin);
+    pixel_rect room = rect_inset(area, margin, margin);
+    rect_cut(&room, SIDE_BOTTOM, painter->scene->toast.text ? px(painter, TOAST_ROOM) : 0);
     if (room.width < card.width || room.height < 2 * card.height) {
         return;
     }

@@ -233,9 +233,7 @@ static void add_menu_item(ui_context *ui, pixel_rect rect, const ui_menu_item *i
     if (item->items) {
         ui_icon(ui, rect_cut(&rect, SIDE_RIGHT, ui_px(ui, UI_ICON)), ICON_SUBMENU, dim);
     } else {
-        const ui_text_style keys = {.color = dim};
-        ui_label(ui, rect_cut(&rect, SIDE_RIGHT, ui_text_width(ui, item->keys, keys)), item->keys,
-                 keys);
+        ui_key_cap(ui, &rect, item->keys, dim);
     }
     ui_label(ui, rect, item->label, (ui_text_style){.color = item->disabled ? faint : theme->text});
 }
@@ -281,7 +279,7 @@ static const ui_menu_item *run_menu(ui_context *ui, widget_id owner, pixel_rect 
     } else if (ui->event && ui->pointer_event && ui->press != PRESS_PICTURE) {
         chosen = handle_pointer(ui, levels);
     }
-    if (chosen || !ui->menu.owner) {
+    if ((chosen && !chosen->keeps_menu) || !ui->menu.owner) {
         ui->menu.owner = 0;
         return chosen;
     }
@@ -289,7 +287,7 @@ static const ui_menu_item *run_menu(ui_context *ui, widget_id owner, pixel_rect 
     for (size_t depth = 0; depth < ui->menu.depth; depth++) {
         add_level(ui, levels, depth);
     }
-    return NULL;
+    return chosen;
 }
 
 static int title_width(ui_context *ui, const ui_menu_item *menu) {

@@ -122,6 +122,19 @@ void ui_label(ui_context *ui, pixel_rect rect, const char *text, ui_text_style s
     }
 }
 
+void ui_key_cap(ui_context *ui, pixel_rect *row, const char *key, rgba_color color) {
+    enum { SIDE = 18, PADDING = 5 };
+    if (key && *key) {
+        const ui_text_style style = {UI_TEXT - 1, color, .bold = !key[1], .centred = true};
+        const int width =
+            max_int(ui_text_width(ui, key, style) + 2 * ui_px(ui, PADDING), ui_px(ui, SIDE));
+        const pixel_rect cap =
+            rect_centred(rect_cut(row, SIDE_RIGHT, width), width, ui_px(ui, SIDE));
+        ui_box(ui, cap, 4, tint(ui, 0.07));
+        ui_label(ui, cap, key, style);
+    }
+}
+
 /** Returns the whole track. */
 static pixel_rect add_bar(ui_context *ui, pixel_rect rect, double share, rgba_color color) {
     const pixel_rect track = rect_centred(rect, rect.width, ui_px(ui, 6));

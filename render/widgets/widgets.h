@@ -129,6 +129,9 @@ int ui_text_width(ui_context *ui, const char *text, ui_text_style style);
 void ui_box(ui_context *ui, pixel_rect rect, double radius_points, rgba_color color);
 void ui_icon(ui_context *ui, pixel_rect rect, icon_kind icon, rgba_color color);
 
+/** Draws a key's name, if there is one, at the right of `row`, and cuts that off. */
+void ui_key_cap(ui_context *ui, pixel_rect *row, const char *key, rgba_color color);
+
 /** From -60 dB to 0. */
 void ui_level_meter(ui_context *ui, pixel_rect rect, double level_db, double peak_db);
 void ui_progress_bar(ui_context *ui, pixel_rect rect, double share);
@@ -206,6 +209,7 @@ typedef struct ui_menu_item {
     int id, argument; /**< The caller's. */
     bool checked, disabled;
     bool starts_group;                /**< A line is drawn above it. */
+    bool keeps_menu;                  /**< Choosing it does not close the menu. */
     const struct ui_menu_item *items; /**< A submenu. */
     size_t count;
 } ui_menu_item;

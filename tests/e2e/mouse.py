@@ -43,24 +43,29 @@ def lettering(text, points, bold):
 
 def likeness(picture, shape):
     """The correlation of `shape` with each place in `picture`, from 0 to 1, in either polarity."""
-    def slide(image, kernel):
-        spectrum = np.fft.rfft2(image) * np.fft.rfft2(kernel, image.shape).conj()
-        whole = np.fft.irfft2(spectrum, image.shape)
-        return whole[:1 - kernel.shape[0], :1 - kernel.shape[1]]
+    height, width = shape.shape
 
-    ones = np.ones_like(shape)
-    variation = slide(picture ** 2, ones) - slide(picture, ones) ** 2 / ones.size
-    return np.abs(slide(picture, shape)) / np.sqrt(np.maximum(variation, 1000))
+    def sums(image):
+        total = np.pad(image, ((1, 0), (1, 0))).cumsum(0).cumsum(1)
+        return (total[height:, width:] - total[:-height, width:] - total[height:, :-width]
+                + total[:-height, :-width])
+
+    size = [-(-side // 64) * 64 for side in picture.shape]  # Sizes that transform quickly.
+    product = np.fft.irfft2(np.fft.rfft2(picture, size) * np.fft.rfft2(shape, size).conj(), size)
+    variation = sums(picture ** 2) - sums(picture) ** 2 / shape.size
+    rows, columns = variation.shape
+    return np.abs(product[:rows, :columns]) / np.sqrt(np.maximum(variation, 1000))
 
 
 class Mouse:
     def __init__(self, window):
         self.window = window
 
-    def see(self, text, left=0, top=0, right=None, points=12, bold=False, least=0.85):
+    def see(self, text, left=0, top=0, right=None, bottom=None, points=12, bold=False,
+            least=0.85):
         """The middle of this text, within those bounds, or None."""
         shape = lettering(text, points, bold)
-        match = likeness(self.window.pixels()[top:, left:right, 1].astype(float), shape)
+        match = likeness(self.window.pixels()[top:bottom, left:right, 1].astype(float), shape)
         y, x = np.unravel_index(match.argmax(), match.shape)
         if match[y, x] < least:
             return None
@@ -76,9 +81,14 @@ class Mouse:
         self.window.click(*self.find(text, **where))
 
     def menu(self, title, *items):
-        self.click(title)
+        """Each step is sought beside the one before, as the panel may show the same words."""
+        x, y = self.find(title, bottom=80 if title[0].isdigit() else 34)
+        self.window.click(x, y)
+        bounds = {"left": max(x - 40, 0), "right": x + 260, "top": y + 14}
         for item in items:
-            self.click(item, top=34)
+            x, y = self.find(item, **bounds)
+            self.window.click(x, y)
+            bounds = {"left": x + 60, "right": x + 560, "top": 34}
 
     def choose_file(self, title, path):
         """Answers the desktop's chooser."""

@@ -114,6 +114,21 @@ static void a_click_seeks_and_a_selection_loops(void **unused) {
     assert_true(view_has_selection(&state));
 }
 
+static void the_select_button_serves_for_one_drag(void **unused) {
+    (void)unused;
+    view_state state = rig_open(SOURCE_FILE, 60);
+    const point from = in_area(&state, AREA_WATERFALL, 0.2, 0.3);
+    const point to = in_area(&state, AREA_WATERFALL, 0.4, 0.6);
+    rig_run(&state, "select-box", (command_args){0});
+    drag(&state, from, to, false);
+    assert_near(state.selection.end_seconds, 4, 0.02);
+    assert_near(state.selection.low_hz, hz_at(&state, to), 1e-6);
+    rig_run(&state, "deselect", (command_args){0});
+    drag(&state, to, from, false);
+    assert_false(view_has_selection(&state));
+    assert_near(state.view.start_seconds, 2, 0.02);
+}
+
 static void the_overview_goes_anywhere(void **unused) {
     (void)unused;
     view_state state = rig_open(SOURCE_FILE, 3600);
@@ -317,6 +332,7 @@ int main(void) {
         cmocka_unit_test(the_wheel_works_on_the_scale_under_it),
         cmocka_unit_test(a_live_view_stops_only_when_pulled_back),
         cmocka_unit_test(a_click_seeks_and_a_selection_loops),
+        cmocka_unit_test(the_select_button_serves_for_one_drag),
         cmocka_unit_test(the_overview_goes_anywhere),
         cmocka_unit_test(keys_of_the_keyboard_sound_once_each),
         cmocka_unit_test(a_box_is_selected_marked_resized_moved_and_undone),

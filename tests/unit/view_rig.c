@@ -73,6 +73,7 @@ static view_effects apply_queue(view_state *state) {
 
 view_effects rig_send(view_state *state, input_event event) {
     view_track_pointer(state, &event);
+    view_use_next_drag(state, &event);
     const view_effects effects = view_apply(state, &event);
     return effects | apply_queue(state);
 }

@@ -11,18 +11,18 @@
 
 static void request(viewer *v, const char *path, bool quantise) {
     struct music_view *music = v->music;
-    const cqt_note_list chosen = notes_view_chosen(v);
+    const cqt_note_list chosen = v->exports.of_whole ? (cqt_note_list){0} : notes_view_chosen(v);
     cqt_error error;
     music->midi_notes.count = 0;
     if (!cqt_notes_append(&music->midi_notes, chosen.notes, chosen.count, &error)) {
         view_complain(&v->state, &error);
         return;
     }
-    const bool part = chosen.count > 0 || view_has_selection(&v->state);
+    const bool part = chosen.count > 0 || exports_use_selection(v);
     snprintf(music->midi_path.text, sizeof music->midi_path.text, "%s", path);
-    music->midi_box = v->state.selection;
+    music->midi_box = exports_use_selection(v) ? v->state.selection : (scene_selection){0};
     music->midi_style = (midi_score){.quantise = quantise, .trim = quantise || part};
-    if (view_has_selection(&v->state)) {
+    if (exports_use_selection(v)) {
         music->midi_style.latest_start_seconds = fmax(music->midi_box.start_seconds, DBL_MIN);
     }
     view_say(&v->state, "The MIDI file will be written once the notes and beats are found");

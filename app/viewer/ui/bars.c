@@ -6,6 +6,9 @@
 
 enum { MAX_MENUS = 12, MAX_SUBMENUS = 24, TITLE_BYTES = 32 };
 
+/** In points. The menus leave room for the workspaces and two icons. */
+enum { WORKSPACES_WIDTH = 296, WORKSPACES_LEAST = 210, BESIDE_MENUS = 310 };
+
 /** The command table as a tree. Each item's id is its row. */
 typedef struct {
     ui_menu_item items[MAX_MENUS + MAX_SUBMENUS + INTERFACE_MAX_COMMANDS];
@@ -52,7 +55,8 @@ static void list_menu(menu_tree *tree, const interface_facts *facts, ui_menu_ite
                                             (int)i,
                                             .checked = command->on,
                                             .disabled = command->disabled,
-                                            .starts_group = command->starts_group};
+                                            .starts_group = command->starts_group,
+                                            .keeps_menu = command->keeps_menu};
         } else if (rest && length < TITLE_BYTES && tree->title_count < COUNT(tree->titles) &&
                    !has_submenu(items, count, rest, length)) {
             char *title = memcpy(tree->titles[tree->title_count++], rest, length);
@@ -72,11 +76,51 @@ static void list_menu(menu_tree *tree, const interface_facts *facts, ui_menu_ite
     }
 }
 
+/** Writes the menus in the bar's order. One that is not named here comes before Help. */
+static void order_menus(const ui_menu_item *root, ui_menu_item menus[MAX_MENUS]) {
+    static const char *const ORDER[] = {"File",   "Edit",  "View",  "Play",     "Hear", "Marks",
+                                        "Tracks", "Notes", "Beats", "Practice", "",     "Help"};
+    size_t count = 0;
+    for (size_t place = 0; place < COUNT(ORDER); place++) {
+        for (size_t i = 0; i < root->count && count < MAX_MENUS; i++) {
+            size_t own = 0;
+            while (own < COUNT(ORDER) && strcmp(ORDER[own], root->items[i].label) != 0) {
+                own++;
+            }
+            if (own == place || (own == COUNT(ORDER) && !*ORDER[place])) {
+                menus[count] = root->items[i];
+                menus[count++].starts_group = false;
+            }
+        }
+    }
+}
+
+/** In a window too narrow for them beside the workspaces, the last menus go into one. */
+static void describe_menus(const interface_pass *pass, pixel_rect *rect, int spared) {
+    menu_tree tree = {.used = 0};
+    ui_menu_item root = {0}, menus[MAX_MENUS] = {{0}}, titles[MAX_MENUS];
+    list_menu(&tree, pass->facts, &root, "", 0);
+    order_menus(&root, menus);
+    const size_t all = root.count < MAX_MENUS ? root.count : MAX_MENUS;
+    size_t count = all;
+    memcpy(titles, menus, sizeof titles);
+    while (count > 1 && ui_menu_bar_width(pass->ui, titles, count) > rect->width - spared) {
+        count--;
+        titles[count - 1] = (ui_menu_item){count > 1 ? "More" : "Menu", .items = &menus[count - 1],
+                                           .count = all - (count - 1)};
+    }
+    const ui_menu_item *chosen =
+        ui_menu_bar(pass->ui, rect_cut(rect, SIDE_LEFT, ui_menu_bar_width(pass->ui, titles, count)),
+                    titles, count);
+    if (chosen) {
+        send_command(pass, &pass->facts->commands[chosen->id]);
+    }
+}
+
 static void describe_workspaces(const interface_pass *pass, pixel_rect rect, pixel_rect bar) {
     static const char *const LABELS[] = {"Explore", "Sing", "Transcribe", "Tune"};
-    enum { WIDTH = 296, LEAST_WIDTH = 210 };
-    const int width = min_int(ui_px(pass->ui, WIDTH), rect.width);
-    if (width < ui_px(pass->ui, LEAST_WIDTH)) {
+    const int width = min_int(ui_px(pass->ui, WORKSPACES_WIDTH), rect.width);
+    if (width < ui_px(pass->ui, WORKSPACES_LEAST)) {
         return;
     }
     const int middle = bar.x + (bar.width - width) / 2;
@@ -93,16 +137,8 @@ void describe_menu_row(const interface_pass *pass, pixel_rect rect) {
     const pixel_rect bar = rect;
     rect = rect_inset(rect, ui_px(ui, 7), 0);
     rect_cut(&rect, SIDE_TOP, ui_px(ui, rect.height < ui_px(ui, 30) ? 3 : 6));
-    menu_tree tree = {.used = 0};
-    ui_menu_item root = {0};
-    list_menu(&tree, pass->facts, &root, "", 0);
-    const pixel_rect titles =
-        rect_cut(&rect, SIDE_LEFT, ui_menu_bar_width(ui, root.items, root.count));
-    const ui_menu_item *chosen = ui_menu_bar(ui, titles, root.items, root.count);
-    if (chosen) {
-        send_command(pass, &pass->facts->commands[chosen->id]);
-    }
-    const ui_button_spec panel = {.label = rect.width >= ui_px(ui, 420) ? "Settings" : NULL,
+    describe_menus(pass, &rect, ui_px(ui, BESIDE_MENUS));
+    const ui_button_spec panel = {.label = rect.width >= ui_px(ui, 390) ? "Settings" : NULL,
                                   .icon = ICON_PANEL,
                                   .kind = UI_BUTTON_FLAT};
     const ui_button_spec search = {.label = rect.width >= ui_px(ui, 520) ? "Search" : NULL,
@@ -116,42 +152,60 @@ void describe_menu_row(const interface_pass *pass, pixel_rect rect) {
     command_button(pass, panel_rect, "panel", panel);
 }
 
+/** Where a tool is of use: a bit for each workspace, and the kinds of source that lack it. */
+enum {
+    EXPLORE = 1 << WORKSPACE_EXPLORE,
+    SING = 1 << WORKSPACE_SING,
+    TRANSCRIBE = 1 << WORKSPACE_TRANSCRIBE,
+    TUNE = 1 << WORKSPACE_TUNE,
+    ALL = EXPLORE | SING | TRANSCRIBE | TUNE,
+    NOT_LIVE = 1 << WORKSPACE_COUNT,
+    NOT_FILE = 2 << WORKSPACE_COUNT,
+};
+
 typedef struct {
     const char *command, *label;
     icon_kind icon;
     unsigned priority;
     bool starts_group;
+    unsigned uses;
 } tool_row;
 
 /* clang-format off */
 static const tool_row TOOLS[] = {
-    {"open", "Open", ICON_OPEN, 11, false},
-    {"pause", "Pause", ICON_PAUSE, 16, true},
-    {"listen", "Listen", ICON_SPEAKER, 12, false},
-    {"now", "Now", ICON_NOW, 10, false},
-    {"loop", "Loop", ICON_LOOP, 9, false},
-    {"speed", "100%", ICON_NONE, 8, false},
-    {"keep-box", "Box", ICON_NONE, 7, true},
-    {"bass-only", "Bass", ICON_NONE, 7, false},
-    {"no-bass", "No bass", ICON_NONE, 7, false},
-    {"sing-along", "Sing along", ICON_MICROPHONE, 8, true},
-    {"mark", "Mark", ICON_MARK, 7, false},
-    {"zoom-out", NULL, ICON_ZOOM_OUT, 4, true},
-    {"zoom-in", NULL, ICON_ZOOM_IN, 4, false},
-    {"fit", "Fit", ICON_FIT, 5, false},
-    {"sharpen", "Sharpen", ICON_SHARPEN, 6, true},
-    {"tuner", "Tuner", ICON_TUNER, 6, false},
-    {"trace", "Pitch", ICON_TRACE, 6, false},
-    {"notes", "Notes", ICON_NOTES, 5, false},
-    {"chroma", "Chroma", ICON_CHROMA, 2, false},
-    {"harmonics", "Harmonics", ICON_HARMONICS, 1, false},
-    {"preset", "Music", ICON_NONE, 3, true},
-    {"auto-level", "Auto level", ICON_LEVELS, 1, false},
-    {"colormap", "Colours", ICON_COLORS, 1, false},
-    {"layout", "Layout", ICON_LAYOUT, 1, false},
-    {"save-wav", "Save", ICON_SAVE, 3, true},
-    {"save-picture", "Picture", ICON_CAMERA, 2, false},
-    {"full-screen", NULL, ICON_FULL_SCREEN, 1, false},
+    {"open", "Open", ICON_OPEN, 11, false, ALL},
+    {"end", NULL, ICON_START, 7, true, ALL | NOT_LIVE},
+    {"pause", "Pause", ICON_PAUSE, 16, false, ALL},
+    {"listen", "Listen", ICON_SPEAKER, 12, false, ALL},
+    {"now", "Now", ICON_NOW, 10, false, ALL | NOT_FILE},
+    {"loop", "Loop", ICON_LOOP, 10, false, ALL & ~TUNE},
+    {"speed", "100%", ICON_NONE, 8, false, ALL & ~TUNE},
+    {"select", "Select", ICON_SELECT, 10, true, ALL & ~TUNE},
+    {"mark", "Mark", ICON_MARK, 10, false, ALL & ~TUNE},
+    {"keep-box", "Box", ICON_BOX, 10, true, EXPLORE | TRANSCRIBE | NOT_LIVE},
+    {"bass-only", "Bass", ICON_NONE, 7, false, EXPLORE | TRANSCRIBE | NOT_LIVE},
+    {"no-bass", "No bass", ICON_NONE, 7, false, EXPLORE | TRANSCRIBE | NOT_LIVE},
+    {"sing-along", "Sing along", ICON_MICROPHONE, 11, true, EXPLORE | SING | NOT_LIVE},
+    {"choose-target", "Target…", ICON_NOTES, 10, false, SING},
+    {"drone", "Drone", ICON_TUNER, 9, false, SING | TUNE},
+    {"metronome", "Metronome", ICON_METRONOME, 9, false, SING | TUNE},
+    {"zoom-out", NULL, ICON_ZOOM_OUT, 4, true, ALL & ~TUNE},
+    {"zoom-in", NULL, ICON_ZOOM_IN, 4, false, ALL & ~TUNE},
+    {"fit", "Fit", ICON_FIT, 3, false, EXPLORE | TRANSCRIBE},
+    {"sharpen", "Sharpen", ICON_SHARPEN, 5, true, EXPLORE},
+    {"tuner", "Tuner", ICON_TUNER, 6, false, EXPLORE},
+    {"trace", "Pitch", ICON_TRACE, 6, false, EXPLORE},
+    {"notes", "Notes", ICON_NOTES, 6, false, EXPLORE | TRANSCRIBE},
+    {"hear-notes", "Hear notes", ICON_SPEAKER, 8, false, TRANSCRIBE},
+    {"chroma", "Chroma", ICON_CHROMA, 2, false, EXPLORE},
+    {"harmonics", "Harmonics", ICON_HARMONICS, 1, false, EXPLORE},
+    {"preset", "Music", ICON_NONE, 4, true, EXPLORE},
+    {"auto-level", "Auto level", ICON_LEVELS, 1, false, EXPLORE},
+    {"colormap", "Colours", ICON_COLORS, 1, false, EXPLORE},
+    {"layout", "Layout", ICON_LAYOUT, 1, false, EXPLORE},
+    {"save-wav", "Save WAV", ICON_SAVE, 2, true, ALL & ~TUNE},
+    {"save-picture", "Screenshot", ICON_CAMERA, 2, false, ALL & ~TUNE},
+    {"full-screen", "Full screen", ICON_FULL_SCREEN, 0, false, ALL},
 };
 /* clang-format on */
 
@@ -166,8 +220,15 @@ static bool is_for(const ui_tool *tool, const char *command) {
     return strcmp(tool->button.name, command) == 0;
 }
 
-/** Returns whether the tool is of any use with this kind of source. */
-static bool adapt_tool(const interface_pass *pass, ui_tool *tool, const short_string *speed) {
+static bool is_of_use(const interface_facts *facts, const tool_row *row) {
+    const bool repeats_play =
+        strcmp(row->command, "listen") == 0 && !facts->is_live && !facts->sings;
+    return row->uses >> facts->settings.settings->workspace & 1 &&
+           !(row->uses & (facts->is_live ? NOT_LIVE : NOT_FILE)) && !repeats_play;
+}
+
+/** Gives the tools whose labels change their present ones. */
+static void adapt_tool(const interface_pass *pass, ui_tool *tool, const short_string *speed) {
     const interface_facts *facts = pass->facts;
     const user_settings *settings = facts->settings.settings;
     if (is_for(tool, "pause")) {
@@ -183,12 +244,6 @@ static bool adapt_tool(const interface_pass *pass, ui_tool *tool, const short_st
                                         .on = is_speed && facts->speed != 1, .drops = true};
         tool->labels = is_speed ? SPEED_LABELS : PRESET_LABELS;
     }
-    const bool for_files = is_for(tool, "sing-along") || is_for(tool, "keep-box") ||
-                           is_for(tool, "bass-only") || is_for(tool, "no-bass");
-    const bool useless = facts->is_live
-                             ? for_files
-                             : is_for(tool, "now") || (is_for(tool, "listen") && !facts->sings);
-    return !useless && find_command(pass, tool->button.name);
 }
 
 /** A button that shows a setting's value, and drops a menu of the usual ones. */
@@ -220,16 +275,26 @@ void describe_toolbar(const interface_pass *pass, pixel_rect rect) {
     ui_tool tools[COUNT(TOOLS)];
     pixel_rect places[COUNT(TOOLS)];
     size_t count = 0;
+    bool starts_group = false;
     for (const tool_row *row = TOOLS; row < TOOLS + COUNT(TOOLS); row++) {
-        tools[count] = (ui_tool){{row->command, row->label, row->icon, .kind = UI_BUTTON_FLAT},
-                                 .priority = row->priority,
-                                 .starts_group = row->starts_group};
-        count += adapt_tool(pass, &tools[count], &speed);
+        starts_group |= row->starts_group;
+        if (is_of_use(pass->facts, row) && find_command(pass, row->command)) {
+            tools[count] = (ui_tool){{row->command, row->label, row->icon, .kind = UI_BUTTON_FLAT},
+                                     .priority = row->priority,
+                                     .starts_group = starts_group};
+            adapt_tool(pass, &tools[count++], &speed);
+            starts_group = false;
+        }
     }
     ui_place_tools(pass->ui, rect_inset(rect, ui_px(pass->ui, 8), rect.height / 7), tools, count,
                    places);
     for (size_t i = 0; i < count; i++) {
-        if (!tools[i].button.drops) {
+        if (is_for(&tools[i], "end") && !rect_is_empty(places[i])) {
+            if (ui_button(pass->ui, places[i], &tools[i].button)) {
+                send_request(pass, "end", (command_args){.step = -1});
+            }
+            ui_tooltip(pass->ui, "To the start", "Home");
+        } else if (!tools[i].button.drops) {
             command_button(pass, places[i], tools[i].button.name, tools[i].button);
         } else if (!rect_is_empty(places[i])) {
             describe_value_tool(pass, &tools[i], places[i]);

@@ -15,9 +15,11 @@ static const struct {
 
 static bool describe_tile(const interface_pass *pass, pixel_rect rect, size_t index, bool roomy) {
     ui_context *ui = pass->ui;
-    const bool clicked = ui_button(
-        ui, rect,
-        &(ui_button_spec){OFFERS[index].text, .label = roomy ? NULL : OFFERS[index].label});
+    const bool clicked =
+        ui_button(ui, rect,
+                  &(ui_button_spec){OFFERS[index].text, .label = roomy ? NULL : OFFERS[index].label,
+                                    .icon = roomy ? ICON_NONE : OFFERS[index].icon});
+    ui_tooltip(ui, roomy ? NULL : OFFERS[index].text, NULL);
     if (roomy) {
         rect = rect_inset(rect, ui_px(ui, 12), ui_px(ui, 10));
         pixel_rect top = rect_cut(&rect, SIDE_TOP, rect.height / 2);
@@ -86,6 +88,18 @@ void describe_welcome(const interface_pass *pass) {
     }
 }
 
+void describe_banner_buttons(const interface_pass *pass) {
+    pixel_rect row = pass->facts->banner_button;
+    const int width = max_int(row.width - ui_px(pass->ui, GAP), 0) / 2;
+    const bool missing = pass->facts->sound_is_missing;
+    command_button(pass, rect_cut(&row, SIDE_LEFT, width), missing ? "find-track" : "demo",
+                   (ui_button_spec){"banner's first", missing ? "Find the file…" : "Play the demo",
+                                    .kind = UI_BUTTON_PRIMARY});
+    command_button(
+        pass, rect_cut(&row, SIDE_RIGHT, width), "open",
+        (ui_button_spec){"banner's second", .label = missing ? "Open another…" : "Open a file…"});
+}
+
 void describe_notice(const interface_pass *pass) {
     enum { NOTICE_WIDTH = 380, NOTICE_HEIGHT = 56, BUTTON = 72 };
     ui_context *ui = pass->ui;
@@ -105,7 +119,10 @@ void describe_notice(const interface_pass *pass) {
     rect_cut(&text, SIDE_RIGHT, ui_px(ui, PADDING));
     const pixel_rect heading = rect_cut(&text, SIDE_TOP, text.height / 2);
     if (facts->exported_name) {
-        ui_label(ui, heading, string_of("Exporting %s", facts->exported_name).text,
+        ui_label(ui, heading,
+                 string_of("%s %s", facts->quits_after_export ? "Quitting after" : "Exporting",
+                           facts->exported_name)
+                     .text,
                  (ui_text_style){0});
         ui_progress_bar(ui, text, facts->exported_share);
         command_button(pass, buttons, "cancel-export", (ui_button_spec){.label = "Cancel"});

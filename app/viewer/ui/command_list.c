@@ -11,7 +11,8 @@ static const char *const OPPOSITES[][2] = {
     {"page", "A screen earlier"},        {"end", "Go to the start"},
     {"zoom-pitch", "Zoom out of pitch"}, {"resolution", "Fewer bins"},
     {"gamma", "Sharper bass"},           {"floor", "Lower the floor"},
-    {"ceiling", "Lower the ceiling"}};
+    {"ceiling", "Lower the ceiling"},    {"faster", "Slower"},
+    {"higher", "A semitone lower"},      {"next-note", "Select the previous note"}};
 
 static void add(command_list *list, interface_command row) {
     if (list->count < INTERFACE_MAX_COMMANDS) {
@@ -35,7 +36,8 @@ static void add_command(command_list *list, const view_command *command, const v
     command_describe_keys(command, keys);
     const bool acts = command->run || command->act || command->toggles;
     const interface_command row = {.name = acts ? command->name : NULL,
-                                   .label = command->label,
+                                   .label =
+                                       command->label_now ? command->label_now(v) : command->label,
                                    .menu = command->label ? command->menu : NULL,
                                    .key = command->keys[0],
                                    .keys = keys,
@@ -43,11 +45,8 @@ static void add_command(command_list *list, const view_command *command, const v
                                    .help = command->help,
                                    .on = command_is_on(command, v),
                                    .disabled = !command_is_enabled(command, v),
-                                   .starts_group = command->starts_group};
-    if (strcmp(command->name, "export-sound") == 0) {
-        const char *scope = view_has_selection(&v->state) ? "Of the selection" : "Of the whole sound";
-        add(list, (interface_command){.label = scope, .menu = row.menu, .disabled = true});
-    }
+                                   .starts_group = command->starts_group,
+                                   .keeps_menu = command->keeps_menu};
     add(list, row);
     for (size_t i = 0; command->reverse_key && i < sizeof OPPOSITES / sizeof *OPPOSITES; i++) {
         if (strcmp(OPPOSITES[i][0], command->name) == 0) {
@@ -64,10 +63,7 @@ static void add_command(command_list *list, const view_command *command, const v
 void command_list_fill(command_list *list, const viewer *v) {
     const size_t count = command_count();
     list->count = 0;
-    for (size_t i = 0; i < 2 * count && list->count < INTERFACE_MAX_COMMANDS; i++) {
-        const view_command *command = command_at(i % count);
-        if ((command->menu && strcmp(command->menu, "Help") == 0) == (i >= count)) {
-            add_command(list, command, v);
-        }
+    for (size_t i = 0; i < count && list->count < INTERFACE_MAX_COMMANDS; i++) {
+        add_command(list, command_at(i), v);
     }
 }

@@ -9,5 +9,5 @@ typedef struct {
     char keys[INTERFACE_MAX_COMMANDS][COMMAND_KEYS_BYTES];
 } command_list;
 
-/** With the recent files after Open, and the Help menu last. It points into `v`. */
+/** With the recent files after Open. It points into `v`. */
 void command_list_fill(command_list *list, const viewer *v);

@@ -65,9 +65,7 @@ static void add_entry(ui_context *ui, pixel_rect row, const search_entry *entry)
     const rgba_color faint = color_faded(theme->dim_text, 0.6);
     ui_label(ui, rect_cut(&row, SIDE_LEFT, ui_px(ui, 96)), entry->place,
              (ui_text_style){.color = entry->disabled ? faint : theme->dim_text});
-    const ui_text_style keys = {.color = entry->disabled ? faint : theme->accent, .right = true};
-    ui_label(ui, rect_cut(&row, SIDE_RIGHT, ui_text_width(ui, entry->keys, keys) + ui_px(ui, 8)),
-             entry->keys, keys);
+    ui_key_cap(ui, &row, entry->keys, entry->disabled ? faint : theme->dim_text);
     ui_label(ui, row, entry->label,
              (ui_text_style){.color = entry->disabled ? faint : theme->text});
 }

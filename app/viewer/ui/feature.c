@@ -1,5 +1,7 @@
 /* Joins the interface to the viewer: gathers the facts that it shows, runs its passes, and has the
  * commands that open its panel and dialogs. */
+#include "app/viewer/ui/feature.h"
+
 #include "app/platform/clock.h"
 #include "app/viewer/input.h"
 #include "app/viewer/marks.h"
@@ -73,6 +75,7 @@ static void open_search(viewer *v, const command_args *args) {
 static void open_help(viewer *v, const command_args *args) {
     (void)args;
     v->interface->state.help = true;
+    v->interface->state.help_topic = 0;
 }
 
 static void open_welcome(viewer *v, const command_args *args) {
@@ -81,7 +84,7 @@ static void open_welcome(viewer *v, const command_args *args) {
     v->interface->first_workspace = v->state.settings.workspace;
 }
 
-static void rename_mark(viewer *v, const command_args *args) {
+void interface_rename_mark(viewer *v, const command_args *args) {
     (void)args;
     v->interface->state.renaming = RENAMING_STARTS;
     v->state.message.text[0] = '\0';
@@ -106,10 +109,6 @@ static bool has_panel(const viewer *v) {
     return v->interface && v->interface->state.panel;
 }
 
-static bool has_chosen_mark(const viewer *v) {
-    return marks_chosen(&v->state) != NULL;
-}
-
 static const char WINDOW[] = "Window", MARKS[] = "Marks and undo";
 
 /* clang-format off */
@@ -118,8 +117,6 @@ static const view_command COMMANDS[] = {
      .starts_group = true, .act = toggle_panel, .is_on = has_panel},
     {"list-marks", MARKS, "List the marks", "Marks", "List the marks", .starts_group = true,
      .act = show_tab, .text = "Marks"},
-    {"rename-mark", MARKS, "Change the mark's text", "Marks", "Change the mark's text",
-     {"F2", "Double click"}, .act = rename_mark, .is_enabled = has_chosen_mark},
     {"list-tracks", WINDOW, "List the tracks", "Tracks", "List the tracks", .starts_group = true,
      .act = show_tab, .text = "Tracks"},
     {"show-page", .help = "Show a page of the panel", .act = show_tab},
@@ -242,6 +239,7 @@ static size_t list_tracks(const viewer *v) {
                               !track->muted,
                               state >= AUDIO_CHANGED,
                               v->state.drags_track && track == tracks_chosen(&v->state),
+                              track == tracks_chosen(&v->state),
                               track->offset_seconds};
     }
     return count;
@@ -282,11 +280,10 @@ static void add_work(interface_facts *facts, viewer *v) {
                            : v->exports.sound ? v->exports.pending.path.text
                                               : v->exports.child_output.text;
         facts->exported_name = path_name(path);
+        facts->quits_after_export = v->session.quitting;
         facts->exported_share = exports_progress(&v->exports);
     }
-    const bool troubled = session_troubled_track(state->work) != NULL;
-    facts->banner_command = troubled ? "find-track" : "demo";
-    facts->banner_label = troubled ? "Find the file…" : "Try the demo";
+    facts->sound_is_missing = session_troubled_track(state->work) != NULL;
 }
 
 /** For the picture that is on the screen, or is about to be. */
@@ -350,7 +347,9 @@ static void prepare_scene(viewer *v, render_scene *scene) {
     scene->widgets_top = margins.top;
     scene->widgets_right = margins.right;
     scene->pointer.shown &= !view->result.has_pointer;
-    scene->banner.has_button = !view->state.welcome;
+    /* The first start's offer has the same buttons, where there is room for both. */
+    scene->banner.has_button = !view->state.welcome || scene->height / scene->scale < 590 ||
+                               (scene->width - margins.right) / scene->scale < 700;
 }
 
 static void finish_scene(viewer *v, render_scene *scene) {

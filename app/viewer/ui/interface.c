@@ -81,7 +81,7 @@ static void describe_help(const interface_pass *pass) {
         }
     }
     pass->state->help =
-        !key_help_run(pass->ui, facts->screen.width / facts->screen.scale, rows, count);
+        !key_help_run(pass->ui, &facts->screen, rows, count, &pass->state->help_topic);
 }
 
 /** The commands that need no argument, and then the settings. */
@@ -146,8 +146,7 @@ void interface_describe(ui_context *ui, interface_state *state, const interface_
         describe_menu_row(&pass, rect_cut(&bars, SIDE_TOP, menu_row_pixels(&facts->screen)));
         describe_toolbar(&pass, bars);
     }
-    command_button(&pass, facts->banner_button, facts->banner_command,
-                   (ui_button_spec){"banner", facts->banner_label, .kind = UI_BUTTON_PRIMARY});
+    describe_banner_buttons(&pass);
     if (state->welcome && !bare) {
         describe_welcome(&pass);
     }

@@ -17,7 +17,7 @@ typedef struct {
     const char *key, *keys;     /**< The first, for a menu, and all of them. */
     const char *section, *help; /**< For the help, which lists those that have keys. */
     bool on, disabled;
-    bool starts_group;
+    bool starts_group, keeps_menu;
     bool reversed; /**< It goes the other way: to the previous one instead of the next. */
 } interface_command;
 
@@ -25,7 +25,7 @@ typedef struct {
     unsigned id;
     const char *name, *detail;
     rgba_color color; /**< All zeros for none. */
-    bool shown, heard, missing, dragged;
+    bool shown, heard, missing, dragged, chosen;
     double offset_seconds;
 } interface_track;
 
@@ -48,9 +48,10 @@ typedef struct {
     const view_question *question; /**< May be NULL. */
     const char *exported_name;     /**< While a file is being exported. */
     double exported_share;
+    bool quits_after_export;
     const char *offered_project; /**< The path of a project that has the open file, or NULL. */
     pixel_rect banner, banner_button;
-    const char *banner_command, *banner_label;
+    bool sound_is_missing; /**< That is what the banner says, and not that there is no input. */
 
     /** The panel's other pages, and what fills one of them. */
     const char *page_names[INTERFACE_MAX_PAGES];
@@ -69,6 +70,7 @@ typedef struct {
     bool offer_declined;
     size_t tab;               /**< A panel_tab, or past those a page. */
     const value_spec *sought; /**< A setting that the panel is to scroll to. */
+    size_t help_topic;
     command_search search;
     enum { RENAMING_NONE, RENAMING_STARTS, RENAMING } renaming; /**< The chosen mark, in place. */
 } interface_state;

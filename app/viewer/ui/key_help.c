@@ -4,6 +4,7 @@
 #include <string.h>
 
 /** In points. */
+enum { TOPIC_ROW = 24, TOPICS_WIDTH = 136, TITLE_AND_MARGINS = 96 };
 enum { LINE = 20, COLUMN_GAP = 24, KEYS_GAP = 12, MARGINS = 64, MOST_COLUMNS = 4 };
 
 static const ui_text_style KEYS_STYLE = {.bold = true};
@@ -53,16 +54,11 @@ static void add_section(ui_context *ui, pixel_rect line, const help_row *rows, s
     }
 }
 
-bool key_help_run(ui_context *ui, double screen_points, const help_row *rows, size_t count) {
-    const double scale = ui_px(ui, 1000) / 1000.0;
-    const double pitch_points = column_width(ui, rows, count) / scale + COLUMN_GAP;
-    const int columns =
-        (int)clamp(floor((screen_points - MARGINS + COLUMN_GAP) / pitch_points), 1, MOST_COLUMNS);
-    ui_dialog_begin(ui, "help", "Keys and gestures",
-                    columns * pitch_points + MARGINS - 2 * COLUMN_GAP + 2);
-    const pixel_rect top = ui_row(ui, 0);
-    const int gap = ui_px(ui, COLUMN_GAP), pitch = (top.width + gap) / columns,
-              line = ui_px(ui, LINE);
+/** Puts each section in the shortest column so far, and returns the lines of the longest. With no
+ *  `top` it only counts. */
+static int add_columns(ui_context *ui, const pixel_rect *top, int columns, const help_row *rows,
+                       size_t count) {
+    const int gap = ui_px(ui, COLUMN_GAP), line = ui_px(ui, LINE);
     int lines[MOST_COLUMNS] = {0}, most_lines = 0;
     for (size_t first = 0, end = 0; first < count; first = end) {
         int column = 0;
@@ -70,15 +66,59 @@ bool key_help_run(ui_context *ui, double screen_points, const help_row *rows, si
             column = lines[i] < lines[column] ? i : column;
         }
         end = section_end(rows, count, first);
-        add_section(
-            ui,
-            (pixel_rect){top.x + column * pitch, top.y + lines[column] * line, pitch - gap, line},
-            rows + first, end - first);
+        if (top) {
+            const int pitch = (top->width + gap) / columns;
+            add_section(ui,
+                        (pixel_rect){top->x + column * pitch, top->y + lines[column] * line,
+                                     pitch - gap, line},
+                        rows + first, end - first);
+        }
         lines[column] += (int)(end - first) + 2;
         most_lines = max_int(most_lines, lines[column] - 1);
     }
-    ui_row(ui, most_lines * line / scale - UI_GAP_POINTS);
+    return most_lines;
+}
+
+/** A list of the sections, beside the one that is chosen. */
+static void add_topics(ui_context *ui, const help_row *rows, size_t count, size_t *topic) {
+    size_t topics = 0;
+    int most_lines = 0;
+    for (size_t first = 0, end = 0; first < count; first = end, topics++) {
+        end = section_end(rows, count, first);
+        most_lines = max_int(most_lines, (int)(end - first) + 1);
+    }
+    pixel_rect rest = ui_row(ui, max_int(most_lines * LINE, (int)topics * TOPIC_ROW) + 2);
+    ui_list_begin(ui, rect_cut(&rest, SIDE_LEFT, ui_px(ui, TOPICS_WIDTH)),
+                  &(ui_list_spec){"topics", topics, *topic, TOPIC_ROW, .is_menu = true});
+    size_t shown = 0;
+    for (size_t first = 0, i = 0; i < topics; first = section_end(rows, count, first), i++) {
+        ui_label(ui, ui_list_row(ui, i), rows[first].section, (ui_text_style){0});
+        shown = i == *topic ? first : shown;
+    }
+    const ui_list_action action = ui_list_end(ui);
+    *topic = action.row == UI_NO_ROW ? *topic : action.row;
+    rect_cut(&rest, SIDE_LEFT, ui_px(ui, COLUMN_GAP));
+    add_section(ui, rect_cut(&rest, SIDE_TOP, ui_px(ui, LINE)), rows + shown,
+                section_end(rows, count, shown) - shown);
+}
+
+bool key_help_run(ui_context *ui, const ui_screen *screen, const help_row *rows, size_t count,
+                  size_t *topic) {
+    const double pitch = column_width(ui, rows, count) / screen->scale + COLUMN_GAP;
+    const double room = screen->width / screen->scale - MARGINS + COLUMN_GAP;
+    const int columns = (int)clamp(floor(room / pitch), 1, MOST_COLUMNS);
+    const int height = add_columns(ui, NULL, columns, rows, count) * LINE;
+    const bool by_topic =
+        height + TITLE_AND_MARGINS > screen->height / screen->scale && room >= pitch + TOPICS_WIDTH;
+    const double width = by_topic ? pitch + TOPICS_WIDTH + COLUMN_GAP : columns * pitch;
+    ui_dialog_begin(ui, "help", "Keys and gestures", width + MARGINS - 2 * COLUMN_GAP + 2);
     const bool toggled = ui_take_key(ui, "F1") || ui_take_key(ui, "?") || ui_take_key(ui, "Enter");
+    if (by_topic) {
+        add_topics(ui, rows, count, topic);
+    } else {
+        const pixel_rect top = ui_row(ui, height);
+        add_columns(ui, &top, columns, rows, count);
+    }
     ui_pass_on_keys(ui);
     return ui_dialog_end(ui) || toggled;
 }

@@ -8,5 +8,7 @@ typedef struct {
     const char *keys, *text;
 } help_row;
 
-/** Describes the dialog, for a screen this wide. Returns whether the user closed it. */
-bool key_help_run(ui_context *ui, double screen_points, const help_row *rows, size_t count);
+/** Describes the dialog, and returns whether the user closed it. Where the screen cannot hold all
+ *  of the sections, it lists them and shows number `topic`. */
+bool key_help_run(ui_context *ui, const ui_screen *screen, const help_row *rows, size_t count,
+                  size_t *topic);

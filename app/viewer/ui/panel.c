@@ -77,7 +77,14 @@ static void describe_track(const interface_pass *pass, const interface_track *tr
     const pixel_rect remove = cut_button(pass, &buttons), hear = cut_button(pass, &buttons);
     ui_box(ui, rect_inset(rect_cut(&row, SIDE_LEFT, ui_px(ui, 4)), 0, ui_px(ui, 2)), 2,
            track->color.alpha && track->shown ? track->color : theme->rule);
-    rect_cut(&row, SIDE_LEFT, ui_px(ui, 8));
+    rect_cut(&row, SIDE_LEFT, ui_px(ui, 4));
+    rect_cut(&row, SIDE_RIGHT, ui_px(ui, 4));
+    if (pass->facts->track_count > 1) {
+        track_button(pass, row, track,
+                     (ui_button_spec){"next-track", .kind = UI_BUTTON_FLAT, .on = track->chosen},
+                     "Choose it for the Tracks menu");
+    }
+    row = rect_inset(row, ui_px(ui, 6), ui_px(ui, 2));
     ui_label(ui, rect_cut(&row, SIDE_TOP, row.height / 2), track->name,
              (ui_text_style){.bold = true});
     ui_label(ui, row, track->detail,
@@ -87,8 +94,8 @@ static void describe_track(const interface_pass *pass, const interface_track *tr
                                   .kind = UI_BUTTON_FLAT, .on = track->shown},
                  track->shown ? "Hide" : "Show");
     track_button(pass, hear, track,
-                 (ui_button_spec){"hear-track", .icon = ICON_SPEAKER, .kind = UI_BUTTON_FLAT,
-                                  .on = track->heard},
+                 (ui_button_spec){"hear-track", .icon = track->heard ? ICON_SPEAKER : ICON_MUTED,
+                                  .kind = UI_BUTTON_FLAT, .on = track->heard},
                  track->heard ? "Mute" : "Hear");
     if (track != pass->facts->tracks) {
         track_button(pass, remove, track,
@@ -167,14 +174,15 @@ static void describe_marks(const interface_pass *pass, pixel_rect rect) {
     ui_context *ui = pass->ui;
     const int height = ui_px(ui, UI_ROW_POINTS), gap = ui_px(ui, UI_GAP_POINTS),
               margin = ui_px(ui, MARGIN);
+    ui_scope(ui, TAB_MARKS); /* The toolbar has a button for one of these commands too. */
     rect = rect_inset(rect, margin, gap);
     button_row(pass, rect_cut(&rect, SIDE_TOP, height), FILES, COUNT(FILES));
     rect_cut(&rect, SIDE_TOP, gap);
     if (pass->facts->marks.count == 0) {
         ui_panel_begin(ui, "no marks", rect_inset(rect, -margin, 0));
         ui_paragraph(ui,
-                     "A mark names a moment or a passage. Add one at the playhead, or select a "
-                     "passage first by dragging with the right button.",
+                     "A mark names a moment, a passage or a box. Add one at the playhead, or first "
+                     "click Select and drag over the picture.",
                      ui_theme(ui)->dim_text);
         ui_panel_end(ui);
         return;

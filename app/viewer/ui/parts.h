@@ -31,5 +31,6 @@ void describe_panel(const interface_pass *pass, pixel_rect rect);
 void describe_renaming(const interface_pass *pass);
 
 /* cards.c */
+void describe_banner_buttons(const interface_pass *pass);
 void describe_notice(const interface_pass *pass);
 void describe_welcome(const interface_pass *pass);

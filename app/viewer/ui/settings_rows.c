@@ -8,7 +8,7 @@
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 
-enum { FIELD_POINTS = 92, MAX_OPTIONS = SOUND_MAX_DEVICES + 1 };
+enum { FIELD_POINTS = 100, MAX_OPTIONS = SOUND_MAX_DEVICES + 1 };
 
 /** The most used come first. The rest of SECTION_NOTES is what is drawn over the sound. */
 static const struct {
@@ -27,7 +27,7 @@ static const struct {
 static const setting_id LEADING[] = {SETTING_INPUT,     SETTING_OUTPUT_DEVICE, SETTING_A4,
                                      SETTING_KEY,       SETTING_NOTE_NAMES,    SETTING_FLATS,
                                      SETTING_TRANSPOSE, SETTING_TEMPERAMENT,   SETTING_TONIC,
-                                     SETTING_COLORMAP,  SETTING_THEME};
+                                     SETTING_TOLERANCE, SETTING_COLORMAP,      SETTING_THEME};
 
 /** The useful part of each range, pitches as MIDI numbers. Any other value can be typed. */
 static const ui_slider_spec SLIDERS[SETTING_COUNT] = {
@@ -271,8 +271,10 @@ static const char *unit_of(const setting_row *row) {
     if (isalpha((unsigned char)row->text[0])) { /* A note's name, or "auto". */
         return NULL;
     }
-    const char *unit = row->id == SETTING_SPEED ? "×" : setting_table[row->id].unit;
-    return row->id == SETTING_BINS_PER_OCTAVE ? "/ octave" : unit;
+    static const char *const SHORTER[SETTING_COUNT] = {[SETTING_SPEED] = "×",
+                                                       [SETTING_BINS_PER_OCTAVE] = "/ octave",
+                                                       [SETTING_METRONOME_TEMPO] = "/ minute"};
+    return SHORTER[row->id] ? SHORTER[row->id] : setting_table[row->id].unit;
 }
 
 static void number_row(setting_row *row) {
