@@ -17,7 +17,7 @@ enum {
     CATCH_UP_SECONDS = 10, /* After a longer rest, starting afresh reaches the edge sooner. */
 };
 
-static const double WAIT_SECONDS = 0.05, LIVE_WAKE_SECONDS = 0.02;
+static const double WAIT_SECONDS = 0.05, LIVE_WAKE_SECONDS = 0.01;
 /** From cqt_transcriber_position to the newest frame that pending candidates cover. */
 static const double PENDING_SECONDS = 0.41;
 
@@ -205,14 +205,16 @@ static bool follow_edge(background_job *self, void *context, cqt_error *error) {
     for (int64_t reached = finder->live_from;
          ok && cqt_transcriber_position(transcriber) < INT64_MAX;) {
         rest_while_unwanted(finder, self);
-        take_wait(reader.channel.audio, reached + llround(LIVE_WAKE_SECONDS * finder->rate / 2),
+        take_wait(reader.channel.audio, reached + llround(LIVE_WAKE_SECONDS * finder->rate),
                   WAIT_SECONDS);
         const cqt_source source = source_now(&reader);
         reached = MIN(source.samples, reached + LIVE_STEP_SECONDS * (int64_t)finder->rate);
         ended.count = 0;
+        const int64_t before = cqt_transcriber_position(transcriber);
         ok = job_report(self, 0, error) &&
              cqt_transcriber_advance(transcriber, &source, reached, &ended, error) &&
-             share_edge(finder, transcriber, ended, error);
+             ((before > 0 && cqt_transcriber_position(transcriber) == before) ||
+              share_edge(finder, transcriber, ended, error));
     }
     cqt_notes_free(&ended);
     cqt_transcriber_destroy(transcriber);

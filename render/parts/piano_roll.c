@@ -106,7 +106,7 @@ static void draw_progress(const scene_painter *painter, float progress) {
     const text_style style = text_style_of(painter, TEXT_SMALL, painter->theme.text, ALIGN_CENTRE);
     pixel_rect area =
         rect_inset(painter->layout->areas[AREA_WATERFALL], px(painter, 8), px(painter, 8));
-    pixel_rect row = rect_cut(&area, SIDE_BOTTOM, px(painter, 22));
+    pixel_rect row = rect_cut(&area, SIDE_TOP, px(painter, 22));
     const pixel_rect box = rect_cut(&row, SIDE_RIGHT, px(painter, 124));
     canvas_box(painter->canvas, box, px(painter, 5), painter->theme.raised);
     canvas_text(painter->canvas, text, box, style);

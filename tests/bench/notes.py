@@ -32,6 +32,16 @@ class Source(ctypes.Structure):
                 ("growing", ctypes.c_bool), ("version", ctypes.c_uint64)]
 
 
+class Note(ctypes.Structure):
+    _fields_ = [("start", ctypes.c_double), ("end", ctypes.c_double), ("note", ctypes.c_int),
+                ("velocity", ctypes.c_int), ("confidence", ctypes.c_float)]
+
+
+class NoteList(ctypes.Structure):
+    _fields_ = [("notes", ctypes.POINTER(Note)), ("count", ctypes.c_size_t),
+                ("capacity", ctypes.c_size_t)]
+
+
 def notes_of(path: Path) -> NDArray[np.float64]:
     rows = list(csv.reader(run("notes", path).stdout.splitlines()))[1:]
     return np.array([row[:3] for row in rows], float).reshape(-1, 3)
@@ -53,26 +63,32 @@ def accuracy(folder: Path) -> None:
 
 def speed(path: Path, seconds: float) -> None:
     before, began = resource.getrusage(resource.RUSAGE_CHILDREN), time.monotonic()
-    run("notes", path)
+    run("notes", path, "--backend", "cpu")
     wall, after = time.monotonic() - began, resource.getrusage(resource.RUSAGE_CHILDREN)
     used = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
     print(f"{seconds / wall:.0f} times real time; {1000 * used / seconds:.1f} ms of CPU a second")
 
 
 def live(audio: NDArray[np.float32]) -> None:
-    """Advances 60 times a second, as the window does."""
+    """Advances every 10 ms, as the window does. The audio has a note every quarter of a second."""
     lib = ctypes.CDLL(str(BUILD / "compute" / "libtonefall.so"))
     lib.cqt_transcriber_create.restype = ctypes.c_void_p
     transcriber = ctypes.c_void_p(lib.cqt_transcriber_create((ctypes.c_double * 3)(RATE), None))
     source = Source(Read(lambda _, first, count, out, error: bool(
         ctypes.memmove(out, audio.ctypes.data + 4 * first, 4 * count))), growing=True)
-    notes, began = (ctypes.c_size_t * 3)(), time.process_time()
-    for samples in range(0, len(audio), RATE // 60):
-        source.samples, notes[1] = samples, 0
+    found, used = NoteList(), 0.0
+    delays: dict[int, float] = {}
+    for samples in range(0, len(audio), RATE // 100):
+        source.samples, found.count, began = samples, 0, time.process_time()
         lib.cqt_transcriber_advance(transcriber, ctypes.byref(source), ctypes.c_int64(samples),
-                                    notes, None)
-        lib.cqt_transcriber_pending(transcriber, notes, None)
-    print(f"live: {(time.process_time() - began) * RATE / len(audio):.1%} of a core")
+                                    ctypes.byref(found), None)
+        lib.cqt_transcriber_pending(transcriber, ctypes.byref(found), None)
+        used += time.process_time() - began
+        for note in found.notes[:found.count]:
+            if note.confidence >= 0.5:
+                delays.setdefault(round(4 * note.start), samples / RATE - round(4 * note.start) / 4)
+    print(f"live: {used * RATE / len(audio):.1%} of a core; notes show after",
+          f"{np.median(list(delays.values())):.2f} s, at most {max(delays.values()):.2f} s")
 
 
 def main(scratch: Path) -> None:

@@ -6,7 +6,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from program import SHARED_AUDIO, needs_shared_audio, preloaded, refusal, run, unsanitized, write_wav
+from program import (SHARED_AUDIO, needs_shared_audio, preloaded, refusal, run, unsanitized,
+                     write_wav)
 
 RATE = 16000
 PLAYED = [(0.5, 48), (0.5, 64), (0.5, 67), (1.5, 65), (1.5, 66), (2.5, 72), (3.0, 72)]

@@ -5,8 +5,9 @@ import subprocess
 import numpy as np
 from PIL import Image
 
-from desk import RATE, wait_for
+from desk import RATE, frozen, wait_for
 from listening import strongest_hz
+from mouse import Mouse
 from program import run, write_wav
 from test_notes import PLAYED, notes, play, starts
 
@@ -33,6 +34,12 @@ def drawn(pixels):
 def rendered(*arguments):
     run("render", *arguments, *PLAIN, "-o", "out.png")
     return np.asarray(Image.open("out.png").convert("RGB"))
+
+
+def double_click(window, x, y):
+    window.point(x, y)
+    with frozen(window.process):  # No slow frame can come between the clicks.
+        window.xdotool("click", "--repeat", 2, "--delay", 20, 1)
 
 
 def test_a_picture_has_the_notes_if_asked():
@@ -67,18 +74,17 @@ def test_corrections_are_undone_kept_and_written(sound, screen):
     window.key("Up")
     window.click(*place(2.7, 72))
     window.key("ctrl+j")
-    window.point(*place(1.0, 80))
-    window.xdotool("click", "--repeat", 2, "--delay", 20, 1)
+    double_click(window, *place(1.0, 80))
     kept = [(0.5, 48), (0.5, 64), (0.5, 68), (1.0, 80), (1.5, 65), (2.0, 70), (2.5, 72)]
     expect([*kept, (3.0, 72)])
 
     end = float(next(row["end"] for row in notes("played.wav") if row["midi"] == "48"))
     window.drag(place(end - 0.01, 48), place(1.95, 48))
     expect([*kept, (3.0, 72), (1.0, 48), (1.5, 48)])
-    window.point(*place(1.5, 48))
-    window.xdotool("click", "--repeat", 2, "--delay", 20, 1)
-    window.drag(place(0.8, 69), place(1.1, 63), holding="ctrl")
-    window.key("Delete", "Escape")
+    double_click(window, *place(1.5, 48))
+    with frozen(window.process):  # The box and the key then come in one round.
+        window.drag(place(0.8, 69), place(1.1, 63), holding="ctrl")
+        window.key("Delete", "Escape")
     kept = sorted({*kept, (1.5, 48)} - {(0.5, 64), (0.5, 68)})
     shown = sorted([*kept, (3.0, 72), (1.0, 48)])
     expect(shown)
@@ -86,6 +92,23 @@ def test_corrections_are_undone_kept_and_written(sound, screen):
     assert starts(notes("work.tonefall")) == kept
     assert starts(notes("work.tonefall", "--a4", 442)) == kept
     assert drawn(rendered("work.tonefall", "--notes")) == shown
+    window = screen.open("work.tonefall", "--notes", "--span", SECONDS, *PLAIN)
+    expect(shown)
+
+
+def test_the_menu_and_the_panel_serve_a_mouse(screen):
+    window = screen.open(play(), "--size", "1024x600", "--backend", "cpu")
+    mouse = Mouse(window)
+    mouse.menu("Notes", "Piano roll")
+    mouse.menu("Notes", "Notes panel")
+    x, y = mouse.find("0.50", left=700)
+    mouse.find("7 notes", left=700)
+    mouse.click("Add", left=700, top=y)
+    mouse.find("8 notes", left=700)
+    window.drag((x - 150, y), (x, y))  # At 1, only the added note is sure enough.
+    mouse.find("1 note", left=700)
+    mouse.click("Discard corrections", left=700)
+    mouse.find("0 notes", left=700)
 
 
 def test_live_notes_show_and_the_slider_chooses_among_them(sound, screen):

@@ -130,6 +130,27 @@ static void a_live_edge_rests_while_unwanted_and_then_rejoins(void **state) {
     free(audio.samples);
 }
 
+static void notes_go_with_the_audio_that_a_live_take_drops(void **state) {
+    (void)state;
+    const recording audio = scale(3);
+    take *live = take_create((audio_format){.sample_rate = RATE, .channels = 1}, 10, NULL);
+    assert_true(take_append(live, audio.samples, audio.count, NULL));
+    note_track track = {0};
+    const note_request request = {
+        {{.audio = live}, .live = true}, .confidence = CQT_DEFAULT_CONFIDENCE, .time = {0, 2.5}};
+    do {
+        update(&track, &request);
+    } while (!note_track_covers(&track, request.time) ||
+             note_finder_edge_seconds(track.finder) <= 2.5);
+    assert_int_equal(track.notes.count, 1);
+    assert_true(take_append_gap(live, (int64_t)200 * RATE, NULL));
+    update(&track, &request);
+    assert_int_equal(track.notes.count, 0);
+    note_track_free(&track);
+    take_destroy(live);
+    free(audio.samples);
+}
+
 static const cqt_heard_note FOUND[] = {
     {0, 1, 60, 80, 0.9F}, {1, 2, 60, 80, 0.9F}, {1, 3, 64, 70, 0.7F}};
 
@@ -157,6 +178,13 @@ static void corrections_outlast_a_new_analysis_and_can_be_undone(void **state) {
     project *work = project_create(NULL);
     note_editor editor = {0};
     size_t count;
+    project_begin_step(work, "Delete", false);
+    assert_true(note_editor_toggle(&editor, FOUND, NULL) &&
+                note_editor_delete(&editor, work, NULL));
+    assert_int_equal(corrected(work, -0.025).count, 2);
+    assert_int_equal(corrected(work, 0.025).count, 2);
+    assert_true(project_undo(work, NULL));
+
     project_begin_step(work, "Join", false);
     assert_true(note_editor_choose(&editor, corrected(work, 0), (scene_selection){0, 9, 250, 270},
                                    0, NULL));
@@ -233,6 +261,7 @@ int main(void) {
         cmocka_unit_test(a_file_fills_in_from_the_view),
         cmocka_unit_test(a_live_take_joined_late_gives_the_notes_of_the_file),
         cmocka_unit_test(a_live_edge_rests_while_unwanted_and_then_rejoins),
+        cmocka_unit_test(notes_go_with_the_audio_that_a_live_take_drops),
         cmocka_unit_test(corrections_outlast_a_new_analysis_and_can_be_undone),
         cmocka_unit_test(keys_follow_the_notes_and_else_a_pure_tone),
         cmocka_unit_test(the_quick_reading_keeps_notes_a_semitone_apart),

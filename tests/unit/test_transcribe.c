@@ -1,5 +1,5 @@
 /** The note network against PyTorch, and the notes that it finds however the audio arrives. */
-#include "compute/transcribe/network.h"
+#include "compute/transcribe/candidates.h"
 #include "tests/unit/tones.h"
 
 #include <math.h>
@@ -221,12 +221,46 @@ static void a_candidate_left_out_lengthens_the_note_that_it_interrupted(void **s
     cqt_notes_free(&list);
 }
 
+/** The first candidate of C4, given its probabilities for 60 frames. Its level never changes. */
+static cqt_heard_note decide_on(const float onsets[60], const float sounding[60]) {
+    enum { C4 = 60 - CQT_LOWEST_HEARD_NOTE };
+    const float magnitudes[NETWORK_BINS] = {[NETWORK_BINS_PER_NOTE * C4 + 1] = 0.1F};
+    candidate_finder finder = {.frame_seconds = 1};
+    cqt_note_list found = {0};
+    for (int frame = 0; frame < 60; frame++) {
+        const network_output output = {{[C4] = onsets[frame]}, {[C4] = sounding[frame]}};
+        assert_true(candidates_push(&finder, &output, magnitudes, &found, NULL));
+    }
+    assert_true(candidates_pending(&finder, 60, &found, NULL));
+    assert_int_equal(found.count, 1);
+    const cqt_heard_note note = found.notes[0];
+    cqt_notes_free(&found);
+    return note;
+}
+
+static void slow_onsets_level_repeats_and_faint_notes(void **state) {
+    (void)state;
+    const float sharp[60] = {[9] = 0.5F, 1, 0.5F}, slow[60] = {[7] = 0.3F, 0.4F, 0.5F, 0.6F, 0.5F};
+    float fresh[60], held[60], faint[60];
+    for (int frame = 0; frame < 60; frame++) {
+        fresh[frame] = frame >= 10 ? 1 : 0;
+        held[frame] = 1;
+        faint[frame] = fresh[frame] * (frame == 20 || frame == 21 ? 0.1F : 0.7F);
+    }
+    assert_near(decide_on(sharp, fresh).start_seconds, 10, 0);
+    assert_near(decide_on(slow, fresh).start_seconds, 8.5, 1e-6);
+    assert_near(decide_on(sharp, fresh).confidence, 1, 1e-6);
+    assert_near(decide_on(sharp, held).confidence, 0.7, 1e-6);
+    assert_true(decide_on(sharp, faint).end_seconds > 58);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_instruction_set_matches_pytorch),
         cmocka_unit_test(notes_are_found_at_any_rate_level_and_tuning),
         cmocka_unit_test(silence_noise_and_nonsense_have_no_notes),
         cmocka_unit_test(threads_stretches_and_live_audio_give_the_same_candidates),
+        cmocka_unit_test(slow_onsets_level_repeats_and_faint_notes),
         cmocka_unit_test(a_candidate_left_out_lengthens_the_note_that_it_interrupted),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

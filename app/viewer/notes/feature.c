@@ -36,6 +36,18 @@ static bool needs_everything(const viewer *v) {
     return settings->notes || music_is_wanted(settings) || v->notes->hearing != HEAR_RECORDING;
 }
 
+/** A box of time and pitch selects the notes in it. */
+static void follow_selection(viewer *v) {
+    struct notes_view *own = v->notes;
+    const scene_selection box = v->state.selection, was = own->selection;
+    own->selection = box;
+    if (box.high_hz > 0 &&
+        (box.start_seconds != was.start_seconds || box.end_seconds != was.end_seconds ||
+         box.low_hz != was.low_hz || box.high_hz != was.high_hz)) {
+        note_editor_choose(&own->editor, notes_view_shown(v), box, notes_a4_hz(v), NULL);
+    }
+}
+
 void notes_refresh(viewer *v) {
     struct notes_view *own = v->notes;
     const view_state *state = &v->state;
@@ -58,6 +70,7 @@ void notes_refresh(viewer *v) {
     }
     own->failure_told = !done;
     note_editor_refresh(&own->editor, notes_view_shown(v));
+    follow_selection(v);
 }
 
 static void follow_hearing(viewer *v) {
@@ -78,21 +91,8 @@ static void follow_hearing(viewer *v) {
     own->heard_revision = own->track.revision;
 }
 
-/** A box of time and pitch selects the notes in it. */
-static void follow_selection(viewer *v) {
-    struct notes_view *own = v->notes;
-    const scene_selection box = v->state.selection, was = own->selection;
-    own->selection = box;
-    if (box.high_hz > 0 &&
-        (box.start_seconds != was.start_seconds || box.end_seconds != was.end_seconds ||
-         box.low_hz != was.low_hz || box.high_hz != was.high_hz)) {
-        note_editor_choose(&own->editor, notes_view_shown(v), box, notes_a4_hz(v), NULL);
-    }
-}
-
 static bool update(viewer *v) {
     notes_refresh(v);
-    follow_selection(v);
     follow_hearing(v);
     /* A view that follows a live take is redrawn as the take grows. */
     return v->notes->drawn_revision != v->notes->track.revision && !v->state.following &&
@@ -258,14 +258,17 @@ static void page(viewer *v, ui_context *ui) {
     struct notes_view *own = v->notes;
     page_toggle(v, ui, "notes");
     double confidence = v->state.settings.confidence;
-    const size_t found = own->track.notes.count;
-    const short_string count = string_of("%zu note%s", found, found == 1 ? "" : "s");
     ui_heading(ui, "More notes, or surer ones");
-    const ui_slider_spec slider = {"confidence", 0.05, 1, 0.01,
-                                   .shown = v->state.settings.notes ? count.text : NULL};
+    const short_string least = string_of("%.2f", confidence);
+    const ui_slider_spec slider = {"confidence", 0.05, 1, 0.01, .shown = least.text};
     if (ui_slider(ui, ui_row(ui, UI_ROW_POINTS), &slider, &confidence)) {
         set_confidence(&v->state, confidence);
     }
+    const size_t found = own->track.notes.count;
+    ui_paragraph(ui,
+                 needs_everything(v) ? string_of("%zu note%s", found, found == 1 ? "" : "s").text
+                                     : "The piano roll is off",
+                 ui_theme(ui)->dim_text);
     size_t choice = own->hearing;
     if (ui_choice(ui, ui_labelled_row(ui, "Hear"),
                   &(ui_choice_spec){"hear", HEARING_NAMES, .count = HEAR_COUNT}, &choice)) {

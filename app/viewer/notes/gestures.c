@@ -150,6 +150,9 @@ bool notes_handle(viewer *v, const input_event *event) {
         return false;
     }
     v->stale = true;
+    if (event->kind == INPUT_KEY || event->kind == INPUT_PRESS) {
+        notes_refresh(v); /* An earlier event of this round may have been a box or an undo. */
+    }
     switch (event->kind) {
     case INPUT_KEY:
         return on_key(v, event);
