@@ -76,13 +76,13 @@ double note_position(const scene_painter *painter, double note) {
 }
 
 double lane_strength(const scene_painter *painter) {
-    enum { FIRST_POINTS = 6, FULL_POINTS = 12 };
+    enum { FIRST_POINTS = 6, FULL_POINTS = 12, FIRST_SEMITONES = 90, FULL_SEMITONES = 72 };
     const scene_layout *layout = painter->layout;
     const double semitones = 12 * log2(layout->view.high_hz / layout->view.low_hz);
     const double points = layout_rows(layout) / semitones / layout->scale;
-    return painter->scene->lanes
-               ? clamp((points - FIRST_POINTS) / (FULL_POINTS - FIRST_POINTS), 0, 1)
-               : 0;
+    const double by_room = (points - FIRST_POINTS) / (FULL_POINTS - FIRST_POINTS);
+    const double by_zoom = (FIRST_SEMITONES - semitones) / (FIRST_SEMITONES - FULL_SEMITONES);
+    return painter->scene->lanes ? clamp(fmin(by_room, by_zoom), 0, 1) : 0;
 }
 
 int written_class(const scene_painter *painter, int note) {

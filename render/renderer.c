@@ -2,14 +2,13 @@
 
 #include "render/gl/context.h"
 #include "render/gl/program.h"
-#include "render/gl/texture.h"
 #include "render/parts/parts.h"
 #include "render/parts/practice.h"
 #include "render/plots/scroller.h"
 #include "render/plots/spectrum.h"
 #include "render/plots/waterfall.h"
 #include "render/tiles/storage.h"
-#include "render/widgets/draw_list.h"
+#include "render/widget_margins.h"
 
 #include <stdlib.h>
 
@@ -25,12 +24,6 @@ enum {
 static const char *const PROGRAM_NAMES[PROGRAM_COUNT] = {"canvas", "waterfall", "peaks", "spectrum",
                                                          "curve"};
 
-/** What captures are drawn into. */
-typedef struct {
-    GLuint framebuffer, texture;
-    int width, height;
-} offscreen_buffer;
-
 struct scene_renderer {
     renderer_options options;
     const char *device_name;
@@ -42,7 +35,8 @@ struct scene_renderer {
     shape_canvas *canvas;
     color_palette palette;
     spectrum_curve curves[SCENE_LAYERS];
-    offscreen_buffer offscreen;
+    frame_buffer offscreen; /**< What captures are drawn into. */
+    widget_margins margins;
     bool scrolling;
     waterfall_scroller scroller;
 };
@@ -84,8 +78,8 @@ void renderer_destroy(scene_renderer *renderer) {
     if (!renderer) {
         return;
     }
-    glDeleteFramebuffers(1, &renderer->offscreen.framebuffer);
-    glDeleteTextures(1, &renderer->offscreen.texture);
+    framebuffer_release(&renderer->offscreen);
+    widget_margins_release(&renderer->margins);
     for (size_t layer = 0; layer < SCENE_LAYERS; layer++) {
         spectrum_release(&renderer->curves[layer]);
     }
@@ -142,15 +136,15 @@ static void fill_around(const scene_painter *painter, pixel_rect rect, const pix
 static void draw_plots(scene_renderer *renderer, const scene_painter *painter, tile_cache *tiles) {
     const shader_program *programs = renderer->programs;
     const pixel_rect *areas = painter->layout->areas;
-    const pixel_rect covered[] = {areas[AREA_WATERFALL], areas[AREA_SPECTRUM], areas[AREA_OVERVIEW],
-                                  layout_keys(painter->layout)};
+    const pixel_rect covered[] = {areas[AREA_WATERFALL],     areas[AREA_SPECTRUM],
+                                  areas[AREA_OVERVIEW],      layout_keys(painter->layout)};
     if (renderer->scrolling) {
         scroller_draw(&renderer->scroller, painter, tiles, &renderer->palette,
-                      programs[PROGRAM_WATERFALL].id, renderer->offscreen.framebuffer);
+                      programs[PROGRAM_WATERFALL].id, renderer->offscreen.name);
     } else {
         draw_waterfalls(painter, tiles, &renderer->palette, programs[PROGRAM_WATERFALL].id);
     }
-    fill_around(painter, painter->target->piece, covered, sizeof covered / sizeof *covered);
+    fill_around(painter, rect_intersection(painter->target->piece, renderer->margins.rest), covered, sizeof covered / sizeof *covered);
     for (size_t layer = 0; layer < SCENE_LAYERS; layer++) {
         spectrum_draw_fill(&renderer->curves[layer], painter, &renderer->palette, layer,
                            programs[PROGRAM_SPECTRUM].id);
@@ -161,7 +155,8 @@ static void draw_plots(scene_renderer *renderer, const scene_painter *painter, t
 }
 
 /** From the back to the front. */
-static void draw_parts(const scene_renderer *renderer, const scene_painter *painter) {
+static void draw_parts(const scene_renderer *renderer, const scene_painter *painter,
+                       GLuint framebuffer) {
     draw_keyboard(painter);
     draw_lanes(painter);
     draw_piano_roll(painter);
@@ -181,7 +176,7 @@ static void draw_parts(const scene_renderer *renderer, const scene_painter *pain
     draw_pointer(painter);
     draw_banner(painter);
     draw_readout(painter, draw_toast(painter));
-    draw_list_paint(painter->scene->widgets, painter->canvas);
+    draw_widgets(&renderer->margins, painter, framebuffer);
     draw_shader_log(painter, renderer_shader_log(renderer));
 }
 
@@ -199,6 +194,7 @@ static bool draw(scene_renderer *renderer, tile_cache *tiles, const render_scene
         .plot = color_theme_of(color_floor_is_light(scheme) ? THEME_LIGHT : THEME_DARK),
         .floor = color_of_level(scheme, 0, ANY_PITCH_CLASS, 0)};
 
+    widget_margins_update(&renderer->margins, &painter, renderer->programs[PROGRAM_CANVAS].id);
     canvas_begin(renderer->canvas, target, renderer->programs[PROGRAM_CANVAS].id);
     palette_update(&renderer->palette, &painter);
     for (size_t layer = 0; layer < SCENE_LAYERS; layer++) {
@@ -209,7 +205,7 @@ static bool draw(scene_renderer *renderer, tile_cache *tiles, const render_scene
     target_begin(target);
     draw_plots(renderer, &painter, tiles);
     glFlush(); /* The GPU fills the plots while the CPU lays out the parts. */
-    draw_parts(renderer, &painter);
+    draw_parts(renderer, &painter, framebuffer);
     bool drawn = canvas_end(renderer->canvas, error);
     tile_cache_trim(tiles);
     cqt_error cause;
@@ -225,30 +221,15 @@ bool renderer_draw(scene_renderer *renderer, tile_cache *tiles, const render_sce
     return draw(renderer, tiles, scene, &target, 0, error);
 }
 
-static bool make_room(offscreen_buffer *buffer, pixel_rect piece, cqt_error *error) {
-    if (piece.width <= buffer->width && piece.height <= buffer->height) {
-        return true;
-    }
-    if (!buffer->framebuffer) {
-        glGenFramebuffers(1, &buffer->framebuffer);
-    }
-    glDeleteTextures(1, &buffer->texture);
-    buffer->texture = texture_create(GL_RGBA8, piece.width, piece.height);
-    glBindFramebuffer(GL_FRAMEBUFFER, buffer->framebuffer);
-    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, buffer->texture, 0);
-    bool complete = glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
-    buffer->width = complete ? piece.width : 0;
-    buffer->height = complete ? piece.height : 0;
-    return complete || cqt_fail(error, CQT_ERROR_DEVICE, "OpenGL cannot draw %dx%d pixels at once",
-                                piece.width, piece.height);
-}
-
 bool renderer_capture(scene_renderer *renderer, tile_cache *tiles, const render_scene *scene,
                       const pixel_rect *piece, uint8_t *rgba, size_t stride_bytes,
                       cqt_error *error) {
     draw_target target = {piece ? *piece : (pixel_rect){0, 0, scene->width, scene->height}, true};
-    if (!make_room(&renderer->offscreen, target.piece, error) ||
-        !draw(renderer, tiles, scene, &target, renderer->offscreen.framebuffer, error)) {
+    if (!framebuffer_reserve(&renderer->offscreen, target.piece)) {
+        return cqt_fail(error, CQT_ERROR_DEVICE, "OpenGL cannot draw %dx%d pixels at once",
+                        target.piece.width, target.piece.height);
+    }
+    if (!draw(renderer, tiles, scene, &target, renderer->offscreen.name, error)) {
         return false;
     }
     glPixelStorei(GL_PACK_ROW_LENGTH, (GLint)(stride_bytes / 4));

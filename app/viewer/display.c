@@ -12,7 +12,9 @@ static const double LATENCY_STEP_SECONDS = 0.001;
 
 /** How far the overview of a frozen view may fall behind: in a frame that is drawn anyway, and
  *  before one is drawn for its sake. */
-static const double OVERVIEW_LAG_SECONDS = 1, RESTING_OVERVIEW_LAG_SECONDS = 30;
+static const double OVERVIEW_LAG_SECONDS = 1, RESTING_OVERVIEW_LAG_SECONDS = 2;
+/** Or this share of a longer overview, before a frame is drawn for its sake. */
+static const double RESTING_OVERVIEW_LAG_SHARE = 0.025;
 
 /** Mesa and an OpenCL runtime, with the compilers that they load. */
 enum { LEAST_MEGABYTES = 700 };
@@ -174,7 +176,11 @@ static int64_t samples_to_analyse(const view_display *display, const view_state 
 }
 
 bool display_overview_lags(const view_display *display, const view_state *state) {
-    return overview_lags(display, state, RESTING_OVERVIEW_LAG_SECONDS);
+    const scene_interval time = state->layout.overview_time;
+    return overview_lags(
+        display, state,
+        fmax(RESTING_OVERVIEW_LAG_SECONDS,
+             RESTING_OVERVIEW_LAG_SHARE * (time.end_seconds - time.start_seconds)));
 }
 
 void display_compose(view_display *display, const view_state *state, const chrome_status *status) {

@@ -380,6 +380,10 @@ static bool step(viewer *v, cqt_error *error) {
     if (!observe(v, error)) {
         return false;
     }
+    if (v->sources.input_is_main) {
+        capture_set_unhurried(v->sources.input,
+                              v->hidden || !(v->state.following || v->state.facts.playing));
+    }
     const chrome_status status = describe(v);
     const bool wanted = wants_frame(v, &status);
     if (wanted && clock_seconds() >= v->display.pacing.next_seconds &&

@@ -1,6 +1,5 @@
 #include "render/plots/scroller.h"
 
-#include "render/gl/texture.h"
 #include "render/plots/waterfall.h"
 #include "render/tiles/table.h"
 
@@ -10,30 +9,14 @@
 enum { OVERLAP_COLUMNS = 2 };
 
 void scroller_release(waterfall_scroller *scroller) {
-    glDeleteFramebuffers(1, &scroller->framebuffer);
-    glDeleteTextures(1, &scroller->texture);
+    framebuffer_release(&scroller->ring);
     *scroller = (waterfall_scroller){0};
-}
-
-static void create_ring(waterfall_scroller *scroller, pixel_rect area) {
-    scroller->texture = texture_create(GL_RGBA8, area.width, area.height);
-    glGenFramebuffers(1, &scroller->framebuffer);
-    glBindFramebuffer(GL_FRAMEBUFFER, scroller->framebuffer);
-    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, scroller->texture,
-                           0);
 }
 
 /** `count` columns of a rectangle, from its left or top edge. */
 static pixel_rect columns_of(pixel_rect rect, bool across, int first, int count) {
     return across ? (pixel_rect){rect.x + first, rect.y, count, rect.height}
                   : (pixel_rect){rect.x, rect.y + first, rect.width, count};
-}
-
-static void copy(GLuint from, pixel_rect source, GLuint to, pixel_rect place) {
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, from);
-    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, to);
-    glBlitFramebuffer(source.x, source.y, rect_right(source), rect_bottom(source), place.x, place.y,
-                      rect_right(place), rect_bottom(place), GL_COLOR_BUFFER_BIT, GL_NEAREST);
 }
 
 /** Copies between `rect` of the picture and the ring's columns from `first` on. */
@@ -49,9 +32,9 @@ static void exchange(const waterfall_scroller *scroller, const scene_layout *lay
         const pixel_rect in_ring = columns_of(ring, across, at, run);
         const pixel_rect in_picture = columns_of(rect, across, done, run);
         if (into_ring) {
-            copy(picture, in_picture, scroller->framebuffer, in_ring);
+            framebuffer_copy(picture, in_picture, scroller->ring.name, in_ring);
         } else {
-            copy(scroller->framebuffer, in_ring, picture, in_picture);
+            framebuffer_copy(scroller->ring.name, in_ring, picture, in_picture);
         }
     }
 }
@@ -66,8 +49,8 @@ void scroller_draw(waterfall_scroller *scroller, const scene_painter *painter, t
     const double moved =
         round((view.start_sample - scroller->start_sample) / view.samples_per_pixel);
     int fresh = length;
-    if (!scroller->texture) {
-        create_ring(scroller, area);
+    if (!scroller->ring.name) {
+        framebuffer_reserve(&scroller->ring, area);
     } else if (moved >= 0 && moved < length) {
         scroller->offset =
             (scroller->offset + (across ? (int)moved : length - (int)moved)) % length;

@@ -2,12 +2,13 @@
  *  In software, to copy a pixel costs a twentieth of drawing it. */
 #pragma once
 
+#include "render/gl/framebuffer.h"
 #include "render/plots/palette.h"
 #include "render/tiles.h"
 
-/** Start from all zeros. The texture is a ring along time. */
+/** Start from all zeros. The ring runs along time. */
 typedef struct {
-    GLuint framebuffer, texture;
+    frame_buffer ring;
     double start_sample; /**< Of the view that it holds. */
     int offset;          /**< Where in the ring the waterfall's left or top edge is. */
 } waterfall_scroller;

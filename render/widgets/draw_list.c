@@ -101,23 +101,42 @@ static void paint_item(const ui_draw_list *list, const draw_item *item, shape_ca
     }
 }
 
-void draw_list_paint(const ui_draw_list *list, shape_canvas *canvas) {
-    if (!list) {
-        return;
-    }
-    pixel_rect clip = {0};
-    for (draw_layer layer = LAYER_BASE; layer < LAYER_COUNT; layer++) {
-        for (size_t i = 0; i < list->count; i++) {
-            const draw_item *item = &list->items[i];
-            if (item->layer != layer) {
-                continue;
-            }
-            if (memcmp(&clip, &item->clip, sizeof clip) != 0) {
-                clip = item->clip;
-                canvas_clip(canvas, clip);
-            }
-            paint_item(list, item, canvas);
+/** Letters may reach a little beyond their item. */
+static bool shows_in(const draw_item *item, draw_layer layer, pixel_rect rect) {
+    const int overhang = (int)item->text_size / 2;
+    return item->layer == layer &&
+           !rect_is_empty(rect_intersection(rect_inset(item->rect, -overhang, -overhang), rect_intersection(item->clip, rect)));
+}
+
+uint64_t draw_list_hash_part(const ui_draw_list *list, draw_layer layer, pixel_rect rect, uint64_t hash) {
+    for (size_t i = 0; list && i < list->count; i++) {
+        draw_item item = list->items[i];
+        if (!shows_in(&item, layer, rect)) {
+            continue;
         }
+        if (item.kind == DRAW_TEXT || item.kind == DRAW_LABEL) {
+            const char *text = list->text + item.text_offset;
+            hash = widget_hash(hash, text, strlen(text));
+            item.text_offset = 0;
+        }
+        hash = widget_hash(hash, &item, sizeof item);
+    }
+    return hash;
+}
+
+void draw_list_paint(const ui_draw_list *list, draw_layer layer, pixel_rect rect, shape_canvas *canvas) {
+    pixel_rect clip = {0};
+    for (size_t i = 0; list && i < list->count; i++) {
+        draw_item item = list->items[i];
+        if (!shows_in(&item, layer, rect)) {
+            continue;
+        }
+        item.clip = rect_intersection(item.clip, rect);
+        if (memcmp(&clip, &item.clip, sizeof clip) != 0) {
+            clip = item.clip;
+            canvas_clip(canvas, clip);
+        }
+        paint_item(list, &item, canvas);
     }
     canvas_unclip(canvas);
 }

@@ -47,7 +47,11 @@ uint64_t draw_list_hash(const ui_draw_list *list);
 /** Whether a card or panel hides part of `rect`. `list` may be NULL, here and below. */
 bool draw_list_covers(const ui_draw_list *list, pixel_rect rect);
 
-void draw_list_paint(const ui_draw_list *list, shape_canvas *canvas);
+/** Continues `hash`, equally for lists whose `layer` draws the same inside `rect`. */
+uint64_t draw_list_hash_part(const ui_draw_list *list, draw_layer layer, pixel_rect rect, uint64_t hash);
+
+/** Paints what one layer has inside `rect`, and flushes. */
+void draw_list_paint(const ui_draw_list *list, draw_layer layer, pixel_rect rect, shape_canvas *canvas);
 
 /** FNV-1a, continued from `hash`. */
 uint64_t widget_hash(uint64_t hash, const void *bytes, size_t count);
