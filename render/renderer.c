@@ -136,15 +136,16 @@ static void fill_around(const scene_painter *painter, pixel_rect rect, const pix
 static void draw_plots(scene_renderer *renderer, const scene_painter *painter, tile_cache *tiles) {
     const shader_program *programs = renderer->programs;
     const pixel_rect *areas = painter->layout->areas;
-    const pixel_rect covered[] = {areas[AREA_WATERFALL],     areas[AREA_SPECTRUM],
-                                  areas[AREA_OVERVIEW],      layout_keys(painter->layout)};
+    const pixel_rect covered[] = {areas[AREA_WATERFALL], areas[AREA_SPECTRUM], areas[AREA_OVERVIEW],
+                                  layout_keys(painter->layout)};
     if (renderer->scrolling) {
         scroller_draw(&renderer->scroller, painter, tiles, &renderer->palette,
                       programs[PROGRAM_WATERFALL].id, renderer->offscreen.name);
     } else {
         draw_waterfalls(painter, tiles, &renderer->palette, programs[PROGRAM_WATERFALL].id);
     }
-    fill_around(painter, rect_intersection(painter->target->piece, renderer->margins.rest), covered, sizeof covered / sizeof *covered);
+    fill_around(painter, rect_intersection(painter->target->piece, renderer->margins.rest), covered,
+                sizeof covered / sizeof *covered);
     for (size_t layer = 0; layer < SCENE_LAYERS; layer++) {
         spectrum_draw_fill(&renderer->curves[layer], painter, &renderer->palette, layer,
                            programs[PROGRAM_SPECTRUM].id);

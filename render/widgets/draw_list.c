@@ -105,10 +105,12 @@ static void paint_item(const ui_draw_list *list, const draw_item *item, shape_ca
 static bool shows_in(const draw_item *item, draw_layer layer, pixel_rect rect) {
     const int overhang = (int)item->text_size / 2;
     return item->layer == layer &&
-           !rect_is_empty(rect_intersection(rect_inset(item->rect, -overhang, -overhang), rect_intersection(item->clip, rect)));
+           !rect_is_empty(rect_intersection(rect_inset(item->rect, -overhang, -overhang),
+                                            rect_intersection(item->clip, rect)));
 }
 
-uint64_t draw_list_hash_part(const ui_draw_list *list, draw_layer layer, pixel_rect rect, uint64_t hash) {
+uint64_t draw_list_hash_part(const ui_draw_list *list, draw_layer layer, pixel_rect rect,
+                             uint64_t hash) {
     for (size_t i = 0; list && i < list->count; i++) {
         draw_item item = list->items[i];
         if (!shows_in(&item, layer, rect)) {
@@ -124,7 +126,8 @@ uint64_t draw_list_hash_part(const ui_draw_list *list, draw_layer layer, pixel_r
     return hash;
 }
 
-void draw_list_paint(const ui_draw_list *list, draw_layer layer, pixel_rect rect, shape_canvas *canvas) {
+void draw_list_paint(const ui_draw_list *list, draw_layer layer, pixel_rect rect,
+                     shape_canvas *canvas) {
     pixel_rect clip = {0};
     for (size_t i = 0; list && i < list->count; i++) {
         draw_item item = list->items[i];

@@ -48,10 +48,12 @@ uint64_t draw_list_hash(const ui_draw_list *list);
 bool draw_list_covers(const ui_draw_list *list, pixel_rect rect);
 
 /** Continues `hash`, equally for lists whose `layer` draws the same inside `rect`. */
-uint64_t draw_list_hash_part(const ui_draw_list *list, draw_layer layer, pixel_rect rect, uint64_t hash);
+uint64_t draw_list_hash_part(const ui_draw_list *list, draw_layer layer, pixel_rect rect,
+                             uint64_t hash);
 
 /** Paints what one layer has inside `rect`, and flushes. */
-void draw_list_paint(const ui_draw_list *list, draw_layer layer, pixel_rect rect, shape_canvas *canvas);
+void draw_list_paint(const ui_draw_list *list, draw_layer layer, pixel_rect rect,
+                     shape_canvas *canvas);
 
 /** FNV-1a, continued from `hash`. */
 uint64_t widget_hash(uint64_t hash, const void *bytes, size_t count);
