@@ -101,12 +101,12 @@ bool note_device_find(batch_lane *lane, batch_job *job, const note_search *searc
                       cqt_note_list *candidates, cqt_error *error) {
     note_device *own = lane->state;
     const size_t count = divide_work(own, search, lane->opts->threads);
-    audio_stretch parts[MOST_STRETCHES] = {0};
+    audio_stretch parts[MOST_STRETCHES] = {{own, search, 0, count, .job = job}};
     background_job *tasks[MOST_STRETCHES] = {0};
     bool done = true;
-    for (size_t i = 0; done && i < count; i++) {
-        parts[i] = (audio_stretch){own, search, i, count, .job = job};
-        done = i == 0 || (tasks[i] = job_start(transcribe_stretch, &parts[i], error));
+    for (size_t i = 1; done && i < count; i++) {
+        parts[i] = (audio_stretch){own, search, i, .count = count};
+        done = (tasks[i] = job_start(transcribe_stretch, &parts[i], error)) != NULL;
     }
     done = done && transcribe_stretch(NULL, parts, error);
     for (size_t i = 0; i < count; i++) {

@@ -102,7 +102,7 @@ static void draw_note(const scene_painter *painter, const cqt_heard_note *note, 
 
 static void draw_progress(const scene_painter *painter, float progress) {
     char text[32];
-    snprintf(text, sizeof text, "Finding notes: %.0f%%", floor(100 * progress));
+    snprintf(text, sizeof text, "Finding notes: %.0f%%", floorf(100 * progress));
     const text_style style = text_style_of(painter, TEXT_SMALL, painter->theme.text, ALIGN_CENTRE);
     pixel_rect area =
         rect_inset(painter->layout->areas[AREA_WATERFALL], px(painter, 8), px(painter, 8));
