@@ -108,7 +108,7 @@ static void dim_unheard(const scene_painter *painter) {
     free(at.flags);
 }
 
-/** At the left of the top or the bottom of what is in view of `rect`, if it fits. */
+/** At the top left or the top right of what is in view of `rect`, if it fits. */
 static void draw_tag(const scene_painter *painter, const char *text, pixel_rect rect,
                      rect_side side, rgba_color color) {
     const text_style style = text_style_of(painter, TEXT_SMALL, color, ALIGN_CENTRE);
@@ -117,8 +117,8 @@ static void draw_tag(const scene_painter *painter, const char *text, pixel_rect 
     const int width = (int)canvas_text_width(painter->canvas, text, style) + px(painter, 10);
     const int height = px(painter, 17);
     if (width <= room.width && height <= room.height) {
-        room.width = width;
-        const pixel_rect tag = rect_cut(&room, side, height);
+        room.height = height;
+        const pixel_rect tag = rect_cut(&room, side, width);
         canvas_box(painter->canvas, tag, px(painter, 3), color_faded(painter->floor, 0.75));
         canvas_text(painter->canvas, text, tag, style);
     }
@@ -142,7 +142,7 @@ static void draw_caption(const scene_painter *painter, const timed_event *box, c
              has_high  ? high.text
              : has_low ? low.text
                        : "");
-    draw_tag(painter, text, rect, SIDE_TOP, color);
+    draw_tag(painter, text, rect, SIDE_LEFT, color);
 }
 
 static void draw_boxes(const scene_painter *painter, event_span boxes, const char *verb,
@@ -179,11 +179,11 @@ void draw_filter_shade(const scene_painter *painter) {
         canvas_clip(painter->canvas, area);
         dim_unheard(painter);
         draw_boxes(painter, listening->kept, "Only", painter->plot.good);
-        draw_boxes(painter, listening->removed, "Not", painter->plot.danger);
+        draw_boxes(painter, listening->removed, "Silent", painter->plot.danger);
         canvas_unclip(painter->canvas);
     }
     if (listening->summary && listening->summary[0]) {
-        draw_tag(painter, listening->summary, area, SIDE_BOTTOM, painter->plot.good);
+        draw_tag(painter, listening->summary, area, SIDE_RIGHT, painter->plot.good);
     }
     if (listening->sustaining) {
         canvas_box(painter->canvas,

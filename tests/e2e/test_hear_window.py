@@ -1,9 +1,11 @@
 """Listening in the window, judged by a recording of the speaker."""
+import itertools
 import os
 from pathlib import Path
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from desk import RATE, wait_for
 from listening import PLAIN
@@ -143,6 +145,43 @@ def test_a_stretch_of_the_trace_is_soloed_and_muted_in_the_side_channel(screen, 
     assert window.quit() == ""
 
 
+def test_each_round_of_a_loop_is_faster_until_full_speed(screen, sound):
+    tape = sound.tape()
+    open_paused(screen.open, tape, *BARE, "--tape", "--speed", 0.5, "--speed-step", 0.25,
+                write_wav("tone.wav", sine(800, 1, RATE, 0.2), RATE)).key("f", "l")
+    wait_to_hear(tape, 800, among=(400, 600, 800))
+    tape.next(1.2)
+    pieces = np.array_split(heard := tape.samples()[:, 0], len(heard) // (RATE // 10))
+    tones = [tones_in(piece, (400, 600, 800, 1000)) for piece in pieces]
+    assert [hz for hz, _ in itertools.groupby(filter(None, tones))] == [{400}, {600}, {800}]
+
+
+def test_a_live_sideband_is_shown_and_heard_alone(screen, sound):
+    tape, time_axis = sound.tape(), np.arange(RATE) / RATE
+    both = 0.2 * (np.exp(2j * np.pi * 220 * time_axis) + np.exp(-2j * np.pi * 880 * time_axis))
+    sound.loop(np.stack([both.real, both.imag], 1))
+    for channel, hz, other in ("upper", 220, 880), ("lower", 880, 220):
+        window = screen.open(*BARE, "--span", 1, "--channel", channel)
+        wait_for(lambda: brightness(window, hz, 10) > 150 > 3 * brightness(window, other, 10),
+                 "one sideband in the picture")
+        window.click(10, 10, button=3)
+        window.key("l")
+        wait_to_hear(tape, hz, among=(220, 880))
+        window.quit()
+
+
+def test_names_and_the_key_follow_the_shift(screen):
+    def picture(name, *options):
+        run("--backend", "cpu", "--size", "640x400", "--layout", "across", "--no-tuner", "--fmin",
+            220, "--fmax", 440, "--duration", 0.1, "--quit-after", 0.3, "--screenshot", name,
+            *options, write_wav("rest.wav", np.zeros(RATE), RATE))
+        return np.asarray(Image.open(name))[100:300, :300]
+
+    followed = picture("followed.png", "--key", "G major", "--shift", 2, "--names-follow")
+    assert np.array_equal(followed, picture("written.png", "--key", "A major", "--transpose", "Bb"))
+    assert not np.array_equal(followed, picture("kept.png", "--key", "G major", "--shift", 2))
+
+
 def test_a_note_of_a_chord_is_soloed_and_muted_and_a_moment_is_held(screen, sound):
     tape, rest = sound.tape(), np.zeros(RATE)
     among = {196: 0.2, 392: 0.1, 330: 0.2, 660: 0.1, 523: 0.2}
@@ -184,22 +223,27 @@ def test_a_note_of_a_chord_is_soloed_and_muted_and_a_moment_is_held(screen, soun
 
 def test_the_mouse_alone_filters_slows_and_exports(desktop, sound):  # noqa: F811
     tape = sound.tape()
-    mouse = open_paused(desktop, tape, write_chord(), "--layout", "across")
+    low, middle, high = (sine(hz, SECONDS, RATE, 0.2) for hz in TONES)
+    write_wav("chord.wav", np.stack([low + middle + high, low + middle], 1), RATE)
+    mouse = open_paused(desktop, tape, "chord.wav", "--layout", "across")
     mouse.menu("View", "Fit everything")
     mouse.click("Loop")
     mouse.click("No bass")
     wait_to_hear(tape, 440, 1200)
+    mouse.menu("Hear", "Channel", "Right channel")
+    wait_to_hear(tape, 440)
     mouse.click("Settings")
     mouse.click("Hear", **PANEL)
     mouse.click("Tape: pitch follows speed", **PANEL)
     mouse.menu("100%", "50%")
-    wait_to_hear(tape, 220, 600, among=(60, 220, 440, 600))
+    wait_to_hear(tape, 220, among=(60, 220, 440, 600))
 
     mouse.menu("File", "Export", "Sound as heard…")
     mouse.choose_file("Export sound", os.path.abspath("heard.wav"))
     mouse.menu("File", "Save sound as WAV")
     wait_for(lambda: Path("heard.wav").exists() and Path("chord-tonefall.wav").exists(), "both")
-    run("audio", "chord.wav", "--remove", "..,..C3", "--tape", "--speed", 0.5, "-o", "script.wav")
+    run("audio", "chord.wav", "--remove", "..,..C3", "--tape", "--speed", 0.5, "--channel",
+        "right", "-o", "script.wav")
     heard, script, saved, original = (read_wav(Path(f"{name}.wav").read_bytes())[0]
                                       for name in ("heard", "script", "chord-tonefall", "chord"))
     assert np.allclose(heard, script, atol=1e-6) and np.array_equal(saved, original)

@@ -1,8 +1,11 @@
 /* What playback sends to the device, and where it says the playhead is; and the demo signal. */
+#include "app/formats/decoder.h"
 #include "app/sound/capture/demo.h"
+#include "app/sound/playback/heard_export.h"
 #include "app/sound/playback/music_writer.h"
 #include "app/sound/playback/tone_writer.h"
 #include "app/sound/playback/transport.h"
+#include "tests/unit/scratch.h"
 #include "tests/unit/support.h"
 
 #include <complex.h>
@@ -242,6 +245,67 @@ static void a_change_replaces_queued_sound_at_once_with_no_click_or_gap(void **s
     output_queue_destroy(&queue);
 }
 
+static void a_dragged_box_leaves_no_tick_at_any_speed(void **state) {
+    (void)state;
+    enum { MOVES = 12, BLOCKS_A_MOVE = 3, MOVE_FLOATS = BLOCKS_A_MOVE * BLOCK_FLOATS };
+    take *audio = sines((audio_format){RATE, 2}, (double[]){100, 200}, false);
+    float *heard = malloc(sizeof(float[MOVES * MOVE_FLOATS]));
+    for (int slowness = 1; slowness <= 5; slowness += 4) {
+        output_queue queue = {0};
+        assert_true(output_queue_init(&queue));
+        music_writer music = {.writer.track = &queue.music};
+        play_course course = course_of(audio, WHOLE, 0.3, 1.0 / slowness);
+        for (size_t move = 0; move < MOVES; move++, course.revision++) {
+            course.how.lists[HEARING_KEEP] =
+                event_list_of(&(timed_event){0, 9, 0, move % 2 ? 150 : 300, 0, 0, NULL}, 1, NULL);
+            play_blocks(&queue, &music, NULL, NULL, &course, BLOCKS_A_MOVE,
+                        heard + move * MOVE_FLOATS);
+            hearing_release(&course.how);
+        }
+        /* The third difference of these sines is under 1e-5; a corner in a fade makes 1e-3. */
+        for (const float *x = heard + MOVE_FLOATS; x < heard + MOVES * MOVE_FLOATS; x++) {
+            assert_near(x[0] - 3 * x[-2] + 3 * x[-4] - x[-6], 0, 2e-4);
+        }
+        music_writer_clear(&music);
+        output_queue_destroy(&queue);
+    }
+    free(heard);
+    take_destroy(audio);
+}
+
+static void an_export_has_the_notes_that_are_heard(void **state) {
+    (void)state;
+    take *audio = sines((audio_format){RATE, 1}, (double[]){1000}, false);
+    play_course course = course_of(audio, (play_range){0, 0.1, true}, 0, 0.5);
+    course.take_muted = true;
+    course.parts[PART_NOTES] = (player_part){
+        event_list_of(&(timed_event){0.4, 0.6, 220, 220, 0, 0, NULL}, 1, NULL), SYNTH_ORGAN, 1};
+    output *out = output_open("heard.wav", OUTPUT_REPLACE, NULL);
+    heard_export *job = heard_export_create(&course, (sample_range){RATE / 4, 3 * RATE / 4}, out,
+                                            false, true, NULL);
+    export_state step;
+    while ((step = heard_export_step(job, NULL)) == EXPORT_GOING) {
+    }
+    assert_true(step == EXPORT_DONE && output_commit(out, NULL));
+    heard_export_destroy(job);
+    output_close(out);
+    course_release(&course);
+
+    decoder *dec = decoder_open("heard.wav", &(decoder_options){0}, NULL);
+    float *heard = malloc(sizeof(float[2 * RATE]));
+    size_t count = 0;
+    for (decoded_audio piece; decoder_read(dec, &piece, NULL) && piece.count > 0;
+         count += piece.count) {
+        assert_true(count + piece.count <= RATE);
+        memcpy(heard + 2 * count, piece.samples, 2 * piece.count * sizeof *heard);
+    }
+    assert_int_equal(count, RATE);
+    assert_near(amplitude(heard, LEFT, 220, 0.4, 0.6), 0.16, 0.005);
+    assert_near(amplitude(heard, LEFT, 1000, 0, 0.29), 0, 1e-6);
+    free(heard);
+    decoder_close(dec);
+}
+
 static void a_drone_and_a_sustained_moment_hold_until_they_are_ended(void **state) {
     (void)state;
     output_queue queue = {0};
@@ -419,6 +483,8 @@ int main(void) {
         cmocka_unit_test(any_speed_and_shift_keep_level_and_the_playhead_on_the_sound),
         cmocka_unit_test(notes_and_clicks_follow_speed_shift_loop_and_count_in),
         cmocka_unit_test(a_change_replaces_queued_sound_at_once_with_no_click_or_gap),
+        cmocka_unit_test(a_dragged_box_leaves_no_tick_at_any_speed),
+        scratch_test(an_export_has_the_notes_that_are_heard),
         cmocka_unit_test(a_drone_and_a_sustained_moment_hold_until_they_are_ended),
         cmocka_unit_test(a_loop_waits_for_its_count_in_and_speeds_up_each_round),
         cmocka_unit_test(the_metronome_keeps_its_beat_through_other_changes),

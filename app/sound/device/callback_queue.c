@@ -56,6 +56,12 @@ void output_queue_destroy(output_queue *queue) {
     ring_destroy(queue->marks);
 }
 
+/** From 0 to 1 over a block's floats, with no corner that would be heard as a tick. */
+static float fade_in(size_t index) {
+    const float x = (float)(index - index % 2) / BLOCK_FLOATS;
+    return x * x * (3 - 2 * x);
+}
+
 /** Discards blocks that were given up or replaced, fading out the one that was due, and returns
  *  the first that is left. `replaced` says that it takes over from one that was faded out. */
 static const output_block *skip_old_blocks(output_track *track, float *mix, bool *replaced) {
@@ -68,7 +74,7 @@ static const output_block *skip_old_blocks(output_track *track, float *mix, bool
         }
         if (!late && track->sounding && !*replaced) {
             for (size_t i = 0; i < BLOCK_FLOATS; i++) {
-                mix[i] += block->stereo[i] * (1 - (float)i / BLOCK_FLOATS);
+                mix[i] += block->stereo[i] * (1 - fade_in(i));
             }
             *replaced = track->sounding = block->mark.pass >= pass;
         }
@@ -86,7 +92,7 @@ static bool mix_track(output_track *track, float *mix, play_mark *mark) {
         return false;
     }
     for (size_t i = 0; i < BLOCK_FLOATS; i++) {
-        mix[i] += block->stereo[i] * (replaced ? (float)i / BLOCK_FLOATS : 1);
+        mix[i] += block->stereo[i] * (replaced ? fade_in(i) : 1);
     }
     atomic_store(&track->next_serial, block->serial + 1);
     *mark = block->mark;

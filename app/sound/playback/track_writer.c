@@ -31,7 +31,7 @@ uint64_t track_writer_due(const track_writer *writer) {
 }
 
 bool track_writer_settled(const track_writer *writer) {
-    return writer->serial - writer->run_serial >= SETTLED_BLOCKS;
+    return writer->serial >= due_serial(writer) + SETTLED_BLOCKS;
 }
 
 output_block *track_writer_claim(track_writer *writer) {

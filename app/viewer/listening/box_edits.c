@@ -77,8 +77,8 @@ void boxes_add(viewer *v, const command_args *args) {
     own->drawn_list = list;
     view_say(&v->state, "%s",
              !own->draws            ? "Dragging moves the picture again"
-             : list == HEARING_KEEP ? "Drag boxes around what you want to hear. Esc ends"
-                                    : "Drag boxes around what you do not want to hear. Esc ends");
+             : list == HEARING_KEEP ? "Drag around what to hear. Esc ends"
+                                    : "Drag around what to silence. Esc ends");
 }
 
 void boxes_invert(viewer *v, const command_args *args) {

@@ -33,7 +33,7 @@ void hold_toggle(viewer *v, const command_args *args) {
         return;
     }
     take_hold(v, SUSTAIN_LATCHED, view_focus_seconds(state));
-    view_say(state, "Sustaining the playhead's moment. Click to move it; Esc lets go");
+    view_say(state, "Sustaining at the playhead. Esc lets go");
 }
 
 bool hold_update(viewer *v) {

@@ -59,10 +59,10 @@ void loop_play_change(viewer *v, hearing_list list, scene_interval time) {
         const double margin_seconds = list == HEARING_MUTE ? NOTE_MARGIN_SECONDS : 0;
         const scene_interval around = {time.start_seconds - margin_seconds,
                                        time.end_seconds + margin_seconds};
-        const bool alone = list == HEARING_KEEP || list == HEARING_SOLO;
+        const scene_interval heard = v->listening->heard_time;
+        const bool has_heard = heard.end_seconds > heard.start_seconds;
         if (time.end_seconds < EVENT_MAX_SECONDS) {
-            effects =
-                playback_select(state, selection_of(alone ? v->listening->heard_time : around));
+            effects = playback_select(state, selection_of(has_heard ? heard : around));
         }
     }
     /* Over a singer's track, playing would record. */

@@ -1,4 +1,5 @@
-/* Solos or mutes the chosen notes of the piano roll, or else the pitch trace in the selection. */
+/* Solos or mutes the chosen notes of the piano roll, or else the pitch trace in the selection
+ * or in view. */
 #include "app/project/note_edits.h"
 #include "app/viewer/listening/listening.h"
 #include "app/viewer/notes/notes.h"
@@ -35,18 +36,30 @@ static bool add_curve(event_list *curve, const cqt_pitch *pitches, size_t count,
     return true;
 }
 
+static scene_selection selection_or_view(const view_state *state) {
+    const scene_view *view = &state->view;
+    const scene_interval time = state->facts.time;
+    return view_has_selection(state)
+               ? state->selection
+               : (scene_selection){.start_seconds = fmax(view->start_seconds, time.start_seconds),
+                                   .end_seconds = fmin(view->start_seconds + view->span_seconds,
+                                                       time.end_seconds)};
+}
+
 static event_list *trace_selection(const viewer *v, cqt_error *error) {
-    const scene_selection box = v->state.selection;
+    const scene_selection box = selection_or_view(&v->state);
     take_channel channel = {v->sources.line.shown[0], v->state.settings.channel};
     const user_settings *settings = &v->state.settings;
-    if (!channel.audio || !view_has_selection(&v->state) ||
-        (settings->notes && !settings->pitch_trace)) {
-        cqt_fail(error, CQT_ERROR_ARGUMENT,
-                 "first choose notes of the piano roll, or select a stretch of the pitch trace");
+    const bool traces =
+        settings->pitch_trace || (view_has_selection(&v->state) && !settings->notes);
+    if (!channel.audio || !traces || box.end_seconds <= box.start_seconds) {
+        cqt_fail(error, CQT_ERROR_ARGUMENT, "%s",
+                 settings->notes ? "First click a note, or Ctrl+Drag around several"
+                                 : "First turn on the piano roll or the pitch trace");
         return NULL;
     }
     if (box.end_seconds - box.start_seconds > LONGEST_TRACE_SECONDS) {
-        cqt_fail(error, CQT_ERROR_ARGUMENT, "select at most %d s of the pitch trace at a time",
+        cqt_fail(error, CQT_ERROR_ARGUMENT, "Select at most %d s of the pitch trace at a time",
                  LONGEST_TRACE_SECONDS);
         return NULL;
     }
@@ -62,7 +75,7 @@ static event_list *trace_selection(const viewer *v, cqt_error *error) {
         !(curve = event_list_create(error)) ||
         !add_curve(curve, pitches, count, hop / rate, box, error) ||
         (event_list_all(curve).count == 0 &&
-         !cqt_fail(error, CQT_ERROR_RANGE, "there is no pitch trace in the selection"))) {
+         !cqt_fail(error, CQT_ERROR_RANGE, "There is no pitch trace here"))) {
         event_list_destroy(curve);
         curve = NULL;
     }
@@ -71,8 +84,7 @@ static event_list *trace_selection(const viewer *v, cqt_error *error) {
     return curve;
 }
 
-/** Keeps the roll's notes that sound with the chosen ones, for the filter to share overtones with.
- */
+/** Keeps the roll's notes that sound with the chosen ones, which share their overtones. */
 static bool keep_neighbours(viewer *v, const event_list *chosen, double a4_hz, cqt_error *error) {
     const cqt_note_list shown = notes_view_shown(v);
     event_list *near = event_list_create(error);
@@ -169,7 +181,7 @@ void solo_chosen(viewer *v, const command_args *args) {
         const short_string what = count == 0   ? string_of("the traced line")
                                   : count == 1 ? string_of("the note")
                                                : string_of("%zu notes", count);
-        view_say(state, "%s %s, with overtones. Shift+E brings everything back",
+        view_say(state, "%s %s. Shift+E brings everything back",
                  list == HEARING_SOLO ? "Soloed" : "Muted", what.text);
     }
     event_list_destroy(chosen);
