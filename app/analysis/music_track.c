@@ -309,7 +309,9 @@ void music_track_free(music_track *track) {
     free(track->chords.spans);
     free(track->found_beats.beats);
     free(track->found_chords.spans);
-    *track = (music_track){.revision = track->revision + 1};
+    const uint64_t revision = track->revision;
+    memset(track, 0, sizeof *track);
+    track->revision = revision + 1;
 }
 
 bool music_track_is_ready(const music_track *track, const note_track *notes) {

@@ -105,7 +105,8 @@ def test_beats_are_corrected_undone_and_kept(desktop):  # noqa: F811
     assert [float(time) for time, _ in written] == pytest.approx(
         [time for time, _ in kept_beats()], abs=0.001)
     mouse = desktop(WORK)
-    mouse.menu("Beats", "Reset beats and chords")
+    mouse.click("Beats", right=700)
+    mouse.click("Reset beats and chords")
     wait_for_counting("")
 
 

@@ -282,8 +282,8 @@ static const chooser_request MIDI_FILE = {
 #define MENU "Beats"
 #define METRE(beats)                                                                               \
     {                                                                                              \
-        "metre-" beats, SECTION, "Bars of " beats, MENU "/Beats in a bar", beats,                  \
-            .act = set_metre, .text = beats, .is_enabled = has_beats                               \
+        "metre-" #beats, SECTION, "Bars of " #beats, MENU "/Beats in a bar", "Bars of " #beats,    \
+            .act = set_metre, .text = #beats, .is_enabled = has_beats                              \
     }
 
 /* clang-format off */
@@ -310,7 +310,7 @@ const view_command music_commands[] = {
      .act = shift, .is_enabled = has_beats},
     {"clear-beats", SECTION, "Remove the selected beats, or all", MENU, "Clear the beats",
      .act = clear, .is_enabled = has_beats},
-    METRE("2"), METRE("3"), METRE("4"), METRE("5"), METRE("6"), METRE("7"),
+    METRE(2), METRE(3), METRE(4), METRE(5), METRE(6), METRE(7),
     {"select-bars", SECTION, "Select whole bars", MENU, "Select whole bars", {"|"},
      .starts_group = true, .act = select_bars, .is_enabled = has_beats},
     {"snap", SECTION, "Snap to beats", MENU, "Snap selections to beats", .toggles = "snap"},

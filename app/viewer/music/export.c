@@ -9,9 +9,15 @@
 
 #define EARLY_SECONDS 0.07
 
+cqt_note_list music_notes_to_export(const viewer *v) {
+    const cqt_note_list chosen = notes_view_chosen(v);
+    const bool of_bars = view_has_selection(&v->state) && v->state.selection.high_hz == 0;
+    return v->exports.of_whole || (of_bars && chosen.count == 1) ? (cqt_note_list){0} : chosen;
+}
+
 static void request(viewer *v, const char *path, bool quantise) {
     struct music_view *music = v->music;
-    const cqt_note_list chosen = v->exports.of_whole ? (cqt_note_list){0} : notes_view_chosen(v);
+    const cqt_note_list chosen = music_notes_to_export(v);
     cqt_error error;
     music->midi_notes.count = 0;
     if (!cqt_notes_append(&music->midi_notes, chosen.notes, chosen.count, &error)) {
@@ -46,7 +52,7 @@ static bool choose_note(const struct music_view *music, cqt_heard_note *note) {
     if (inside) {
         note->end_seconds = fmin(note->end_seconds, box.end_seconds);
     }
-    return music->midi_notes.count || box.end_seconds <= box.start_seconds ||
+    return box.end_seconds <= box.start_seconds ||
            (inside && (box.high_hz == 0 || (hz >= box.low_hz && hz <= box.high_hz)));
 }
 
@@ -61,7 +67,7 @@ static bool write_file(viewer *v, size_t *count, cqt_error *error) {
         inputs_are_spared(v->state.work, music->midi_path.text, error) ? midi_create(error) : NULL;
     for (size_t i = 0; track && i < notes.count; i++) {
         cqt_heard_note note = notes.notes[i];
-        if (choose_note(music, &note)) {
+        if (music->midi_notes.count || choose_note(music, &note)) {
             midi_add_note(
                 track, (midi_note){note.start_seconds, note.end_seconds, note.note, note.velocity});
             ++*count;

@@ -129,14 +129,16 @@ static void on_drag(viewer *v) {
     }
 }
 
-/** A click selects a chord, or puts the playhead on a beat. */
+/** A click selects a chord, or moves the playhead. On a beat it pauses, so that the panel acts on
+ * that one. */
 static view_effects on_release(viewer *v) {
     const lane_drag *drag = &v->music->drag;
     if (drag->moved) {
         return drag->holds_beat ? 0 : playback_select(&v->state, dragged_time(v));
     }
     if (drag->lane == AREA_BEATS) {
-        const view_effects effects = playback_deselect(&v->state);
+        const view_effects effects =
+            playback_deselect(&v->state) | (drag->holds_beat ? playback_pause(&v->state) : 0);
         return effects | playback_seek(&v->state, drag->seconds);
     }
     const cqt_chord_span span = music_chord_at(v, drag->seconds);

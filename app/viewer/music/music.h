@@ -61,6 +61,10 @@ cqt_chord_span music_chord_to_rename(const viewer *v, double seconds);
 scene_selection music_whole_bars(const viewer *v, scene_selection time);
 
 /* export.c */
+
+/** The selected notes. One alone within selected bars is only left over from correcting them. */
+cqt_note_list music_notes_to_export(const viewer *v);
+
 void music_export_played(viewer *v, const command_args *args);
 void music_export_quantised(viewer *v, const command_args *args);
 

@@ -140,10 +140,12 @@ static void chord_row(viewer *v, ui_context *ui) {
 }
 
 static void export_rows(viewer *v, ui_context *ui) {
-    const bool notes = notes_view_chosen(v).count > 0;
-    ui_heading(ui, notes                           ? "MIDI of the selected notes"
-                   : view_has_selection(&v->state) ? "MIDI of the selection"
-                                                   : "MIDI of all notes");
+    const size_t notes = music_notes_to_export(v).count;
+    const short_string of_notes =
+        string_of("MIDI of %zu selected note%s", notes, notes == 1 ? "" : "s");
+    ui_heading(ui, notes                      ? of_notes.text
+                   : exports_use_selection(v) ? "MIDI of the selection"
+                                              : "MIDI of all notes");
     page_buttons(
         v, ui,
         (const char *[]){"export-midi", "As played…", "export-quantised", "Quantised…", NULL});
