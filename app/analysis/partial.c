@@ -5,6 +5,9 @@
 /** A peak this far under the strongest in reach is a side lobe or noise. */
 static const float MASKED_DB = 18;
 
+/** The top of a peak is what lies this near to its greatest level. */
+static const float TOP_DB = 3;
+
 /** The rows that the two bins about a peak are divided into. */
 enum { FINE_ROWS = 256 };
 
@@ -38,9 +41,17 @@ static bool refine(analysis_layer *layer, cqt_device *cpu, cqt_grid grid, double
     for (size_t row = 1; row < FINE_ROWS; row++) {
         best = levels_db[row] > levels_db[best] ? row : best;
     }
+    /* A sharpened partial has a flat top, of which the middle is wanted. */
+    size_t first = best, end = best + 1;
+    while (first > 0 && levels_db[first - 1] > levels_db[best] - TOP_DB) {
+        first--;
+    }
+    while (end < FINE_ROWS && levels_db[end] > levels_db[best] - TOP_DB) {
+        end++;
+    }
     if (levels_db[best] > CQT_SILENCE_DB) {
-        found->hz = (float)(grid.low_hz *
-                            pow(grid.high_hz / grid.low_hz, ((double)best + 0.5) / FINE_ROWS));
+        found->hz = (float)(grid.low_hz * pow(grid.high_hz / grid.low_hz,
+                                              (double)(first + end) / (2 * FINE_ROWS)));
         found->level_db = levels_db[best];
     }
     return true;

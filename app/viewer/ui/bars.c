@@ -199,7 +199,7 @@ static const tool_row TOOLS[] = {
     {"hear-notes", "Hear notes", ICON_SPEAKER, 8, false, TRANSCRIBE},
     {"chroma", "Chroma", ICON_CHROMA, 2, false, EXPLORE},
     {"harmonics", "Harmonics", ICON_HARMONICS, 1, false, EXPLORE},
-    {"preset", "Music", ICON_NONE, 4, true, EXPLORE},
+    {"preset", "Music", ICON_NONE, 3, true, EXPLORE},
     {"auto-level", "Auto level", ICON_LEVELS, 1, false, EXPLORE},
     {"colormap", "Colours", ICON_COLORS, 1, false, EXPLORE},
     {"layout", "Layout", ICON_LAYOUT, 1, false, EXPLORE},
