@@ -1,7 +1,7 @@
 #include "app/picture/page.h"
 
 #include "app/picture/png.h"
-#include "app/practice/session.h"
+#include "app/practice/roles.h"
 #include "app/practice/wording.h"
 
 #include <math.h>
@@ -81,8 +81,11 @@ bool page_write(offscreen *screen, const picture_clip *clip, render_scene scene,
     }
     const practice_session *session = clip_practice(clip);
     const assessment *judged = practice_assessment(session);
+    const project_track *singer = roles_singer(clip->request.work);
+    const bool sang_along = singer && singer != project_audio(clip->request.work, 0);
     const short_string title =
-        string_of("%.200s:  %s", scene.title, wording_score(&judged->summary).text);
+        string_of("%.100s%s%.100s:  %s", scene.title, sang_along ? SUBTITLE_SEPARATOR : "",
+                  sang_along ? singer->name.text : "", wording_score(&judged->summary).text);
     const short_string figures = wording_figures(&judged->summary, practice_temperament(session),
                                                  &scene.naming, SUBTITLE_SEPARATOR);
     const short_string advice = wording_advice(judged, &scene.naming);

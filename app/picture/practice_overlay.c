@@ -40,6 +40,11 @@ static bool stage(picture_clip *clip, const progress_meter *progress, render_sce
 
 static void finish_scene(const picture_clip *clip, render_scene *scene) {
     if (clip->practice) {
+        for (size_t i = 0; i < SCENE_LAYERS; i++) {
+            if (!roles_is_one_voice(clip->request.work, clip->line.layers[i].track)) {
+                scene->layers[i].trace_count = 0;
+            }
+        }
         practice_aim_tuner(clip->practice->session, scene->spectrum.time_seconds, &scene->tuner);
     }
 }

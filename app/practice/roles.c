@@ -37,6 +37,11 @@ bool roles_have_target(const project *work) {
     return roles_target(work) || has_picked_notes(work);
 }
 
+bool roles_is_one_voice(const project *work, track_id id) {
+    const project_track *track = project_find(work, id);
+    return !roles_is_song(track) && !(has_picked_notes(work) && track == project_audio(work, 0));
+}
+
 practice_setup roles_setup(const project *work, const user_settings *settings, double a4_hz) {
     practice_setup setup = {settings, a4_hz, .picked = project_events(work, ROLE_TARGET_NOTES),
                             .timing = CQT_TARGET_TIME};

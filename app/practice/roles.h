@@ -20,6 +20,9 @@ const project_track *roles_singer(const project *work);
 
 bool roles_have_target(const project *work);
 
+/** False for a song, and for a recording whose notes were picked: a trace of either misleads. */
+bool roles_is_one_voice(const project *work, track_id id);
+
 /** It points into the project and the settings. Nothing is measured unless there is a target or the
  *  settings ask for bars. */
 practice_setup roles_setup(const project *work, const user_settings *settings, double a4_hz);

@@ -176,7 +176,8 @@ static bool update(viewer *v) {
            frame(state, v->framing->music, WORKSPACE_TRANSCRIBE);
 }
 
-/** A target is framed in any workspace, with room above it for its words. */
+/** A target is framed in any workspace, with room above it for its words; but not while more of
+ *  it may be picked from the piano roll. */
 static void finish_scene(viewer *v, render_scene *scene) {
     view_state *state = &v->state;
     const bool has_target = scene->practice.target_count > 0;
@@ -188,7 +189,7 @@ static void finish_scene(viewer *v, render_scene *scene) {
     if (has_target) {
         const note_span notes = {note_of(scene->practice.low_hz) - 1,
                                  note_of(scene->practice.high_hz) + 3};
-        v->stale |= state->follows_range && state->drag.kind == DRAG_NONE &&
+        v->stale |= state->follows_range && state->drag.kind == DRAG_NONE && !scene->notes.shown &&
                     frame(state, notes, WORKSPACE_SING);
         return;
     }

@@ -55,7 +55,8 @@ static void cut_frame(cutter *room, const render_scene *scene) {
     double header = room->low ? 28 : 42;
     bool spares_axis =
         room->rest.height / room->layout->scale >= header + AXIS_HEIGHT + LEAST_HEIGHT;
-    if ((titled && spares_axis) || scene->layers[1].sample_rate > 0) {
+    if ((titled && spares_axis) ||
+        (scene->layers[1].sample_rate > 0 && !scene->practice.target_count)) {
         areas[AREA_HEADER] = cut(room, SIDE_TOP, header, 0);
     }
     if (rect_is_empty(areas[AREA_HEADER])) {

@@ -53,7 +53,7 @@ void draw_header(const scene_painter *painter) {
     pixel_rect spectrum = layout->areas[AREA_SPECTRUM];
     row = band_of(row, true, rect_is_empty(keys) ? waterfall.x : keys.x,
                   max_int(rect_right(waterfall), rect_right(spectrum)));
-    if (painter->scheme.layered) {
+    if (painter->scheme.layered && !painter->scene->practice.target_count) {
         draw_legend(painter, &row);
     }
 

@@ -143,7 +143,12 @@ void draw_note_bars(const scene_painter *painter) {
             const pixel_rect rect = target_rect(layout, &target->note);
             const rgba_color color = target->missed ? painter->plot.dim_text : painter->plot.text;
             canvas_box(painter->canvas, rect, 0, color_faded(color, target->missed ? 0.06 : 0.16));
-            canvas_frame(painter->canvas, rect, px(painter, 1), color_faded(color, 0.8));
+            if (painter->scene->notes.shown) { /* It must stand out from the piano roll. */
+                canvas_frame(painter->canvas, rect_inset(rect, 0, -px(painter, 1)), px(painter, 3),
+                             painter->plot.warning);
+            } else {
+                canvas_frame(painter->canvas, rect, px(painter, 1), color_faded(color, 0.8));
+            }
         }
     }
     for (size_t i = first_bar(layout, practice); bar_in_view(layout, practice, i); i++) {
@@ -273,7 +278,6 @@ void draw_note_labels(const scene_painter *painter) {
         return;
     }
     label_set labels = {.painter = painter};
-    draw_target_labels(&labels);
     for (size_t i = first_bar(layout, practice); bar_in_view(layout, practice, i); i++) {
         const scene_bar *bar = &practice->bars[i];
         const cqt_result *result = &bar->result;
@@ -290,4 +294,5 @@ void draw_note_labels(const scene_painter *painter) {
             add_label(&labels, rect, true, text, bar_color(painter, bar));
         }
     }
+    draw_target_labels(&labels);
 }

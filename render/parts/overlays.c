@@ -128,7 +128,8 @@ static void draw_traces(const scene_painter *painter) {
         }
         canvas_clip(painter->canvas, painter->layout->areas[AREA_WATERFALL]);
         if (painter->scene->practice.shown) { /* It must not hide the bars, or look like one. */
-            stroke_trace(painter, layer, 1.3 * scale, painter->plot.text);
+            const bool other_take = painter->scheme.layered && i == 0;
+            stroke_trace(painter, layer, 1.3 * scale, other_take ? color : painter->plot.text);
         } else {
             stroke_trace(painter, layer, 4.6 * scale, color_faded(painter->floor, 0.6));
             stroke_trace(painter, layer, 2.2 * scale, color);

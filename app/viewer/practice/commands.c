@@ -1,20 +1,14 @@
 /* The commands of practice. */
-#include "app/practice/wording.h"
 #include "app/project/note_edits.h"
-#include "app/viewer/navigate.h"
 #include "app/viewer/notes/notes.h"
 #include "app/viewer/notice.h"
 #include "app/viewer/playback.h"
 #include "app/viewer/practice/practice_view.h"
 
-#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
 enum { DRONE_OCTAVE_NOTE = 48 };
-
-#define LEAD_IN_SECONDS 1.5
-#define LEAD_OUT_SECONDS 0.3
 
 static bool remove_role(project *work, const char *role, cqt_error *error) {
     const project_track *track = project_find_role(work, role);
@@ -91,8 +85,10 @@ static void use_notes(viewer *v, const command_args *args) {
     (void)args;
     if (!notes_view_chosen(v).count) {
         view_set(&v->state, SETTING_NOTES, "yes");
-        view_say(&v->state,
-                 "Click your notes in the piano roll, with Shift for more, and press this again");
+        view_say(
+            &v->state,
+            "Pick your notes in the piano roll: click, Shift+Click for more, or Ctrl+Drag a box. "
+            "Then choose this again");
         return;
     }
     cqt_error error;
@@ -125,60 +121,6 @@ static void choose_part(viewer *v, const command_args *args) {
     const bool done = (!args->text || song_find_part(music, args->text, &part, &error)) &&
                       practice_set_part(v->state.work, string_of("%zu", part + 1).text, &error);
     tell(v, done, string_of("Part %zu: %s", part + 1, music->parts[part].name).text, &error);
-}
-
-bool practice_loops_note(const viewer *v) {
-    return view_has_selection(&v->state) &&
-           v->state.selection.start_seconds == v->practice->loop.start_seconds &&
-           v->state.selection.end_seconds == v->practice->loop.end_seconds;
-}
-
-/** `number` counts from 1 in the list; without it, the note after the last one looped. What was
- * sung is heard, and not sung over, until the user says so. */
-static void loop_note(viewer *v, const command_args *args) {
-    view_state *state = &v->state;
-    const assessment *judged = practice_assessment(v->practice->session);
-    const size_t count = judged->summary.notes;
-    if (!count) {
-        view_say(state, "No notes have been measured");
-        return;
-    }
-    size_t row = args->number >= 1 ? (size_t)fmin(args->number, (double)count) - 1 : 0;
-    for (size_t i = 0; args->number < 1 && practice_loops_note(v) && i < count; i++) {
-        row = judged->ranked[i].sung.start_seconds == v->practice->looped_note.start_seconds
-                  ? (i + 1) % count
-                  : row;
-    }
-    const cqt_measurement *note = &judged->ranked[row].sung;
-    v->practice->looped_note = (scene_interval){note->start_seconds, note->end_seconds};
-    view_effects effects = playback_select(
-        state, (scene_selection){note->start_seconds - LEAD_IN_SECONDS,
-                                 .end_seconds = note->end_seconds + LEAD_OUT_SECONDS});
-    v->practice->loop =
-        (scene_interval){state->selection.start_seconds, state->selection.end_seconds};
-    navigate_reveal(state, state->selection.end_seconds);
-    effects |= playback_review(state, state->facts.sings && state->selection.start_seconds <
-                                                                state->facts.sung_seconds);
-    view_say(state, "Looping %s, %s",
-             cqt_note_name(judged->ranked[row].note, &state->settings.naming, CQT_UTF8).text,
-             wording_verdict(&judged->ranked[row]).text);
-    state->count_in = (play_count_in){0};
-    viewer_drive_player(v, effects | playback_play(state));
-}
-
-/** Switches between singing over the loop and hearing what was sung there. */
-static void sing_note(viewer *v, const command_args *args) {
-    (void)args;
-    view_state *state = &v->state;
-    const view_effects effects = playback_review(state, !state->reviewing) |
-                                 playback_seek(state, state->selection.start_seconds);
-    state->count_in = (play_count_in){0};
-    viewer_drive_player(v, effects | playback_play(state));
-}
-
-static void end_loop(viewer *v, const command_args *args) {
-    (void)args;
-    viewer_drive_player(v, playback_deselect(&v->state) | playback_pause(&v->state));
 }
 
 static void export_page(viewer *v, const command_args *args) {
@@ -276,16 +218,16 @@ const view_command practice_commands[PRACTICE_COMMANDS] = {
     {"list-notes", PRACTICE, "The score, and the notes to work on", PRACTICE, "Notes to work on",
      .act = practice_show_page},
     {"loop-note", PRACTICE, "Loop the worst note, then the next", PRACTICE, "Loop the next worst note",
-     {"Ctrl+L"}, .act = loop_note, .is_enabled = has_results},
-    {"sing-note", PRACTICE, "Sing the looped note again, or hear it", .act = sing_note, .is_enabled = can_sing_note},
-    {"end-note-loop", PRACTICE, "End the note's loop", .act = end_loop, .is_enabled = practice_loops_note},
+     {"Ctrl+L"}, .act = practice_loop_note, .is_enabled = has_results},
+    {"sing-note", PRACTICE, "Sing the looped note once more, and hear the result", .act = practice_sing_note, .is_enabled = can_sing_note},
+    {"end-note-loop", PRACTICE, "End the note's loop", .act = practice_end_loop, .is_enabled = practice_loops_note},
     {"export-page", PRACTICE, "Export a page for the pupil", "File/Export", "Page for the pupil…",
      .act = export_page, .is_enabled = has_singer,
      .chooser = &(const chooser_request){"Export a page", .save = true, .name = "-page.png",
                                          .kind = "Pictures", .extensions = "png"}},
     {"align-takes", PRACTICE, "Lay the newest take over the first", PRACTICE, "Align the two takes",
      {"Ctrl+Shift+A"}, .starts_group = true, .act = practice_align, .is_enabled = practice_has_two_takes},
-    {"switch-take", PRACTICE, "Switch which take is heard", PRACTICE, "Hear the other take", {"/"},
+    {"switch-take", PRACTICE, "Switch which take is heard", PRACTICE, "Hear the other take", {"2"},
      .act = practice_switch_take, .is_enabled = practice_has_two_takes},
     {"drone", PRACTICE, "A drone on the tonic, or end the drone", PRACTICE, "Drone", {"Ctrl+D"},
      .starts_group = true, .act = toggle_drone, .is_on = practice_has_drone},

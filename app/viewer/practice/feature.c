@@ -147,6 +147,7 @@ static bool update(viewer *v) {
         practice_keep_score(v);
     }
     offer_page(v);
+    practice_follow_loop(v);
     return practice_poll_alignment(v) || (news && shows_news(v));
 }
 
@@ -194,11 +195,11 @@ static void finish_scene(viewer *v, render_scene *scene) {
     double seconds = view_focus_seconds(&v->state);
     for (size_t i = 0; i < SCENE_LAYERS; i++) {
         seconds = scene->layers[i].head_seconds > 0 ? scene->layers[i].head_seconds : seconds;
-        if (roles_is_song(project_find(work, v->display.shown.layers[i].track))) {
-            scene->layers[i].trace_count = 0; /* Its notes are known. */
+        if (!roles_is_one_voice(work, v->display.shown.layers[i].track)) {
+            scene->layers[i].trace_count = 0;
         }
     }
-    if (!roles_singer(work) && roles_is_song(project_audio(work, 0))) {
+    if (!roles_singer(work) && roles_have_target(work)) {
         scene->tuner.hz = 0; /* There is nobody to judge. */
     }
     practice_aim_tuner(v->practice->session, seconds, &scene->tuner);

@@ -178,9 +178,9 @@ static void describe_results(viewer *v, ui_context *ui) {
         view_queue(&v->state, "loop-note", (command_args){.number = (double)action.row + 1});
     }
     if (is_enabled(v, "sing-note")) {
-        page_buttons(v, ui,
-                     (const char *[]){"sing-note", v->state.reviewing ? "Sing it again" : "Hear it",
-                                      "end-note-loop", "End the loop", NULL});
+        page_buttons(
+            v, ui,
+            (const char *[]){"sing-note", "Sing it again", "end-note-loop", "End the loop", NULL});
     } else if (practice_loops_note(v)) {
         page_buttons(v, ui, (const char *[]){"end-note-loop", "End the loop", NULL});
     } else {

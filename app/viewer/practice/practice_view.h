@@ -29,6 +29,8 @@ typedef struct practice_view {
     running_attempt attempt;
     alignment_job *alignment;
     scene_interval looped_note, loop; /**< The last that the list chose, and with its lead-in. */
+    bool resings; /**< That note is being sung once more, and this is how far. */
+    double resung_seconds;
     double shown_sum;
 } practice_view;
 
@@ -37,8 +39,14 @@ extern const view_command practice_commands[];
 enum { PRACTICE_COMMANDS = 18 };
 
 void practice_show_page(viewer *v, const command_args *args);
-bool practice_loops_note(const viewer *v);
 bool practice_set_part(project *work, const char *part, cqt_error *error);
+
+/* note_loop.c */
+bool practice_loops_note(const viewer *v);
+void practice_loop_note(viewer *v, const command_args *args);
+void practice_sing_note(viewer *v, const command_args *args);
+void practice_end_loop(viewer *v, const command_args *args);
+void practice_follow_loop(viewer *v);
 
 /* sound.c */
 void practice_follow_sound(viewer *v);

@@ -60,20 +60,21 @@ void practice_follow_sound(viewer *v) {
     size_t part;
     const song *music = practice_song(v->practice->session, &part);
     /* A song is played from its notes in place of its track, so that its parts can be balanced and
-     * tuned. Over a recording only the own part is. The singing is heard back alone. */
+     * tuned. Over a recording only the own part is. The singing is heard back alone, but for
+     * a looped note, which is heard against what it should be. */
     const bool is_main = track && track == project_audio(state->work, 0);
     const bool plays_song = music && sound->own && !track->muted;
     const bool guides =
-        !state->reviewing &&
+        (!state->reviewing || practice_loops_note(v)) &&
         (plays_song || (sound->own && !is_main && state->facts.sings && (music || !track)));
     v->sources.line.silenced = plays_song ? track->id : 0;
     const double own_gain = own_gains[state->settings.own_part];
     player_set_part(
         v->sources.speaker, PART_TARGET,
         (player_part){guides && own_gain > 0 ? sound->own : NULL, SYNTH_ORGAN, own_gain});
-    player_set_part(
-        v->sources.speaker, PART_ACCOMPANIMENT,
-        (player_part){plays_song && guides ? sound->others : NULL, SYNTH_PIANO, ACCOMPANIMENT_GAIN});
+    player_set_part(v->sources.speaker, PART_ACCOMPANIMENT,
+                    (player_part){plays_song && guides ? sound->others : NULL, SYNTH_PIANO,
+                                  ACCOMPANIMENT_GAIN});
     state->count_in = plays_song && state->settings.count_in && !state->reviewing
                           ? bar_at(music, state->facts.playhead_seconds - track->offset_seconds)
                           : (play_count_in){0};

@@ -11,6 +11,8 @@
 
 enum { LEAST_SCORED_NOTES = 3 };
 
+#define WAIT_SECONDS 0.05
+
 struct alignment_job {
     background_job *task;
     take *reference, *other, *aligned;
@@ -195,6 +197,12 @@ static bool report(void *task, double fraction, cqt_error *error) {
 
 static bool align(background_job *self, void *context, cqt_error *error) {
     alignment_job *alignment = context;
+    while (take_wait(alignment->reference, INT64_MAX, WAIT_SECONDS).growing ||
+           take_wait(alignment->other, INT64_MAX, WAIT_SECONDS).growing) {
+        if (!job_report(self, 0, error)) {
+            return false;
+        }
+    }
     alignment->aligned =
         take_align((take_channel){.audio = alignment->reference},
                    (take_channel){.audio = alignment->other}, (progress_hook){report, self}, error);
@@ -215,10 +223,6 @@ void practice_cancel_alignment(practice_view *practice) {
 
 void practice_align(viewer *v, const command_args *args) {
     (void)args;
-    if (timeline_progress(v->state.work) < 1) {
-        view_say(&v->state, "The takes are still loading");
-        return;
-    }
     practice_cancel_alignment(v->practice);
     const project_track *first = first_take(v->state.work), *second = roles_singer(v->state.work);
     cqt_error error;
@@ -270,7 +274,7 @@ bool practice_poll_alignment(viewer *v) {
         (other && !add_aligned(v->state.work, alignment, *other, &error))) {
         notice_failure(&v->state, &error);
     } else if (other) {
-        view_say(&v->state, "Aligned. The key / switches which take is heard");
+        view_say(&v->state, "Aligned. The key 2 switches which take is heard");
     }
     practice_cancel_alignment(v->practice);
     return true;
