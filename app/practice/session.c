@@ -15,6 +15,7 @@
 typedef struct {
     double a4_hz, tolerance_cents, shift_semitones, offset_seconds;
     cqt_timing timing;
+    bool shifts_sound;
 } rule_values;
 
 struct practice_session {
@@ -199,17 +200,19 @@ static bool make_sound(practice_session *session, const cqt_target *notes, size_
                        cqt_error *error) {
     target_sound *sound = &session->sound;
     const double offset = session->values.offset_seconds;
+    const double ratio =
+        session->values.shifts_sound ? exp2(session->values.shift_semitones / 12) : 1;
     const song *music = has_picked(session) ? NULL : session->target.music;
     bool fine = true;
     for (const cqt_target *note = notes; fine && note < notes + count; note++) {
-        const timed_event event = {note->start_seconds, note->end_seconds, note->hz,
-                                   .high_hz = note->hz};
+        const timed_event event = {note->start_seconds, note->end_seconds, ratio * note->hz,
+                                   .high_hz = ratio * note->hz};
         fine = add_sound(&sound->own, event, 0, error);
     }
     for (size_t i = 0; fine && music && i < music->note_count; i++) {
         const song_note *note = &music->notes[i];
         const double hz =
-            cqt_temperament_hz(session->temperament, note->note, session->values.a4_hz);
+            ratio * cqt_temperament_hz(session->temperament, note->note, session->values.a4_hz);
         const timed_event event = {note->start_seconds, note->damped_seconds, hz, hz,
                                    .strength = (float)note->velocity / 127};
         fine =
@@ -261,13 +264,16 @@ static void follow_values(practice_session *session, const practice_setup *setup
     const user_settings *settings = setup->settings;
     const rule_values old = session->values;
     const rule_values now = session->values =
-        (rule_values){setup->a4_hz, settings->tolerance_cents,
+        (rule_values){setup->a4_hz,
+                      settings->tolerance_cents,
                       settings->shift_semitones + (settings->tape ? 12 * log2(settings->speed) : 0),
-                      setup->target_offset_seconds, setup->timing};
-    session->rules_are_stale |= now.a4_hz != old.a4_hz || now.timing != old.timing ||
-                                now.tolerance_cents != old.tolerance_cents ||
-                                now.shift_semitones != old.shift_semitones ||
-                                now.offset_seconds != old.offset_seconds;
+                      setup->target_offset_seconds,
+                      setup->timing,
+                      setup->shifts_sound};
+    session->rules_are_stale |=
+        now.a4_hz != old.a4_hz || now.timing != old.timing ||
+        now.tolerance_cents != old.tolerance_cents || now.shift_semitones != old.shift_semitones ||
+        now.offset_seconds != old.offset_seconds || now.shifts_sound != old.shifts_sound;
 }
 
 static bool collect(practice_session *session, cqt_error *error) {

@@ -23,6 +23,7 @@ typedef struct {
     double target_offset_seconds;
     cqt_timing timing; /**< The shift of what is heard applies only to CQT_TARGET_TIME. */
     bool sung_along;   /**< The singer followed the music at its speed. */
+    bool shifts_sound; /**< The player will not shift the target's sound, so do it here. */
     listener_subject singer;
 } practice_setup;
 
@@ -53,7 +54,7 @@ const assessment *practice_assessment(const practice_session *session);
 /** The target if it is a MIDI file, with the chosen part; else NULL. */
 const song *practice_song(const practice_session *session, size_t *part);
 
-/** What the target sounds like, on the scene's clock and before any shift. */
+/** What the target sounds like, on the scene's clock. */
 typedef struct {
     event_list *own, *others, *beats; /**< Each may be NULL. */
 } target_sound;

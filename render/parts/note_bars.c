@@ -142,7 +142,9 @@ void draw_note_bars(const scene_painter *painter) {
         if (target_in_view(layout, &target->note)) {
             const pixel_rect rect = target_rect(layout, &target->note);
             const rgba_color color = target->missed ? painter->plot.dim_text : painter->plot.text;
-            canvas_box(painter->canvas, rect, 0, color_faded(color, target->missed ? 0.06 : 0.16));
+            const rgba_color fill = color_mix(painter->floor, color, target->missed ? 0.08 : 0.24);
+            canvas_box(painter->canvas, rect, 0,
+                       color_faded(fill, painter->scene->notes.shown ? 0.3 : 0.9));
             if (painter->scene->notes.shown) { /* It must stand out from the piano roll. */
                 canvas_frame(painter->canvas, rect_inset(rect, 0, -px(painter, 1)), px(painter, 3),
                              painter->plot.warning);

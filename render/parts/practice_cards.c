@@ -5,9 +5,9 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { LINE_SYLLABLES = 16, LINE_BYTES = 512, MARGIN_POINTS = 8 };
+enum { SHORT_LINE_SYLLABLES = 8, LINE_SYLLABLES = 14, LINE_BYTES = 512, MARGIN_POINTS = 8 };
 
-static const double LINE_PAUSE_SECONDS = 1, LINE_AHEAD_SECONDS = 4;
+static const double BREATH_SECONDS = 0.4, LINE_PAUSE_SECONDS = 1, LINE_AHEAD_SECONDS = 4;
 
 static int text_width(const scene_painter *painter, const char *text, text_style style) {
     return (int)ceil(canvas_text_width(painter->canvas, text, style));
@@ -90,13 +90,18 @@ static bool ends_word(const scene_syllable *syllable) {
     return syllable[1].text[0] == ' ' || (length && syllable->text[length - 1] == ' ');
 }
 
-/** A line ends where the file says, at a pause, or at a word's end once it is long. */
+/** A line ends where the file says, or at a pause. Once it has some length it also ends at
+ *  punctuation or a breath, and at last at any word's end. */
 static size_t line_end(const scene_practice *practice, size_t first) {
     size_t end = first + 1;
     for (; end < practice->syllable_count && end - first < 2 * LINE_SYLLABLES; end++) {
-        const scene_syllable *next = &practice->syllables[end];
-        if (next->starts_line || next->seconds - next[-1].end_seconds > LINE_PAUSE_SECONDS ||
-            (end - first >= LINE_SYLLABLES && ends_word(next - 1))) {
+        const scene_syllable *next = &practice->syllables[end], *last = next - 1;
+        const double rest_seconds = next->seconds - last->end_seconds;
+        const bool ends_phrase = strpbrk(last->text, ".,;:!?") || rest_seconds > BREATH_SECONDS;
+        if (next->starts_line || (ends_word(last) && rest_seconds > LINE_PAUSE_SECONDS) ||
+            rest_seconds > LINE_AHEAD_SECONDS ||
+            (end - first >= (ends_phrase ? SHORT_LINE_SYLLABLES : LINE_SYLLABLES) &&
+             ends_word(last))) {
             break;
         }
     }

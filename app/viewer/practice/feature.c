@@ -63,6 +63,7 @@ static void follow(viewer *v) {
     view_state *state = &v->state;
     practice_setup setup =
         roles_setup(state->work, &state->settings, analysis_describe(v->display.an).naming.a4_hz);
+    setup.shifts_sound = state->reviewing;
     const project_track *singer = roles_singer(state->work);
     if (singer && singer->id == v->sources.sung_track) {
         setup.singer.head_seconds = overdub_head_seconds(v->sources.dub);
