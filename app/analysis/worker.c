@@ -171,6 +171,7 @@ static bool is_served(const worker *work) {
 
 static void *run(void *argument) {
     worker *work = argument;
+    pthread_setname_np(pthread_self(), "analysis");
     pthread_mutex_lock(&work->lock);
     while (!work->stopping) {
         if (work->reassigned) {

@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Export of 50 minutes against 5: time and peak memory, whole process.
+"""`export` of 50 minutes against 5, and `pitch` of 5: time and peak memory, whole process.
 
     tests/bench/export.py [AUDIO] [--program build/tonefall]
 
@@ -14,12 +14,12 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-SETTINGS = {
-    "mir": "--fmin 32.703 --bins 84 --bins-per-octave 12 --hop 512",
-    "fine": "--fmin 27.5 --bins 432 --bins-per-octave 48 --hop 256",
+COMMANDS = {
+    "mir": "export --format npy --fmin 32.703 --bins 84 --bins-per-octave 12 --hop 512",
+    "fine": "export --format npy --fmin 27.5 --bins 432 --bins-per-octave 48 --hop 256",
 }
 MINUTES = 5, 50
-RUNS = 3
+RUNS = 2
 MOST_TIME_RATIO, MOST_MEGABYTES = 11, 200
 
 
@@ -37,9 +37,9 @@ def make_input(audio: Path | None, minutes: int, folder: Path) -> Path:
     return path
 
 
-def export(program: Path, source: Path, setting: str) -> Cost:
-    output = source.with_suffix(".npy")
-    command = [str(program), "export", str(source), *setting.split(), "-o", str(output)]
+def measure(program: Path, source: Path, words: str) -> Cost:
+    output = source.with_suffix(".out")
+    command = [str(program), *words.split(), str(source), "-o", str(output)]
     began = time.perf_counter()
     _, status, usage = os.wait4(os.posix_spawn(program, command, os.environ), 0)
     seconds = time.perf_counter() - began
@@ -57,16 +57,19 @@ def main() -> int:
                         default=Path(__file__).resolve().parents[2] / "build" / "tonefall")
     arguments = parser.parse_args()
     met = True
-    print(f"{'setting':8}{'5 minutes':>18}{'50 minutes':>18}{'time ratio':>12}   best of {RUNS}")
+    print(f"{'':8}{'5 minutes':>18}{'50 minutes':>18}{'time ratio':>12}   best of {RUNS}")
     with tempfile.TemporaryDirectory() as folder:
         sources = [make_input(arguments.audio, minutes, Path(folder)) for minutes in MINUTES]
-        for name, setting in SETTINGS.items():
-            short, long = (min(export(arguments.program, source, setting) for _ in range(RUNS))
+        for name, words in COMMANDS.items():
+            short, long = (min(measure(arguments.program, source, words) for _ in range(RUNS))
                            for source in sources)
             ratio = long.seconds / short.seconds
             met &= ratio <= MOST_TIME_RATIO and long.megabytes < MOST_MEGABYTES
             cells = "".join(f"{c.seconds:9.2f} s{c.megabytes:4.0f} MB" for c in (short, long))
             print(f"{name:8}{cells}{ratio:12.1f}")
+        pitch = min(measure(arguments.program, sources[0], "pitch --format csv")
+                    for _ in range(RUNS))
+        print(f"{'pitch':8}{pitch.seconds:9.2f} s{pitch.megabytes:4.0f} MB")
     return 0 if met else 1
 
 

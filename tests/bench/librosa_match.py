@@ -18,8 +18,10 @@ import tonefall.librosa
 SECONDS = 8
 ARGUMENTS: list[dict[str, Any]] = [
     {}, {"hop_length": 441}, {"hop_length": 256, "n_bins": 252, "bins_per_octave": 36},
-    {"fmin": 220, "n_bins": 24}, {"n_bins": 101}, {"scale": False}, {"filter_scale": 2},
-    {"tuning": 0.3}, {"pad_mode": "reflect"}, {"dtype": np.complex128},
+    {"fmin": 220, "n_bins": 24}, {"scale": False}, {"filter_scale": 2}, {"tuning": 0.3},
+    {"pad_mode": "reflect"}, {"dtype": np.complex128},
+    # Up to half the rate, with a hop at which librosa does not weaken bins by resampling.
+    {"n_bins": 101, "hop_length": 441},
 ]
 
 

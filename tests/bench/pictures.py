@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Times `tonefall render` beside SoX and FFmpeg's filters, as whole processes, in one run.
 
-    tests/bench/pictures.py AUDIO [--tonefall build/tonefall] [--runs 5] [--hours 3]
-                                  [--video-seconds 30]
+    tests/bench/pictures.py AUDIO [--tonefall build/tonefall] [--runs 5] [--hours 1]
+                                  [--video-seconds 10]
 
 AUDIO is any recording; it is looped to 300 s of 44.1 kHz mono. Peers that are not installed are
 left out. With no FFmpeg, AUDIO must already be 16-bit WAV, and keeps its rate and channels.
@@ -98,8 +98,8 @@ def main() -> None:
     parser.add_argument("audio", type=lambda p: os.path.abspath(p))
     parser.add_argument("--tonefall", type=lambda p: os.path.abspath(p), default="build/tonefall")
     parser.add_argument("--runs", type=int, default=5)
-    parser.add_argument("--hours", type=float, default=3, help="of the long file; 0 skips it")
-    parser.add_argument("--video-seconds", type=float, default=30, help="0 skips the video")
+    parser.add_argument("--hours", type=float, default=1, help="of the long file; 0 skips it")
+    parser.add_argument("--video-seconds", type=float, default=10, help="0 skips the video")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
@@ -113,7 +113,7 @@ def main() -> None:
         time_pictures(arguments.tonefall, arguments.runs)
         if arguments.hours > 0:
             loop(source, 3600 * arguments.hours, "long.wav")
-            show(f"picture of {arguments.hours:g} hours: tonefall",
+            show(f"picture of {arguments.hours:g} h: tonefall",
                  measure([arguments.tonefall, "render", "long.wav", "-o", "out.png"]))
         if arguments.video_seconds > 0:
             time_videos(arguments.tonefall, arguments.video_seconds)

@@ -1,5 +1,6 @@
 #!/usr/bin/env python3
-"""`tonefall bench` and `tonefall.cqt` beside a warm librosa.cqt, on the same audio in one run.
+"""`tonefall bench` and `tonefall.cqt` beside a warm librosa.cqt, on the same audio in one run,
+and the CPU's error against the definition summed in float64.
 
     PYTHON tests/bench/transform.py AUDIO [--program build/tonefall] [--backend cpu]
 
@@ -13,23 +14,26 @@ import sys
 import tempfile
 import timeit
 from pathlib import Path
+from typing import Any
 
 import librosa
 import numpy as np
 import soundfile
 from numpy.typing import NDArray
 
-RATE, SECONDS, RUNS = 44100, 300, 4
-SETTINGS = {
+RATE, SECONDS, RUNS = 44100, 300, 2
+SETTINGS: dict[str, dict[str, Any]] = {
     "mir": {"fmin": 32.703, "n_bins": 84, "bins_per_octave": 12, "hop_length": 512},
     "fine": {"fmin": 27.5, "n_bins": 432, "bins_per_octave": 48, "hop_length": 256},
 }
 LEAST_SPEED_UP = {"cpu": 50, "opencl": 3}
 HOP_PAIRS = {"mir-hop-441": "mir", "fine-hop-441": "fine-hop-512"}
 MOST_PAGEABLE_RATIO = 1.5
+CHECKED_SECONDS, CHECKED_FRAMES = 30, 48
 
 
 def librosa_seconds(samples: NDArray[np.float32], setting: str) -> float:
+    librosa.cqt(samples[:10 * RATE], sr=RATE, **SETTINGS[setting])  # Loads and compiles.
     return min(timeit.repeat(lambda: np.abs(librosa.cqt(samples, sr=RATE, **SETTINGS[setting])),
                              number=1, repeat=RUNS))
 
@@ -40,7 +44,28 @@ def python_seconds(samples: NDArray[np.float32], setting: str) -> float:
     fmin, bins, bins_per_octave, hop = SETTINGS[setting].values()
     return min(timeit.repeat(
         lambda: tonefall.cqt(samples, RATE, fmin=fmin, bins=bins, bins_per_octave=bins_per_octave,
-                             hop=hop, device="cpu"), number=1, repeat=5 * RUNS))
+                             hop=hop, device="cpu"), number=1, repeat=10 * RUNS))
+
+
+def error_db(samples: NDArray[np.float32], setting: str, hop: int | None = None) -> float:
+    """The largest error against the definition, relative to the largest magnitude."""
+    import tonefall
+    fmin, bins, bins_per_octave, usual_hop = SETTINGS[setting].values()
+    step = hop or usual_hop
+    found = tonefall.cqt(samples, RATE, fmin=fmin, bins=bins, bins_per_octave=bins_per_octave,
+                         hop=step, output="complex", device="cpu")
+    frames = np.linspace(0, found.shape[1] - 1, CHECKED_FRAMES).astype(int)
+    ratio, worst = 2 ** (2 / bins_per_octave), 0.0
+    for k in range(bins):
+        hz = fmin * 2 ** (k / bins_per_octave)
+        length = RATE / hz * (ratio + 1) / (ratio - 1)
+        taps = np.arange(-int(length / 2), int(length / 2) + 1)
+        window = 0.5 + 0.5 * np.cos(2 * np.pi * taps / length)
+        kernel = 2 / window.sum() * window * np.exp(-2j * np.pi * hz * taps / RATE)
+        padded = np.pad(samples, (taps[-1], taps[-1] + 1))
+        exact = [padded[frame * step:][:len(taps)] @ kernel for frame in frames]
+        worst = max(worst, abs(found[k, frames] - exact).max())
+    return float(20 * np.log10(worst / abs(found).max()))
 
 
 def main() -> int:
@@ -80,6 +105,10 @@ def main() -> int:
             met &= ratio <= MOST_PAGEABLE_RATIO
             remark = f"{ratio:.2f} times pinned"
         print(f"{device[:31]:32}{setting:18}{row['seconds'] * 1e3:9.1f} ms  {remark}")
+    for setting, hop in ("mir", None), ("fine", None), ("fine", 441):
+        name = f"{setting}-hop-{hop}" if hop else setting
+        db = error_db(samples[:CHECKED_SECONDS * RATE], setting, hop)
+        print(f"{'error against the definition':32}{name:18}{db:9.0f} dB")
     return 0 if met else 1
 
 

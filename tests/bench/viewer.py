@@ -1,13 +1,14 @@
 #!/usr/bin/python3
 """The viewer's costs, with the real window on a private X server and sound server.
 
-    tests/bench/viewer.py               a table of costs, in about two minutes
-    tests/bench/viewer.py --brief       only the CPU's share, live, playing and at rest: 45 s
+    tests/bench/viewer.py               a table of costs, in about 90 s
+    tests/bench/viewer.py --brief       without the long file and the memory: 50 s
     tests/bench/viewer.py --soak 30     30 minutes live with random input
 
 It measures build/tonefall, or that of $TONEFALL_BUILD. Run it on an idle machine.
 """
 import argparse
+import contextlib
 import json
 import os
 import random
@@ -15,6 +16,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import Counter, defaultdict
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +27,7 @@ from desk import RATE, Screen, SoundServer, Window, wait_for  # noqa: E402
 from program import run, sine, write_wav  # noqa: E402
 
 SIZE = ["--size", "1280x720"]
+SOUND_THREADS = "sound-system", "threaded-ml"  # PortAudio's, and that of PulseAudio's client.
 # All but those that quit, save, or change the input or the window.
 SOAK_KEYS = ("space Return n n n l x Left Right Up Down Prior Next Home End plus minus ctrl+Up "
              "ctrl+Down f s t p o h k j z y b B g G r m bracketleft bracketright a c v d F1 "
@@ -39,18 +42,27 @@ def music(seconds: float) -> Any:
     return tune + np.random.default_rng(0).normal(0, 0.002, len(tune))
 
 
-def cpu_seconds(window: Window) -> float:
-    """Of the threads that are alive, as the process's own count is only in hundredths."""
-    threads = Path(f"/proc/{window.process.pid}/task").glob("*/schedstat")
-    return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e9
+def cpu_nanoseconds(window: Window) -> Counter[tuple[str, str]]:
+    """Of each thread that is alive, by its id and name."""
+    spent: Counter[tuple[str, str]] = Counter()
+    for thread in Path(f"/proc/{window.process.pid}/task").iterdir():
+        with contextlib.suppress(OSError):
+            name = (thread / "comm").read_text().strip()
+            spent[thread.name, name] = int((thread / "schedstat").read_text().split()[0])
+    return spent
 
 
-def core_percent(window: Window, seconds: float = 4, settling_seconds: float = 2) -> float:
-    """It first waits for messages to fade and tiles to settle."""
+def core_percent(window: Window, seconds: float = 4,
+                 settling_seconds: float = 2) -> dict[str, float]:
+    """By the threads' names, and of "all". It first lets messages fade and tiles settle."""
     time.sleep(settling_seconds)
-    before = cpu_seconds(window)
+    before = cpu_nanoseconds(window)
     time.sleep(seconds)
-    return 100 * (cpu_seconds(window) - before) / seconds
+    percent: dict[str, float] = defaultdict(float)
+    for (_, name), nanoseconds in (cpu_nanoseconds(window) - before).items():
+        for key in name, "all":
+            percent[key] += nanoseconds / seconds / 1e7
+    return percent
 
 
 def megabytes(window: Window) -> float:
@@ -73,37 +85,36 @@ def measure_motion(screen: Screen, name: str, *arguments: Any) -> None:
     stats = statistics()
     frame_ms = 1000 * stats["seconds_drawn"] / (stats["frames_drawn"] - 1)
     row(f"{name}: frames a second", f"{1000 / frame_ms:.1f}", "30")
-    row("  all threads", f"{percent * frame_ms / 100:.1f} ms a frame")
+    row("  all threads", f"{percent['all'] * frame_ms / 100:.1f} ms a frame")
     if stats["latency_ms_p99"]:
         row("  latency, 99th percentile", f"{stats['latency_ms_p99']:.1f} ms",
             f"{2 * frame_ms + 10:.1f} ms")
         row("  samples dropped", str(stats["samples_dropped"]), "0")
-    stages = stats["stage_seconds"]
-    analysis = 100 * (stages["transform"] + stages["readouts"]) / stats["seconds_drawn"]
-    row("  the analysis thread is busy", f"{analysis:.1f}% of the time", "3%" * ("cpu" in name))
-    for stage, seconds in stages.items():
+    row("  the analysis thread", f"{percent['analysis']:.1f}% of a core", "3%" * (name == "live"))
+    for stage, seconds in stats["stage_seconds"].items():
         row(f"  {stage}", f"{1000 * seconds / stats['frames_drawn']:.2f} ms a frame")
 
 
-def measure_live(screen: Screen, backend: str) -> None:
-    run(*SIZE, "--backend", backend, "--quit-after", "0.3")  # Warms the caches.
-    measure_motion(screen, f"live, {backend}", "--backend", backend)
+def rest_rows(name: str, percent: dict[str, float]) -> None:
+    row(name, f"{percent['all']:.2f}% of a core", "1%")
+    row("  of which PortAudio and the server's client",
+        f"{sum(percent[thread] for thread in SOUND_THREADS):.2f}% of a core")
 
 
 def measure_rest(screen: Screen, file: Path) -> None:
     window = screen.open(*SIZE)
     time.sleep(1)
     window.key("space")
-    row("frozen, capture included", f"{core_percent(window, 4, 4):.2f}% of a core", "1%")
+    rest_rows("frozen, capture included", core_percent(window, 4, 4))
     window.key("space")
     window.xdotool("windowunmap", window.id)
-    row("hidden, capture included", f"{core_percent(window):.2f}% of a core", "1%")
+    rest_rows("hidden, capture included", core_percent(window, 3, 3))
     window.process.terminate()
     window.finish()
 
     window = screen.open(*SIZE, file)
     window.key("space")
-    row("file paused, no capture", f"{core_percent(window, 3, 4):.2f}% of a core", "1%")
+    rest_rows("file paused, no capture", core_percent(window, 3, 4))
     window.quit()
 
 
@@ -117,13 +128,17 @@ def seconds_to_picture(screen: Screen, *arguments: str) -> float:
     return seconds
 
 
-def measure_start(screen: Screen) -> None:
-    def whole_run() -> float:
+def measure_start(file: Path) -> None:
+    def whole_run(*arguments: Path) -> float:
         began = time.monotonic()
-        run(*SIZE, "--quit-after", "0")
+        run(*SIZE, *arguments, "--quit-after", "0")
         return time.monotonic() - began
 
-    row("start, first frame and exit", f"{min(whole_run() for _ in range(5)):.2f} s", "0.7 s")
+    row("start, first frame and exit: live", f"{min(whole_run() for _ in range(4)):.2f} s", "0.7 s")
+    row("  a file", f"{min(whole_run(file) for _ in range(4)):.2f} s", "0.7 s")
+
+
+def measure_long_file(screen: Screen) -> None:
     subprocess.run(["ffmpeg", "-v", "error", "-i", write_wav("minute.wav", music(60), RATE),
                     "minute.mp3"], check=True)
     subprocess.run(["ffmpeg", "-v", "error", "-stream_loop", "59", "-i", "minute.mp3", "-c", "copy",
@@ -137,7 +152,7 @@ def measure_memory(screen: Screen) -> None:
                                "-f", "wav", "-"], stdout=subprocess.PIPE) as pipe:
             window = screen.open(*SIZE, "-", stdin=pipe.stdout)
             pipe.wait()
-        wait_for(lambda: core_percent(window, 1) < 10, "the picture to settle", 600)
+        wait_for(lambda: core_percent(window, 1, 0)["all"] < 10, "the picture to settle", 600)
         row(f"memory, a {minutes}-minute take in view", f"{megabytes(window):.0f} MB", "flat")
         window.quit()
 
@@ -191,12 +206,13 @@ def main() -> None:
                 soak(screen, arguments.soak)
                 return
             file = write_wav("short.wav", music(20), RATE)
-            measure_live(screen, "cpu")
+            run(*SIZE, "--quit-after", "0.3")  # Warms the caches.
+            measure_motion(screen, "live")
             measure_motion(screen, "a file playing", file)
             measure_rest(screen, file)
+            measure_start(file)
             if not arguments.brief:
-                measure_live(screen, "opencl")
-                measure_start(screen)
+                measure_long_file(screen)
                 measure_memory(screen)
         finally:
             screen.close()

@@ -4,6 +4,7 @@
 
 #include "app/platform/headless.h"
 #include "render/renderer.h"
+#include "render/widgets/draw_list.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -266,6 +267,44 @@ static void every_pixel_is_drawn_over(void **state) {
     }
 }
 
+/** Labels in the bar and the panel, and a box that reaches from both into the picture. */
+static void add_widgets(ui_draw_list *list, const render_scene *scene, int step) {
+    const pixel_rect whole = {0, 0, scene->width, scene->height};
+    draw_item item = {DRAW_TEXT, .clip = whole, .color = {200, 100, 50, 255}, .text_size = 14};
+    draw_list_clear(list);
+    for (int i = 0; i < 8; i++) {
+        item.rect = (pixel_rect){i ? scene->width - 90 : 10, 50 * i + 7, 80, 14};
+        draw_list_add(list, item, i == step ? "Changed" : "gjpqy");
+    }
+    item.kind = DRAW_BOX;
+    item.color.alpha = 128;
+    item.rect = (pixel_rect){scene->width - 150, 20, step < 4 ? 100 : 80, 30};
+    draw_list_add(list, item, NULL);
+}
+
+static void kept_margins_show_what_drawing_afresh_does(void **state) {
+    render_rig *rig = *state;
+    ui_draw_list list = {0};
+    render_scene scene = full_scene(640, 400, 1, LAYOUT_ACROSS);
+    scene.spectrum.peak_hold = false;
+    scene.widgets = &list;
+    scene.widgets_top = 30;
+    scene.widgets_right = 100;
+    tile_cache_clear(rig->tiles);
+    paint(rig, &scene, NULL);
+    for (int step = 0; step < 8; step++) {
+        scene.theme = step < 6 ? THEME_DARK : THEME_LIGHT;
+        add_widgets(&list, &scene, step);
+        capture(rig, &scene, NULL, rig->picture);
+        scene_renderer *fresh = renderer_create(&(renderer_options){0}, NULL);
+        assert_true(renderer_capture(fresh, rig->tiles, &scene, NULL, rig->other, STRIDE, NULL));
+        renderer_destroy(fresh);
+        assert_int_equal(count_changes(rig, (pixel_rect){0, 0, scene.width, scene.height}, 0), 0);
+        assert_int_not_equal(rig->picture[25 * STRIDE + 4 * 500], rig->picture[25 * STRIDE]);
+    }
+    draw_list_release(&list);
+}
+
 static void only_a_demand_for_sharing_fails_on_the_cpu(void **state) {
     render_rig *rig = *state;
     cqt_error error;
@@ -286,6 +325,7 @@ int main(void) {
         cmocka_unit_test(text_outlasts_a_full_atlas),
         cmocka_unit_test(any_scene_draws_opaque_and_without_error),
         cmocka_unit_test(every_pixel_is_drawn_over),
+        cmocka_unit_test(kept_margins_show_what_drawing_afresh_does),
         cmocka_unit_test(only_a_demand_for_sharing_fails_on_the_cpu),
     };
     headless_silence_drivers();

@@ -115,6 +115,7 @@ static double update_connection(sound_system *sound, sound_direction direction) 
 
 static void *run(void *context) {
     sound_system *sound = context;
+    pthread_setname_np(pthread_self(), "sound-system"); /* PortAudio's threads inherit it. */
     list_devices(sound, true, &(cqt_error){0});
     while (!atomic_load(&sound->quitting)) {
         if (atomic_exchange(&sound->refresh_wanted, false)) {
