@@ -89,16 +89,24 @@ static bool draw_frame(film *reel, double end_seconds, const progress_meter *pro
     return drawn;
 }
 
+/** I and Q are of no use to the ear, so a video of a sideband sounds as that sideband. */
+static bool has_sideband(const picture_clip *clip) {
+    return channel_reach_samples(clip->request.settings.channel, CQT_MIN_SAMPLE_RATE) > 0;
+}
+
 static bool add_sound(film *reel, double until_seconds, cqt_error *error) {
-    take *audio = reel->clip->line.heard;
-    const audio_format format = take_format(audio);
+    const audio_reader audio = take_reader(reel->clip->line.heard);
+    const audio_format format = audio.format;
     const int64_t end =
         llround(fmin(until_seconds, reel->clip->time.end_seconds) * format.sample_rate);
     while (reel->next_sample < end) {
         float block[SOUND_BLOCK_FLOATS];
         const size_t most = SOUND_BLOCK_FLOATS / format.channels;
         const size_t left = (size_t)(end - reel->next_sample), count = left < most ? left : most;
-        if (!take_read(audio, reel->next_sample, count, block, error) ||
+        if (!(has_sideband(reel->clip)
+                  ? channel_read(reel->clip->request.settings.channel, &audio, reel->next_sample,
+                                 count, block, error)
+                  : audio.read(audio.context, reel->next_sample, count, block, error)) ||
             !mp4_writer_add_sound(reel->writer, block, count, error)) {
             return false;
         }
@@ -168,7 +176,8 @@ static AVRational exact_rate(double fps) {
 
 bool video_write(offscreen *screen, const picture_clip *clip, render_scene scene, output *out,
                  const progress_meter *progress, run_stats *stats, cqt_error *error) {
-    const audio_format sound = take_format(clip->line.heard);
+    audio_format sound = take_format(clip->line.heard);
+    sound.channels = has_sideband(clip) ? 1 : sound.channels;
     const AVRational fps = exact_rate(clip->request.fps);
     film reel = {
         .screen = screen,

@@ -4,7 +4,8 @@ import subprocess
 import numpy as np
 import pytest
 
-from program import SHARED_AUDIO, TONEFALL, needs_shared_audio, refusal, run, sine, write_wav
+from program import (SHARED_AUDIO, TONEFALL, needs_shared_audio, read_audio, refusal, run, sine,
+                     write_wav)
 
 RATE = 44100
 
@@ -138,6 +139,12 @@ def test_other_commands_take_a_sideband():
         assert frame[[0, 24]] == pytest.approx(levels, abs=5e-4)
         rows = run("pitch", "iq.wav", "--channel", channel).stdout.splitlines()
         assert float(rows[len(rows) // 2].split(",")[1]) == pytest.approx(hz, abs=0.1)
+        for command in "notes", "measure":
+            rows = run(command, "iq.wav", "--channel", channel).stdout.splitlines()[1:]
+            assert {round(hz_of(int(row.split(",")[2]))) for row in rows} == {hz}
+    run("render", "iq.wav", "--channel", "lower", "--size", "320x240", "--fps", 5, "-o", "iq.mp4")
+    sound = read_audio("iq.mp4")[RATE // 2:RATE]
+    assert level_db(sound, 440) > -10 and level_db(sound, 110) < -60
     assert "I and Q" in refusal("pitch", write_wav("mono.wav", sine(440, 1)), "--channel", "upper")
 
 

@@ -31,7 +31,8 @@ uint64_t track_writer_due(const track_writer *writer) {
 }
 
 bool track_writer_settled(const track_writer *writer) {
-    return writer->serial >= due_serial(writer) + SETTLED_BLOCKS;
+    return writer->serial >= due_serial(writer) + SETTLED_BLOCKS ||
+           writer->serial - writer->run_serial >= TRACK_LEAD_BLOCKS;
 }
 
 output_block *track_writer_claim(track_writer *writer) {

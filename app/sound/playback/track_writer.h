@@ -19,7 +19,8 @@ void track_writer_splice(track_writer *writer);
 /** Which block of the run is due next. */
 uint64_t track_writer_due(const track_writer *writer);
 
-/** Whether enough of the run is queued to go on playing while the next is prepared. */
+/** Whether enough of the run is queued to go on playing while the next is prepared, or so much has
+ *  been written that this will not happen. */
 bool track_writer_settled(const track_writer *writer);
 
 /** The block to fill next, or NULL if the track is far enough ahead. */

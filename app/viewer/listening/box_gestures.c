@@ -136,7 +136,7 @@ static box_drag grab(viewer *v, const input_event *event) {
     own->chosen.list = !event->alt ? own->drawn_list : event->shift ? HEARING_REMOVE : HEARING_KEEP;
     return (box_drag){.edges = EDGE_END | EDGE_HIGH,
                       .is_new = true,
-                      .grabbed = {seconds, seconds, hz, hz, .text = ""}};
+                      .grabbed = {view_snap(state, seconds), seconds, hz, hz, .text = ""}};
 }
 
 static bool on_press(viewer *v, const input_event *event) {
