@@ -17,6 +17,7 @@ TUNE = [Note(None, 1), Note(60), Note(64), Note(67), Note(65), Note(62), Note(No
 SMALL = ["--backend", "cpu", "--size", "900x520", "--fmin", "C2", "--fmax", "C6",
          "--bins-per-octave", 24]
 GOOD, OFF, WRONG = (0x4c, 0xb8, 0xff), (0xff, 0xa2, 0x2e), (0xf0, 0x48, 0x28)
+ROLL = (0x6e, 0xf0, 0xc0)
 
 
 def count(pixels, color):
@@ -75,7 +76,8 @@ def test_a_part_is_sung_slower_and_higher_by_mouse_and_the_project_keeps_it(scre
     mouse = Mouse(window)
     mouse.click("Sing from the start", left=700, bold=True)
     wait_for(lambda: scores() == [1], "every note to be good")
-    mouse.click("good", left=700, top=340)
+    x, y = mouse.find("Page for the pupil…", left=700)
+    window.click(x, y - 36)  # The list's last row.
     mouse.find("Playing your singing", top=660, points=11)
     mouse.click("Sing it again", left=700)
     mouse.wait_until_gone("Playing your singing", top=660, points=11)
@@ -84,6 +86,26 @@ def test_a_part_is_sung_slower_and_higher_by_mouse_and_the_project_keeps_it(scre
     mouse.find("Page for the pupil…", left=700)
     window.quit()
     assert scores() == [1] and tracks("target-part")[0]["events"][0][2] == "early"
+
+
+def test_a_recording_s_melody_or_its_picked_notes_become_the_target(screen, sound):
+    sound.pactl("set-default-source", "speaker.monitor")
+    teacher = write_wav("teacher.wav", sing(TUNE[1:4]), RATE)
+    window = screen.open(*SMALL, teacher, "--size", "1024x600", "--project", "work.tonefall")
+    mouse = Mouse(window)
+    mouse.menu("Practice", "Use this melody as the target")
+    wait_for(lambda: tracks("target"), "the target")
+    mouse.menu("Practice", "No target")
+    mouse.click("Use picked notes", left=700)
+    wait_for(lambda: count(window.pixels(), ROLL) > 300, "the piano roll")
+    y, x = np.argwhere(np.abs(window.pixels().astype(int) - ROLL).max(axis=2) < 30).T
+    window.click(x.min() + 10, np.median(y[x == x.min() + 10]))
+    mouse.click("Use picked notes", left=700)
+    picked, = wait_for(lambda: tracks("target-notes"), "the picked note")[0]["events"]
+    assert picked[3] == pytest.approx(261.6, abs=1)
+    mouse.click("Sing from the start", left=700, bold=True)
+    wait_for(lambda: scores() == [1], "the recording to match its own note")
+    window.quit()
 
 
 def test_a_midi_file_plays_its_part_after_a_count_in(screen, sound):

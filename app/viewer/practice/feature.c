@@ -13,6 +13,7 @@
 enum { ROOMY_POINTS = 1000 };
 
 #define LAST_SECONDS 0.5
+#define LATE_HEAD_SECONDS 0.3
 #define STROBE_CENTS 50.0 /* Further off, its stripes would only flicker. */
 
 static void wake(void *context) {
@@ -55,6 +56,7 @@ static void stop(viewer *v) {
     if (v->practice) {
         practice_cancel_alignment(v->practice);
         practice_destroy(v->practice->session);
+        cqt_tracker_destroy(v->practice->tracker);
         free(v->practice);
     }
 }
@@ -187,6 +189,30 @@ static void read_strobe(viewer *v, render_scene *scene, double seconds) {
     scene->strobe.shown = true;
 }
 
+/** The take gets no singing during a count-in, and gets it late at another speed, through a
+ *  stretcher. The tuner then reads the microphone itself. Returns whether it did. */
+static bool read_microphone(viewer *v, double head_seconds, scene_tuner *tuner) {
+    practice_view *practice = v->practice;
+    const view_state *state = &v->state;
+    take_channel audio = {.audio = v->sources.dub ? capture_take(v->sources.input) : NULL};
+    if (!audio.audio || !tuner->shown || !state->facts.playing || state->reviewing ||
+        (state->settings.speed == 1 && head_seconds > 0 &&
+         fabs(state->facts.playhead_seconds - head_seconds) < LATE_HEAD_SECONDS)) {
+        return false;
+    }
+    if (practice->tracked_take != take_id(audio.audio)) {
+        practice->tracked_take = take_id(audio.audio);
+        cqt_tracker_destroy(practice->tracker);
+        practice->tracker = cqt_tracker_create(take_format(audio.audio).sample_rate, NULL);
+    }
+    const cqt_source source = take_source(&audio);
+    cqt_pitch heard;
+    const bool read = practice->tracker &&
+                      cqt_tuner_read(practice->tracker, &source, source.samples, &heard, NULL);
+    tuner->hz = read ? heard.hz : tuner->hz;
+    return read;
+}
+
 static void prepare_scene(viewer *v, render_scene *scene) {
     practice_describe(v->practice->session, scene);
 }
@@ -203,7 +229,9 @@ static void finish_scene(viewer *v, render_scene *scene) {
     if (!roles_singer(work) && roles_have_target(work)) {
         scene->tuner.hz = 0; /* There is nobody to judge. */
     }
-    practice_aim_tuner(v->practice->session, seconds, &scene->tuner);
+    const bool direct = read_microphone(v, scene->layers[1].head_seconds, &scene->tuner);
+    practice_aim_tuner(v->practice->session, direct ? v->state.facts.playhead_seconds : seconds,
+                       &scene->tuner);
     for (size_t note = 0; note < SCENE_NOTES; note++) {
         scene->key_lights[note] = v->practice->drone[note] ? 1 : scene->key_lights[note];
     }

@@ -22,6 +22,8 @@ typedef struct practice_view {
     file_path next_target; /**< A file that is being opened in order to be sung along with. */
     bool wants_page, was_singing;
     strobe_state strobe;
+    cqt_tracker *tracker; /**< Of the microphone whose take has this id. */
+    uint64_t tracked_take;
 
     bool drone[SCENE_NOTES], metronome;
     bool clicks_with_song; /**< The player's metronome part is this feature's. */
