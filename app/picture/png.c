@@ -1,13 +1,10 @@
 #include "app/picture/png.h"
 
-#include <isa-l/igzip_lib.h>
+#include "app/picture/png_rows.h"
+
 #include <math.h>
 #include <png.h>
 #include <stdlib.h>
-#include <string.h>
-
-/* libpng frames the chunks. ISA-L compresses the rows, several times as fast as its zlib. */
-enum { CHUNK_BYTES = 1 << 18 };
 
 static const double METRES_PER_INCH = 0.0254;
 
@@ -18,9 +15,7 @@ struct png_writer {
     size_t width;
     int rows_left;
     cqt_error failure;
-    struct isal_zstream deflater;
-    uint8_t workspace[ISAL_DEF_LVL2_DEFAULT], chunk[CHUNK_BYTES];
-    uint8_t row[]; /**< The filter's number, the pixels, and a byte to spare. */
+    uint32_t adler; /**< Of the rows so far. */
 };
 
 static void on_error(png_structp png, png_const_charp message) {
@@ -62,6 +57,12 @@ static void set_text(png_writer *writer, caption_field field) {
     png_set_text(writer->png, writer->info, &text, 1);
 }
 
+static void write_data(png_writer *writer, const png_byte *bytes, size_t size) {
+    if (size > 0) {
+        png_write_chunk(writer->png, (png_const_bytep) "IDAT", bytes, size);
+    }
+}
+
 static void write_header(png_writer *writer, pixel_size size, const caption_fields *fields) {
     png_set_write_fn(writer->png, writer, on_write, on_flush);
     png_set_IHDR(writer->png, writer->info, (png_uint_32)size.width, (png_uint_32)size.height, 8,
@@ -75,6 +76,8 @@ static void write_header(png_writer *writer, pixel_size size, const caption_fiel
         set_text(writer, fields->fields[i]);
     }
     png_write_info(writer->png, writer->info);
+    static const png_byte ZLIB_HEADER[] = {0x78, 0x01};
+    write_data(writer, ZLIB_HEADER, sizeof ZLIB_HEADER);
 }
 
 static bool begin(png_writer *writer, pixel_size size, const caption_fields *fields,
@@ -93,7 +96,7 @@ static bool begin(png_writer *writer, pixel_size size, const caption_fields *fie
 
 png_writer *png_writer_create(output *out, pixel_size size, const caption_fields *fields,
                               cqt_error *error) {
-    png_writer *writer = calloc(1, sizeof *writer + 3 * (size_t)size.width + 2);
+    png_writer *writer = calloc(1, sizeof *writer);
     if (!writer) {
         cqt_out_of_memory(error);
         return NULL;
@@ -101,14 +104,7 @@ png_writer *png_writer_create(output *out, pixel_size size, const caption_fields
     writer->out = out;
     writer->width = (size_t)size.width;
     writer->rows_left = size.height;
-    struct isal_zstream *deflater = &writer->deflater;
-    isal_deflate_init(deflater);
-    deflater->gzip_flag = IGZIP_ZLIB;
-    deflater->level = 2;
-    deflater->level_buf = writer->workspace;
-    deflater->level_buf_size = sizeof writer->workspace;
-    deflater->next_out = writer->chunk;
-    deflater->avail_out = CHUNK_BYTES;
+    writer->adler = 1;
     if (!begin(writer, size, fields, error)) {
         png_writer_destroy(writer);
         return NULL;
@@ -123,39 +119,37 @@ void png_writer_destroy(png_writer *writer) {
     }
 }
 
-/** Rows are not filtered: colours from a map repeat, and their differences do not. */
-static void write_row(png_writer *writer, const uint8_t *rgba) {
-    for (size_t x = 0; x < writer->width; x++) {
-        memcpy(writer->row + 1 + 3 * x, rgba + 4 * x, 4);
-    }
-    struct isal_zstream *deflater = &writer->deflater;
-    deflater->next_in = writer->row;
-    deflater->avail_in = (uint32_t)(1 + 3 * writer->width);
-    deflater->end_of_stream = --writer->rows_left == 0;
-    bool ended = false;
-    while (deflater->avail_in > 0 || (deflater->end_of_stream && !ended)) {
-        if (isal_deflate(deflater) != COMP_OK) {
-            png_error(writer->png, "compression failed");
-        }
-        ended = deflater->internal_state.state == ZSTATE_END;
-        if (deflater->avail_out == 0 || ended) {
-            png_write_chunk(writer->png, (png_const_bytep) "IDAT", writer->chunk,
-                            CHUNK_BYTES - deflater->avail_out);
-            deflater->next_out = writer->chunk;
-            deflater->avail_out = CHUNK_BYTES;
-        }
-    }
-    if (ended) {
-        png_write_chunk(writer->png, (png_const_bytep) "IEND", NULL, 0);
-    }
+static void write_end(png_writer *writer) {
+    png_byte end[6] = {0x03, 0x00}; /* An empty last block, and then the sum. */
+    png_save_uint_32(end + 2, writer->adler);
+    write_data(writer, end, sizeof end);
+    png_write_chunk(writer->png, (png_const_bytep) "IEND", NULL, 0);
 }
 
-bool png_writer_add(png_writer *writer, const uint8_t *rgba, int count, cqt_error *error) {
+static bool write_stretches(png_writer *writer, const png_stretch *stretches, cqt_error *error) {
     if (setjmp(png_jmpbuf(writer->png))) {
         return pass_on_failure(writer, error);
     }
-    for (int row = 0; row < count; row++) {
-        write_row(writer, rgba + 4 * (size_t)row * writer->width);
+    for (size_t i = 0; i < PNG_STRETCHES; i++) {
+        if (!stretches[i].bytes) {
+            return cqt_out_of_memory(error);
+        }
+        write_data(writer, stretches[i].bytes, stretches[i].size);
+        writer->adler = png_rows_extend_adler(writer->adler, &stretches[i]);
+    }
+    if (writer->rows_left == 0) {
+        write_end(writer);
     }
     return true;
+}
+
+bool png_writer_add(png_writer *writer, const uint8_t *rgba, int count, cqt_error *error) {
+    png_stretch stretches[PNG_STRETCHES];
+    png_rows_compress(rgba, writer->width, (size_t)count, stretches);
+    writer->rows_left -= count;
+    const bool written = write_stretches(writer, stretches, error);
+    for (size_t i = 0; i < PNG_STRETCHES; i++) {
+        free(stretches[i].bytes);
+    }
+    return written;
 }
