@@ -16,7 +16,10 @@ static pixel_rect find_changes(widget_margin *margin, const scene_painter *paint
     seed = widget_hash(seed, &program, sizeof program);
     seed = widget_hash(seed, &painter->theme.background, sizeof painter->theme.background);
     pixel_rect rest = margin->rect, changed = {rest.x, .width = rest.width};
-    for (int i = 0; i < MARGIN_BANDS; i++) {
+    const uint64_t whole = draw_list_hash_part(painter->scene->widgets, LAYER_BASE, rest, seed);
+    const bool same = whole == margin->hash;
+    margin->hash = whole;
+    for (int i = 0; !same && i < MARGIN_BANDS; i++) {
         const pixel_rect band = rect_cut(&rest, SIDE_TOP, rest.height / (MARGIN_BANDS - i));
         const uint64_t hash = draw_list_hash_part(painter->scene->widgets, LAYER_BASE, band, seed);
         if (hash != margin->band_hashes[i]) {

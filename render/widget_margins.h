@@ -10,7 +10,8 @@ enum { WIDGET_MARGINS = 2, MARGIN_BANDS = 16 };
 typedef struct {
     pixel_rect rect;
     frame_buffer pixels;
-    uint64_t band_hashes[MARGIN_BANDS]; /**< Of what the pixels show, from the top down. */
+    /** Of what the pixels show: in all, and from the top down. */
+    uint64_t hash, band_hashes[MARGIN_BANDS];
 } widget_margin;
 
 /** Start from all zeros. */
