@@ -50,12 +50,33 @@ static bool copy_track(project_copy *copy, const project_track *track, const sto
            json_object_set_new(object, "audio", audio_to_json(audio, folder)) == 0;
 }
 
+/** A Scala file in the project's folder is named from there, so that the two can move together. */
+static json_t *placed_settings(const user_settings *settings, const char *folder) {
+    json_t *object = settings_to_json(settings);
+    if (path_is_within(settings->temperament, folder)) {
+        const file_path relative = path_relative(settings->temperament, folder);
+        json_object_set_new(object, setting_table[SETTING_TEMPERAMENT].name,
+                            json_of_bytes(path_of("./%s", relative.text).text));
+    }
+    return object;
+}
+
+static void resolve_scale(json_t *settings, const char *folder) {
+    const char *name = setting_table[SETTING_TEMPERAMENT].name;
+    const char *text = json_string_value(json_object_get(settings, name));
+    if (text && strncmp(text, "./", 2) == 0) {
+        json_object_set_new(
+            settings, name,
+            json_of_bytes(path_of("%s/%s", folder, json_to_bytes(text + 2).text).text));
+    }
+}
+
 project_copy *project_copy_create(const project *work, const stored_audio *audio,
                                   const char *folder, cqt_error *error) {
     project_copy *copy = calloc(1, sizeof *copy + work->track_count * sizeof *copy->lists);
     bool made = copy && (copy->root = json_pack("{s:s,s:i,s:o,s:o,s:[]}", "format", FORMAT_NAME,
                                                 "version", PROJECT_FORMAT_VERSION, "settings",
-                                                settings_to_json(&work->settings), "view",
+                                                placed_settings(&work->settings, folder), "view",
                                                 view_to_json(&work->view), "tracks"));
     for (size_t i = 0; made && i < work->track_count; i++) {
         made = (work->tracks[i].sound && !audio[i].path) ||
@@ -199,6 +220,7 @@ static bool read_contents(project *work, json_t *root, const char *folder, cqt_e
     if (!json_is_object(settings) || !json_is_array(tracks)) {
         return cqt_fail(error, CQT_ERROR_IO, "it lacks its settings or its tracks");
     }
+    resolve_scale(settings, folder);
     if (!settings_from_json(&work->settings, settings, KEPT_IN_PROJECT, ORIGIN_PROJECT, error) ||
         !settings_reconcile(&work->settings, error) ||
         !view_from_json(&work->view, json_object_get(root, "view"), error)) {

@@ -1,9 +1,11 @@
 #include "app/project/settings.h"
 
+#include "app/platform/paths.h"
 #include "app/project/defaults.h"
 
 #include <math.h>
 #include <string.h>
+#include <unistd.h>
 
 bool settings_given(const user_settings *settings, setting_id id) {
     return settings->origin[id] != ORIGIN_DEFAULT;
@@ -13,7 +15,11 @@ bool settings_set(user_settings *settings, setting_id id, const char *text, valu
                   cqt_error *error) {
     user_settings changed = *settings;
     defaults_restore(&changed, id);
-    if (text && !value_read(&setting_table[id], &changed, text, error)) {
+    /* A Scala file is remembered, and must be found again from another folder. */
+    const bool is_scale_file = id == SETTING_TEMPERAMENT && text && text[0] != '/' &&
+                               strpbrk(text, "./") && access(text, F_OK) == 0;
+    if (text && !value_read(&setting_table[id], &changed,
+                            is_scale_file ? path_absolute(text).text : text, error)) {
         return false;
     }
     /* No title differs from an empty one only in not having been given. */

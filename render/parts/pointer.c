@@ -1,5 +1,6 @@
 /* What the pointer reads, and the harmonic ruler. */
 #include "render/parts/parts.h"
+#include "render/parts/practice.h"
 #include "render/ticks.h"
 
 #include <math.h>
@@ -182,8 +183,11 @@ static area_kind pointed_plot(const scene_painter *painter) {
 }
 
 void draw_readout(const scene_painter *painter, pixel_rect avoided) {
+    const render_scene *scene = painter->scene;
     area_kind over = pointed_plot(painter);
-    if (over == AREA_NONE) {
+    /* A bar has a card of its own. */
+    if (over == AREA_NONE ||
+        note_bar_at(painter->layout, &scene->practice, scene->pointer.x, scene->pointer.y)) {
         return;
     }
     readout_text text = read_pointer(painter, over);

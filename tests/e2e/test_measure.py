@@ -111,3 +111,17 @@ def test_public_midi_and_scala_files():
             assert "line " in run("measure", sung, "--temperament", path, status=1).stderr
         else:
             assert len(measure(sung, "--temperament", path)) == 8
+
+
+@needs_shared_audio
+def test_real_singing_is_aligned_to_its_labelled_notes():
+    labels = np.loadtxt(SHARED_AUDIO / "labelled" / "vocadito_1.notes.tsv")
+    notes = []
+    for (start, end, midi), before in zip(labels, [0, *labels[:, 1]]):
+        notes += [Note(None, 0.8 * max(0, start - before)),
+                  Note(int(midi) + 12, 0.8 * (end - start))]
+    rows = measure(SHARED_AUDIO / "labelled" / "vocadito_1.flac",
+                   "--target", write_midi("song.mid", {"Voice": notes}))
+    placed = [row["verdict"] != "missed" and abs(float(row["start"]) - label[0]) < 0.15
+              for row, label in zip(rows, labels)]
+    assert sum(placed) >= 56 and column(rows, "verdict").count("missed") <= 1

@@ -152,6 +152,18 @@ def test_two_takes_are_aligned_and_a_key_switches_between_them(screen, sound):
     window.quit()
 
 
+def test_a_scala_file_moves_with_its_project(screen):
+    Path("lesson").mkdir()
+    Path("lesson/fifths.scl").write_text("Fifths\n2\n3/2\n2/1\n")
+    window = screen.open(*SMALL, write_wav("lesson/e4.wav", sine(329.63, 1)), "--measure",
+                         "--temperament", "lesson/fifths.scl", "--project", "lesson/work.tonefall")
+    wait_for(lambda: count(window.pixels(), WRONG) > 100, "E4 to be no step of the scale")
+    window.quit()
+    Path("lesson").rename("sent")
+    run("render", "sent/work.tonefall", "-o", "moved.png")
+    assert count(np.asarray(Image.open("moved.png"))[110:], WRONG) > 100
+
+
 def test_the_tuner_names_the_target_and_a_wrong_note_looks_wrong():
     write_wav("c4.wav", sine(261.63, 1))
     for hz, color in (329.63, WRONG), (523.25, GOOD):
