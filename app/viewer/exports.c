@@ -270,13 +270,34 @@ void exports_run(viewer *v, command_id command, const char *name, const char *pa
     v->next_poll_seconds = 0;
 }
 
+/** Draws the pitches of a selected box, or those in view. Not so if they are only the range of the
+ *  voice at this moment, which the rest of the sound may leave. */
+static void render(viewer *v, const char *path, bool still) {
+    const view_state *state = &v->state;
+    const bool boxed = exports_use_selection(v) && state->selection.high_hz > 0;
+    const bool passing = state->follows_range && !exports_use_selection(v) &&
+                         state->settings.workspace != WORKSPACE_TRANSCRIBE;
+    const double low_hz =
+        fmax(boxed ? state->selection.low_hz : state->view.low_hz, state->facts.low_hz);
+    const double high_hz =
+        fmin(boxed ? state->selection.high_hz : state->view.high_hz, state->facts.high_hz);
+    const double half_bin = exp2(0.5 / state->settings.bins_per_octave);
+    const short_string low = string_of("--fmin=%s", string_of_number(low_hz * half_bin).text),
+                       high = string_of("--fmax=%s", string_of_number(high_hz / half_bin).text);
+    const bool narrowed =
+        (boxed || (state->pitch_zoomed && !passing)) && high_hz > pow(half_bin, 4) * low_hz;
+    const char *words[] = {"--no-tuner",      "--no-chroma",
+                           "--layout=across", narrowed ? low.text : NULL,
+                           high.text,         NULL};
+    exports_run(v, COMMAND_RENDER, "render", path, still ? words : words + 3);
+}
+
 void exports_picture(viewer *v, const command_args *args) {
-    exports_run(v, COMMAND_RENDER, "render", args->text,
-                (const char *[]){"--no-tuner", "--no-chroma", "--layout=across", NULL});
+    render(v, args->text, true);
 }
 
 void exports_video(viewer *v, const command_args *args) {
-    exports_run(v, COMMAND_RENDER, "render", args->text, NULL);
+    render(v, args->text, false);
 }
 
 void exports_numbers(viewer *v, const command_args *args) {

@@ -121,7 +121,7 @@ void session_enter_next(viewer *v) {
     }
     session->inputs_to_go = demo ? 0 : sources_count_other_inputs(&v->sources);
     if (demo && session->left_path.text[0]) {
-        view_say(&v->state, "I returns to the file");
+        view_say(&v->state, "Press I to return to the file");
     }
     begin_features(v);
 }

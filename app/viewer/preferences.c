@@ -66,17 +66,30 @@ static void save(viewer *v, json_t *root) {
     json_decref(root);
 }
 
+/** One that cannot be read, as from another version, does not spoil the others. */
+static void read_settings(user_settings *settings, const json_t *object) {
+    for (setting_id id = 0; id < SETTING_COUNT; id++) {
+        const char *name = setting_table[id].name;
+        json_t *one = json_pack("{s:O*}", name, json_object_get(object, name));
+        user_settings read = *settings;
+        cqt_error error;
+        if (settings_from_json(&read, one, KEPT_AS_PREFERENCE, ORIGIN_REMEMBERED, &error)) {
+            *settings = read;
+        }
+        json_decref(one);
+    }
+}
+
 void preferences_load(viewer *v) {
     view_preferences *preferences = &v->preferences;
     preferences->enabled = !viewer_is_scripted(v) && state_path().text[0];
     preferences->first_start = preferences->enabled && access(state_path().text, F_OK) != 0;
     json_t *root = load(v);
     user_settings remembered = settings_default(COMMAND_VIEW), settings = v->request->settings;
-    cqt_error error;
-    bool usable = settings_from_json(&remembered, json_object_get(root, "settings"),
-                                     KEPT_AS_PREFERENCE, ORIGIN_REMEMBERED, &error);
+    read_settings(&remembered, json_object_get(root, "settings"));
     defaults_yield_presets(&remembered, &settings);
-    usable = usable && settings_overlay(&settings, &remembered, &error);
+    cqt_error error;
+    const bool usable = settings_overlay(&settings, &remembered, &error);
     preferences->start = preferences->noted = v->state.settings =
         usable ? settings : v->request->settings;
     preferences->maximized = json_is_true(json_object_get(root, "maximized"));
@@ -93,9 +106,30 @@ void preferences_carry_over(user_settings *settings, const user_settings *presen
     }
 }
 
+/** A remembered device that is not connected gives way to the system's, and is still remembered. */
+static void replace_absent(viewer *v, setting_id id, sound_state device, const char *what) {
+    user_settings *settings = &v->state.settings;
+    const char *name = settings_text(settings, id, &(short_string){""});
+    if (device == SOUND_ABSENT && settings->origin[id] == ORIGIN_REMEMBERED && name && *name) {
+        settings_set(settings, id, NULL, ORIGIN_REMEMBERED, NULL);
+        settings_set(&v->preferences.start, id, NULL, ORIGIN_REMEMBERED, NULL);
+        view_say(&v->state, "The %s of last time is not connected. Using the system's", what);
+    }
+}
+
+static void replace_absent_devices(viewer *v) {
+    if (v->sources.input) {
+        replace_absent(v, SETTING_INPUT, capture_read_status(v->sources.input).device.state,
+                       "microphone");
+    }
+    replace_absent(v, SETTING_OUTPUT_DEVICE, player_read_status(v->sources.speaker).device.state,
+                   "output");
+}
+
 void preferences_poll(viewer *v, bool closing) {
     const user_settings *now = &v->state.settings, *noted = &v->preferences.noted;
     json_t *root = closing ? load(v) : NULL;
+    replace_absent_devices(v);
     for (setting_id id = 0; v->preferences.enabled && id < SETTING_COUNT; id++) {
         const value_origin origin = now->origin[id];
         /* A setting goes back to its default when a preset or a workspace is chosen. */

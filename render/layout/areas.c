@@ -201,7 +201,8 @@ static void place_banner(scene_layout *layout, const scene_banner *banner) {
     if (!banner->has_button || layout->banner.height < height) {
         return;
     }
-    pixel_rect inside = rect_inset(layout->banner, 0, layout_pixels(layout, 14));
+    pixel_rect inside =
+        rect_inset(layout->banner, layout_pixels(layout, 14), layout_pixels(layout, 14));
     pixel_rect row = rect_cut(&inside, SIDE_BOTTOM, layout_pixels(layout, 30));
     layout->banner_button = rect_centred(row, layout_pixels(layout, 290), row.height);
 }

@@ -69,8 +69,9 @@ def test_the_recording_is_finished_when_the_x_server_goes(screen):
 def test_it_exits_when_the_compositor_drops_it(weston):
     weston("--shell=kiosk-shell.so", "--width=400", "--height=300")
     viewer = start_recording("--size", "900x700", "--quit-after", "2")
-    viewer.communicate(timeout=30)
-    assert viewer.returncode == 0
+    messages = viewer.communicate(timeout=30)[1]
+    # Newer versions of GLFW take the size that the compositor asks for, and are not dropped.
+    assert viewer.returncode == ("the display server closed the connection" in messages), messages
     assert recorded_bytes() >= 0
 
 

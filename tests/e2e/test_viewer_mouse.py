@@ -95,6 +95,20 @@ def test_the_first_start_and_what_the_next_one_remembers(desktop, sound):
     wait_for(lambda: mouse.window.title() == "work - Tonefall", "the project to open")
 
 
+def test_what_is_remembered_yields_to_the_config_and_to_what_is_there(desktop, sound):
+    state_file().parent.mkdir()
+    state_file().write_text(json.dumps({
+        "settings": {"input": "unplugged", "a4": "415", "floor": "?", "note-names": "solfege"},
+        "window": {"panel": True}}))
+    Path("config").write_text("a4 = 442\n")
+    mouse = desktop("--config", "config")
+    wait_for(lambda: mouse.window.title() == "Monitor of mic - Tonefall", "the system's input")
+    mouse.find("442", **PANEL)
+    mouse.find("Do re mi", **PANEL)
+    mouse.window.quit()
+    assert json.loads(state_file().read_text())["settings"]["input"] == "unplugged"
+
+
 def test_a_script_remembers_and_recalls_nothing(desktop):
     state_file().parent.mkdir()
     kept = json.dumps({"settings": {"theme": "light"}})

@@ -11,8 +11,7 @@ static const char *const OPPOSITES[][2] = {
     {"page", "A screen earlier"},        {"end", "Go to the start"},
     {"zoom-pitch", "Zoom out of pitch"}, {"resolution", "Fewer bins"},
     {"gamma", "Sharper bass"},           {"floor", "Lower the floor"},
-    {"ceiling", "Lower the ceiling"},    {"faster", "Slower"},
-    {"higher", "A semitone lower"},      {"next-note", "Select the previous note"}};
+    {"ceiling", "Lower the ceiling"},    {"next-note", "Select the previous note"}};
 
 static void add(command_list *list, interface_command row) {
     if (list->count < INTERFACE_MAX_COMMANDS) {

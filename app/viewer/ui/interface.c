@@ -140,12 +140,6 @@ void interface_describe(ui_context *ui, interface_state *state, const interface_
     pixel_rect rest = {0, 0, facts->screen.width, facts->screen.height};
     pixel_rect bars =
         rect_cut(&rest, SIDE_TOP, interface_margins_of(state, &facts->screen, bare).top);
-    if (!rect_is_empty(bars)) {
-        ui_surface(ui, bars, UI_SURFACE_CLEAR);
-        ui_box(ui, rect_cut(&bars, SIDE_BOTTOM, ui_px(ui, 1)), 0, ui_theme(ui)->rule);
-        describe_menu_row(&pass, rect_cut(&bars, SIDE_TOP, menu_row_pixels(&facts->screen)));
-        describe_toolbar(&pass, bars);
-    }
     describe_banner_buttons(&pass);
     if (state->welcome && !bare) {
         describe_welcome(&pass);
@@ -154,6 +148,14 @@ void interface_describe(ui_context *ui, interface_state *state, const interface_
     describe_renaming(&pass);
     if (state->panel) {
         describe_panel(&pass, rect_cut(&rest, SIDE_RIGHT, ui_px(ui, PANEL)));
+    }
+    /* The bars come last in the order of Tab, as the menus have keys of their own. */
+    ui_scope(ui, SCOPE_BARS);
+    if (!rect_is_empty(bars)) {
+        ui_surface(ui, bars, UI_SURFACE_CLEAR);
+        ui_box(ui, rect_cut(&bars, SIDE_BOTTOM, ui_px(ui, 1)), 0, ui_theme(ui)->rule);
+        describe_menu_row(&pass, rect_cut(&bars, SIDE_TOP, menu_row_pixels(&facts->screen)));
+        describe_toolbar(&pass, bars);
     }
     if (facts->question && facts->question->answer_count > 0) {
         state->help = state->search.open = false;

@@ -174,7 +174,7 @@ static void describe_marks(const interface_pass *pass, pixel_rect rect) {
     ui_context *ui = pass->ui;
     const int height = ui_px(ui, UI_ROW_POINTS), gap = ui_px(ui, UI_GAP_POINTS),
               margin = ui_px(ui, MARGIN);
-    ui_scope(ui, TAB_MARKS); /* The toolbar has a button for one of these commands too. */
+    ui_scope(ui, SCOPE_MARKS);
     rect = rect_inset(rect, margin, gap);
     button_row(pass, rect_cut(&rect, SIDE_TOP, height), FILES, COUNT(FILES));
     rect_cut(&rect, SIDE_TOP, gap);

@@ -5,6 +5,9 @@
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 
+/** These keep apart the buttons that several parts have for one command. */
+enum { SCOPE_MARKS = 1, SCOPE_BARS };
+
 typedef struct {
     ui_context *ui;
     interface_state *state;
