@@ -266,6 +266,11 @@ static void a_dragged_box_leaves_no_tick_at_any_speed(void **state) {
         for (const float *x = heard + MOVE_FLOATS; x < heard + MOVES * MOVE_FLOATS; x++) {
             assert_near(x[0] - 3 * x[-2] + 3 * x[-4] - x[-6], 0, 2e-4);
         }
+        course.revision--;
+        course.how.lists[HEARING_KEEP] = NULL;
+        assert_int_equal(music.draft, slowness > 1);
+        play_blocks(&queue, &music, NULL, NULL, &course, (size_t)MOVES * BLOCKS_A_MOVE, heard);
+        assert_false(music.draft);
         music_writer_clear(&music);
         output_queue_destroy(&queue);
     }

@@ -32,9 +32,10 @@ heard_stream *heard_stream_create(const play_course *course, audio_format format
         stream->input = filtered_take_output(stream->filtered);
         const audio_format given = stream->input.format;
         stream->format = format.channels ? format : given;
-        stream->retimer = retimer_open(&(retiming){given, stream->format, course->how.speed,
-                                                   hearing_pitch_ratio(&course->how)},
-                                       error);
+        stream->retimer =
+            retimer_open(&(retiming){given, stream->format, course->how.speed,
+                                     hearing_pitch_ratio(&course->how), course->draft},
+                         error);
     }
     if (!stream->retimer) {
         heard_stream_destroy(stream);

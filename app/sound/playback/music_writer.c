@@ -1,6 +1,11 @@
 #include "app/sound/playback/music_writer.h"
 
-enum { BLOCKS_A_CALL = 4 };
+enum {
+    BLOCKS_A_CALL = 4,
+    /* A change to stretched sound is heard sooner as a draft. That is replaced once this many of
+     * its blocks have been played with no further change. */
+    DRAFT_BLOCKS = 24,
+};
 
 static bool follow(music_writer *queue, play_course course, unsigned sample_rate,
                    cqt_error *error) {
@@ -10,7 +15,9 @@ static bool follow(music_writer *queue, play_course course, unsigned sample_rate
     } else {
         const play_mark due = playback_reader_mark(queue->reader, track_writer_due(writer));
         const bool counting_in = due.speed == 0;
-        if (course.revision == queue->revision || counting_in ||
+        const bool changed = course.revision != queue->revision;
+        const bool refines = queue->draft && track_writer_due(writer) >= DRAFT_BLOCKS;
+        if (!(changed || refines) || counting_in ||
             !(queue->starved || track_writer_settled(writer))) {
             return true;
         }
@@ -20,11 +27,13 @@ static bool follow(music_writer *queue, play_course course, unsigned sample_rate
         course.from_seconds = course_fold(&course, next.position_seconds);
         course.count_in = (play_count_in){0};
         course.continues = true;
+        course.draft = changed && course.how.speed != hearing_pitch_ratio(&course.how);
     }
     playback_reader_destroy(queue->reader);
     queue->reader = playback_reader_create(&course, sample_rate, error);
     queue->pass = course.pass;
     queue->revision = course.revision;
+    queue->draft = course.draft;
     return queue->reader;
 }
 

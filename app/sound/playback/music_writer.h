@@ -9,7 +9,7 @@ typedef struct {
     track_writer writer;
     playback_reader *reader;
     uint64_t pass, revision; /**< The course's that `reader` plays. */
-    bool starved;
+    bool starved, draft;
 } music_writer;
 
 /** Writes a few blocks at most, so that a change is not kept waiting. `more` says to call again. */

@@ -15,6 +15,7 @@ typedef struct play_course {
     bool take_muted;
     play_count_in count_in;
     bool continues; /**< It takes over from sound that is playing, so it does not fade in. */
+    bool draft;     /**< As in a retiming. */
 } play_course;
 
 /** Adds a holder to the take and to each list, or takes one away. */

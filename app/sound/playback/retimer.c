@@ -104,9 +104,9 @@ static bool start_stretcher(retimer *stage, const retiming *change, cqt_error *e
     const double rate = fmin(FFMAX(change->from.sample_rate, MIN_STRETCH_RATE),
                              FFMAX(change->to.sample_rate, MIN_STRETCH_RATE) / change->pitch_ratio);
     const audio_format middle = {(unsigned)lround(rate), stage->channels};
-    const RubberBandOptions quality = RubberBandOptionProcessRealTime |
-                                      RubberBandOptionEngineFiner |
-                                      RubberBandOptionChannelsTogether;
+    const RubberBandOptions quality =
+        RubberBandOptionProcessRealTime | RubberBandOptionEngineFiner |
+        RubberBandOptionChannelsTogether | (change->draft ? RubberBandOptionWindowShort : 0);
     stage->stretcher =
         rubberband_new((unsigned)av_clip((int)rate, MIN_STRETCH_RATE, MAX_STRETCH_RATE),
                        stage->channels, quality, change->pitch_ratio / change->speed, 1);
@@ -138,7 +138,8 @@ size_t retimer_lead_in_samples(const retimer *stage) {
 }
 
 retimer *retimer_create(audio_format from, unsigned sample_rate, double stretch, cqt_error *error) {
-    retimer *stage = retimer_open(&(retiming){from, {sample_rate, 2}, 1 / stretch, 1}, error);
+    retimer *stage =
+        retimer_open(&(retiming){from, {sample_rate, 2}, 1 / stretch, 1, false}, error);
     const float silence[PIECE_FLOATS] = {0};
     for (size_t left = stage ? stage->lead_in_samples : 0; left > 0;) {
         const size_t count = FFMIN(left, PIECE_FLOATS / from.channels);

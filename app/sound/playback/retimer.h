@@ -8,6 +8,7 @@ typedef struct retimer retimer;
 typedef struct {
     audio_format from, to;
     double speed, pitch_ratio;
+    bool draft; /**< It starts sooner and costs less, and a stretched bass is rougher. */
 } retiming;
 
 /** Some audio is always held back. The first retimer_lead_in_samples given only prepare it, and

@@ -131,8 +131,7 @@ static box_drag grab(viewer *v, const input_event *event) {
             return (box_drag){.edges = edges, .grabbed = own->chosen.event};
         }
     }
-    const double seconds = view_snap(state, pointer_seconds(state)),
-                 hz = layout_hz_at(&layout, x, y);
+    const double seconds = pointer_seconds(state), hz = layout_hz_at(&layout, x, y);
     own->chosen.list = !event->alt ? own->drawn_list : event->shift ? HEARING_REMOVE : HEARING_KEEP;
     return (box_drag){.edges = EDGE_END | EDGE_HIGH,
                       .is_new = true,
