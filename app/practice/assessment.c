@@ -273,7 +273,7 @@ const cqt_target *assessment_target_at(const assessment *judged, double seconds,
             break;
         }
         const bool held_on =
-            sung_hz > 0 && fabs(cqt_folded_cents(sung_hz, note->hz)) < CQT_WRONG_CENTS / 2;
+            sung_hz > 0 && fabs(cqt_folded_cents(sung_hz, note->hz)) < CQT_WRONG_CENTS / 2.0;
         if (note->end_seconds + (held_on ? BEHIND_SECONDS : 0) > seconds &&
             (!best || (sung_hz > 0 && fabs(cqt_folded_cents(sung_hz, note->hz)) <
                                           fabs(cqt_folded_cents(sung_hz, best->hz))))) {

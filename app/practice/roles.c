@@ -1,5 +1,6 @@
 #include "app/practice/roles.h"
 
+#include <limits.h>
 #include <math.h>
 
 enum { LARGEST_ERROR_CENTS = 600 };
@@ -67,13 +68,15 @@ practice_setup roles_setup(const project *work, const user_settings *settings, d
 }
 
 timed_event attempt_event(practice_attempt attempt) {
-    return (timed_event){
-        (double)attempt.number, (double)attempt.number, .strength = (float)attempt.share_in_tune,
-        .confidence = (float)(1 - round(attempt.mean_error_cents) / LARGEST_ERROR_CENTS),
-        .text = attempt.name};
+    return (timed_event){(double)attempt.number, (double)attempt.number + attempt.track,
+                         .strength = (float)attempt.share_in_tune,
+                         .confidence =
+                             (float)(1 - round(attempt.mean_error_cents) / LARGEST_ERROR_CENTS),
+                         .text = attempt.name};
 }
 
 practice_attempt attempt_of(const timed_event *event) {
     return (practice_attempt){(size_t)event->start_seconds, event->strength,
-                              (1 - event->confidence) * LARGEST_ERROR_CENTS, event->text};
+                              (1 - event->confidence) * LARGEST_ERROR_CENTS, event->text,
+                              (track_id)fmin(event->end_seconds - event->start_seconds, INT_MAX)};
 }

@@ -33,8 +33,10 @@ typedef struct {
     size_t number;
     double share_in_tune, mean_error_cents;
     const char *name; /**< When, ATTEMPT_SEPARATOR, and what. */
+    track_id track;   /**< What it was sung into; 0 for a recording that was made elsewhere. */
 } practice_attempt;
 
-/** An attempt is kept as an event whose time is its number, so that they stay in order. */
+/** An attempt is kept as an event whose start is its number, so that they stay in order, and whose
+ *  length is its track. */
 timed_event attempt_event(practice_attempt attempt);
 practice_attempt attempt_of(const timed_event *event);

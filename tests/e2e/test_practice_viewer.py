@@ -91,7 +91,7 @@ def test_a_part_is_sung_slower_and_higher_by_mouse_and_the_project_keeps_it(scre
 def test_a_recording_s_melody_or_its_picked_notes_become_the_target(screen, sound):
     sound.pactl("set-default-source", "speaker.monitor")
     teacher = write_wav("teacher.wav", sing(TUNE[1:4]), RATE)
-    window = screen.open(*SMALL, teacher, "--size", "1024x600", "--project", "work.tonefall")
+    window = screen.open(*SMALL, teacher, "--size", "1024x700", "--project", "work.tonefall")
     mouse = Mouse(window)
     mouse.menu("Practice", "Use this melody as the target")
     wait_for(lambda: tracks("target"), "the target")
@@ -105,6 +105,11 @@ def test_a_recording_s_melody_or_its_picked_notes_become_the_target(screen, soun
     assert picked[3] == pytest.approx(261.6, abs=1)
     mouse.click("Sing from the start", left=700, bold=True)
     wait_for(lambda: scores() == [1], "the recording to match its own note")
+    mouse.click("New attempt", left=700, bold=True)
+    wait_for(lambda: scores() == [1, 1], "a second attempt")
+    x, y = mouse.find("Attempts", left=700, bold=True)
+    window.click(x, y + 72)  # The older one.
+    wait_for(lambda: [track["hidden"] for track in tracks("singing")] == [False, True], "its take")
     window.quit()
 
 

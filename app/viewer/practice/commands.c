@@ -232,6 +232,7 @@ const view_command practice_commands[PRACTICE_COMMANDS] = {
     {"drone", PRACTICE, "A drone on the tonic, or end the drone", PRACTICE, "Drone", {"Ctrl+D"},
      .starts_group = true, .act = toggle_drone, .is_on = practice_has_drone},
     {"drone-key", PRACTICE, "Add it to the drone, or end it", .keys = {"Shift+Click a key"}},
+    {"show-attempt", .help = "Show an attempt", .act = practice_show_attempt},
     {"drone-note", .help = "Drone", .act = toggle_drone_note},
     {"metronome", PRACTICE, "Metronome", PRACTICE, "Metronome", {"Shift+T"},
      .act = toggle_metronome, .is_on = has_metronome},

@@ -134,7 +134,7 @@ static bool shows_news(viewer *v) {
                        judged->bars[i].result.sung.start_seconds < navigate_end_seconds(&v->state);
          i++) {
         const cqt_result *result = &judged->bars[i].result;
-        sum += result->cents + result->verdict + result->sung.end_seconds;
+        sum += result->cents + (double)result->verdict + result->sung.end_seconds;
     }
     const bool changed = sum != v->practice->shown_sum;
     v->practice->shown_sum = sum;
@@ -169,7 +169,7 @@ static bool handle(viewer *v, const input_event *event) {
 
 static void read_strobe(viewer *v, render_scene *scene, double seconds) {
     const timeline *line = &v->display.shown;
-    take_channel audio = {line->shown[line->shown[1] != NULL], .channel = {CHANNEL_MIX}};
+    take_channel audio = {line->shown[line->shown[1] != NULL], .channel = {.kind = CHANNEL_MIX}};
     if (!line->shown[1]) {
         audio.channel = v->state.settings.channel;
     }

@@ -211,13 +211,22 @@ static void describe_attempts(viewer *v, ui_context *ui) {
         return;
     }
     ui_heading(ui, "Attempts");
-    const ui_list_spec list = {"attempts", kept.count, UI_NO_ROW, .row_points = ATTEMPT_POINTS};
+    ui_list_spec list = {"attempts", kept.count, UI_NO_ROW, .row_points = ATTEMPT_POINTS};
+    const project_track *singer = roles_singer(v->state.work);
+    for (size_t i = 0; singer && i < kept.count; i++) {
+        list.selected =
+            practice_attempt_track(v->state.work, i) == singer ? kept.count - 1 - i : list.selected;
+    }
     const ui_row_range rows = ui_list_begin(
         ui, ui_row(ui, ATTEMPT_POINTS * fmin(ATTEMPT_ROWS, (double)kept.count) + 4), &list);
     for (size_t i = rows.first; i < rows.end; i++) {
         describe_attempt(ui, ui_list_row(ui, i), attempt_of(&kept.events[kept.count - 1 - i]));
     }
-    ui_list_end(ui);
+    const size_t row = ui_list_end(ui).row;
+    if (row != UI_NO_ROW) {
+        view_queue(&v->state, "show-attempt",
+                   (command_args){.number = (double)(kept.count - 1 - row)});
+    }
 }
 
 static void describe_aids(viewer *v, ui_context *ui) {

@@ -38,7 +38,7 @@ typedef struct practice_view {
 
 /* commands.c */
 extern const view_command practice_commands[];
-enum { PRACTICE_COMMANDS = 18 };
+enum { PRACTICE_COMMANDS = 19 };
 
 void practice_show_page(viewer *v, const command_args *args);
 bool practice_set_part(project *work, const char *part, cqt_error *error);
@@ -57,6 +57,13 @@ bool practice_has_drone(const viewer *v);
 /* takes.c: attempts, and one take laid over another. */
 void practice_keep_score(viewer *v);
 void practice_sing_again(viewer *v, const command_args *args);
+
+/** The track that still has the singing of this attempt, counted from the oldest; or NULL. */
+const project_track *practice_attempt_track(const project *work, size_t index);
+
+/** Shows and plays that of attempt `number`, in place of the others. */
+void practice_show_attempt(viewer *v, const command_args *args);
+
 void practice_align(viewer *v, const command_args *args);
 void practice_switch_take(viewer *v, const command_args *args);
 bool practice_has_two_takes(const viewer *v);

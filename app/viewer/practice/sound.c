@@ -63,7 +63,7 @@ void practice_follow_sound(viewer *v) {
      * tuned. Over a recording only the own part is. The singing is heard back alone, but for
      * a looped note, which is heard against what it should be. */
     const bool is_main = track && track == project_audio(state->work, 0);
-    const bool plays_song = music && sound->own && !track->muted;
+    const bool plays_song = track && music && sound->own && !track->muted;
     const bool guides =
         (!state->reviewing || practice_loops_note(v)) &&
         (plays_song || (sound->own && !is_main && state->facts.sings && (music || !track)));

@@ -46,14 +46,14 @@ static bool is_worth_a_score(const cqt_summary *summary, const assessment *judge
 
 /** Replaces `old`, which may be NULL. Returns the attempt's number. */
 static size_t write_score(viewer *v, const timed_event *old, const cqt_summary *summary,
-                          const char *name) {
+                          const char *name, track_id track) {
     project *work = v->state.work;
     const event_span kept = event_list_all(project_events(work, ROLE_ATTEMPTS));
     const size_t number = old          ? attempt_of(old).number
                           : kept.count ? attempt_of(&kept.events[kept.count - 1]).number + 1
                                        : 1;
     const timed_event event = attempt_event(
-        (practice_attempt){number, summary->share_in_tune, summary->mean_error_cents, name});
+        (practice_attempt){number, summary->share_in_tune, summary->mean_error_cents, name, track});
     cqt_error error;
     if (!old || strcmp(old->text, name) != 0 ||
         fabsf(old->strength - event.strength) + fabsf(old->confidence - event.confidence) > 1e-4F) {
@@ -79,12 +79,12 @@ static void score_singing(viewer *v, const project_track *singer, const assessme
     }
     const event_span kept = event_list_all(project_events(v->state.work, ROLE_ATTEMPTS));
     const timed_event *last = kept.count ? &kept.events[kept.count - 1] : NULL;
-    const short_string name = string_of("%s" ATTEMPT_SEPARATOR "%s",
-                                        name_moment(practice->attempt.began).text,
-                                        describe_run(v, &judged->run_summary).text);
+    const short_string name =
+        string_of("%s" ATTEMPT_SEPARATOR "%s", name_moment(practice->attempt.began).text,
+                  describe_run(v, &judged->run_summary).text);
     practice->attempt.number =
         write_score(v, last && attempt_of(last).number == practice->attempt.number ? last : NULL,
-                    &judged->run_summary, name.text);
+                    &judged->run_summary, name.text, singer->id);
 }
 
 /** It is known again by its name and its date. */
@@ -97,7 +97,7 @@ static void score_recording(viewer *v, const project_track *singer, const assess
     for (size_t i = 0; i < kept.count; i++) {
         old = strcmp(kept.events[i].text, name.text) == 0 ? &kept.events[i] : old;
     }
-    write_score(v, old, &judged->summary, name.text);
+    write_score(v, old, &judged->summary, name.text, 0);
 }
 
 /** A recording that was made elsewhere is scored only in a project that has a name. */
@@ -158,6 +158,45 @@ void practice_sing_again(viewer *v, const command_args *args) {
     viewer_drive_player(v, unlooped | playback_review(state, false) | playback_pause(state) |
                                playback_seek(state, state->selection.start_seconds));
     session_sing_along(v, args);
+}
+
+const project_track *practice_attempt_track(const project *work, size_t index) {
+    const event_span kept = event_list_all(project_events(work, ROLE_ATTEMPTS));
+    if (index >= kept.count) {
+        return NULL;
+    }
+    const track_id id = attempt_of(&kept.events[index]).track;
+    const project_track *track = project_find(work, id);
+    const bool sung_over =
+        index + 1 < kept.count && attempt_of(&kept.events[index + 1]).track == id;
+    return track && track_has_role(track, ROLE_SINGING) && !sung_over ? track : NULL;
+}
+
+void practice_show_attempt(viewer *v, const command_args *args) {
+    view_state *state = &v->state;
+    const project_track *wanted = practice_attempt_track(state->work, (size_t)args->number);
+    if (!wanted) {
+        view_say(state, "Only the score of that attempt is kept");
+        return;
+    }
+    const track_id id = wanted->id;
+    if (v->sources.dub) {
+        session_sing_along(v, args);
+    }
+    cqt_error error;
+    bool fine = true;
+    for (size_t i = 0; fine && i < state->work->track_count; i++) {
+        project_track track = state->work->tracks[i];
+        if (track_has_role(&track, ROLE_SINGING)) {
+            track.hidden = track.muted = track.id != id;
+            fine = project_change_track(state->work, track, &error);
+        }
+    }
+    if (fine) {
+        view_say(state, "Showing that attempt");
+    } else {
+        notice_failure(state, &error);
+    }
 }
 
 /** What the singer is laid over: the first other recording that is shown, or else the target. */
@@ -231,7 +270,7 @@ void practice_align(viewer *v, const command_args *args) {
         *alignment = (alignment_job){.reference = take_retain(first->sound->audio),
                                      .other = take_retain(second->sound->audio),
                                      .reference_track = first->id,
-.other_track = second->id,
+                                     .other_track = second->id,
                                      .offset_seconds = first->offset_seconds};
     }
     if (alignment ? (alignment->task = job_start(align, alignment, &error)) != NULL
