@@ -105,6 +105,7 @@ void session_enter_next(viewer *v) {
         session->left_path =
             live && !unsaved_contains(session->path.text) ? session->path : (file_path){""};
     }
+    preferences_poll(v, false); /* The answer to the question may have changed one. */
     display_release_takes(&v->display);
     sources_leave_project(&v->sources);
     if (!outputs_need_input(&v->outputs, v->sources.input)) {

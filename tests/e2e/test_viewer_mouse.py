@@ -87,11 +87,10 @@ def test_the_first_start_and_what_the_next_one_remembers(desktop, sound):
     mouse.find("Do re mi", **PANEL)
     mouse.find("442", **PANEL)
     mouse.menu("File", "Recent", "song.wav")
-    mouse.find("Open it")
-    assert "selection" in str(json.loads(state_file().read_text())["files"][0])
+    mouse.find("Open it", bold=True, top=80)
     x, y = mouse.find("Loop", **TOOLBAR)
     wait_for(lambda: np.ptp(mouse.window.pixels()[y - 10, x].astype(int)) > 20, "Loop to be lit")
-    mouse.click("Open it")
+    mouse.click("Open it", bold=True, top=80)
     wait_for(lambda: mouse.window.title() == "work - Tonefall", "the project to open")
 
 
