@@ -1,85 +1,118 @@
 #include "app/picture/yuv.h"
 
-#include <libavutil/intreadwrite.h>
+#ifdef __x86_64__
+#include <immintrin.h>
+#endif
 
-/* BT.709's weights, scaled to the limited range, in 65536ths. */
-enum {
-    Y_RED = 11966,
-    Y_GREEN = 40254,
-    Y_BLUE = 4064,
-    U_RED = -6596,
-    U_GREEN = -22188,
-    U_BLUE = 28784,
-    V_RED = 28784,
-    V_GREEN = -26145,
-    V_BLUE = -2639,
-};
+/** BT.709's, scaled to the limited range, in 32768ths. The offset includes a half, for rounding. */
+typedef struct {
+    int16_t red, green, blue;
+    int offset, shift;
+} plane_weights;
 
-/* Each includes a half, for rounding. Chroma comes from the sum of four pixels. */
-enum {
-    Y_SHIFT = 16,
-    Y_OFFSET = 33 << (Y_SHIFT - 1),
-    UV_SHIFT = 18,
-    UV_OFFSET = 257 << (UV_SHIFT - 1)
-};
+/* Chroma comes from the sum of four pixels. */
+static const plane_weights Y_WEIGHTS = {5983, 20127, 2032, 33 << 14, 15};
+static const plane_weights U_WEIGHTS = {-3298, -11094, 14392, 257 << 16, 17};
+static const plane_weights V_WEIGHTS = {14392, -13073, -1319, 257 << 16, 17};
 
-#define INLINED static inline __attribute__((always_inline))
+typedef struct {
+    const uint8_t *rgba[2];
+    uint8_t *y[2], *u, *v;
+    size_t width;
+} row_pair;
 
-INLINED uint32_t pixel_at(const uint8_t *row, size_t x) {
-    return AV_RL32(row + 4 * x);
+static uint8_t weigh(int red, int green, int blue, plane_weights by) {
+    return (uint8_t)((by.red * red + by.green * green + by.blue * blue + by.offset) >> by.shift);
 }
 
-INLINED void convert_luma(const uint8_t *restrict row, size_t width, uint8_t *restrict y) {
-    for (size_t x = 0; x < width; x++) {
-        const uint32_t pixel = pixel_at(row, x);
-        y[x] = (uint8_t)((Y_RED * (pixel & 0xff) + Y_GREEN * (pixel >> 8 & 0xff) +
-                          Y_BLUE * (pixel >> 16 & 0xff) + Y_OFFSET) >>
-                         Y_SHIFT);
+static void convert_from(row_pair rows, size_t first) {
+    for (size_t left = first; left < rows.width; left += 2) {
+        int red = 0, green = 0, blue = 0;
+        for (size_t i = 0; i < 4; i++) {
+            const size_t x = left + i % 2;
+            const uint8_t *pixel = rows.rgba[i / 2] + 4 * x;
+            red += pixel[0];
+            green += pixel[1];
+            blue += pixel[2];
+            rows.y[i / 2][x] = weigh(pixel[0], pixel[1], pixel[2], Y_WEIGHTS);
+        }
+        rows.u[left / 2] = weigh(red, green, blue, U_WEIGHTS);
+        rows.v[left / 2] = weigh(red, green, blue, V_WEIGHTS);
     }
 }
 
-INLINED void convert_chroma(const uint8_t *restrict upper, const uint8_t *restrict lower,
-                            size_t count, uint8_t *restrict u, uint8_t *restrict v) {
-    enum { RED_AND_BLUE = 0xff00ff, GREEN = 0xff00 };
-    for (size_t x = 0; x < count; x++) {
-        const uint32_t a = pixel_at(upper, 2 * x), b = pixel_at(upper, 2 * x + 1);
-        const uint32_t c = pixel_at(lower, 2 * x), d = pixel_at(lower, 2 * x + 1);
-        const uint32_t both =
-            (a & RED_AND_BLUE) + (b & RED_AND_BLUE) + (c & RED_AND_BLUE) + (d & RED_AND_BLUE);
-        const int32_t red = (int32_t)(both & 0xffff), blue = (int32_t)(both >> 16);
-        const int32_t green =
-            (int32_t)(((a & GREEN) + (b & GREEN) + (c & GREEN) + (d & GREEN)) >> 8);
-        u[x] = (uint8_t)((U_RED * red + U_GREEN * green + U_BLUE * blue + UV_OFFSET) >> UV_SHIFT);
-        v[x] = (uint8_t)((V_RED * red + V_GREEN * green + V_BLUE * blue + UV_OFFSET) >> UV_SHIFT);
-    }
+#ifdef __x86_64__
+#define AVX2 __attribute__((target("avx2")))
+
+/** Eight pixels, with 16 bits to a channel. */
+typedef struct {
+    __m256i red_blue, green_alpha;
+} pixel_vector;
+
+AVX2 static inline pixel_vector load_pixels(const uint8_t *rgba) {
+    const __m256i bytes = _mm256_loadu_si256((const void *)rgba);
+    return (pixel_vector){_mm256_and_si256(bytes, _mm256_set1_epi16(0xff)),
+                          _mm256_srli_epi16(bytes, 8)};
 }
 
-INLINED uint8_t *row_of(const AVFrame *frame, int plane, int row) {
+AVX2 static inline __m256i weigh_pixels(pixel_vector pixels, plane_weights by) {
+    const __m256i red_blue = _mm256_set1_epi32(by.blue * 0x10000 + (uint16_t)by.red);
+    const __m256i sum = _mm256_add_epi32(
+        _mm256_madd_epi16(pixels.red_blue, red_blue),
+        _mm256_madd_epi16(pixels.green_alpha, _mm256_set1_epi32((uint16_t)by.green)));
+    return _mm256_srai_epi32(_mm256_add_epi32(sum, _mm256_set1_epi32(by.offset)), by.shift);
+}
+
+/** The sum of each square of four, in two rows of sixteen. */
+AVX2 static inline __m256i add_squares(__m256i a, __m256i b, __m256i c, __m256i d) {
+    return _mm256_permute4x64_epi64(
+        _mm256_hadd_epi32(_mm256_add_epi32(a, c), _mm256_add_epi32(b, d)), 0xd8);
+}
+
+/** The 32 numbers as bytes, in order. */
+AVX2 static inline __m256i narrow(__m256i a, __m256i b, __m256i c, __m256i d) {
+    return _mm256_permutevar8x32_epi32(
+        _mm256_packus_epi16(_mm256_packus_epi32(a, b), _mm256_packus_epi32(c, d)),
+        _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7));
+}
+
+/** Returns how many columns it converted. */
+AVX2 static size_t convert_avx2(row_pair rows) {
+    size_t x = 0;
+    for (; x + 16 <= rows.width; x += 16) {
+        const uint8_t *upper = rows.rgba[0] + 4 * x, *lower = rows.rgba[1] + 4 * x;
+        const pixel_vector a = load_pixels(upper), b = load_pixels(upper + 32);
+        const pixel_vector c = load_pixels(lower), d = load_pixels(lower + 32);
+        _mm256_storeu2_m128i((void *)(rows.y[1] + x), (void *)(rows.y[0] + x),
+                             narrow(weigh_pixels(a, Y_WEIGHTS), weigh_pixels(b, Y_WEIGHTS),
+                                    weigh_pixels(c, Y_WEIGHTS), weigh_pixels(d, Y_WEIGHTS)));
+        const pixel_vector sums = {
+            add_squares(a.red_blue, b.red_blue, c.red_blue, d.red_blue),
+            add_squares(a.green_alpha, b.green_alpha, c.green_alpha, d.green_alpha)};
+        const __m256i u = weigh_pixels(sums, U_WEIGHTS), v = weigh_pixels(sums, V_WEIGHTS);
+        const __m128i both = _mm256_castsi256_si128(narrow(u, v, u, v));
+        _mm_storel_epi64((void *)(rows.u + x / 2), both);
+        _mm_storel_epi64((void *)(rows.v + x / 2), _mm_srli_si128(both, 8));
+    }
+    return x;
+}
+#endif
+
+static uint8_t *row_of(const AVFrame *frame, int plane, int row) {
     return frame->data[plane] + (ptrdiff_t)row * frame->linesize[plane];
 }
 
-INLINED void convert(const AVFrame *rgba, AVFrame *yuv) {
-    const size_t width = (size_t)rgba->width;
-    for (int row = 0; row < rgba->height; row += 2) {
-        const uint8_t *upper = row_of(rgba, 0, row), *lower = row_of(rgba, 0, row + 1);
-        convert_luma(upper, width, row_of(yuv, 0, row));
-        convert_luma(lower, width, row_of(yuv, 0, row + 1));
-        convert_chroma(upper, lower, width / 2, row_of(yuv, 1, row / 2), row_of(yuv, 2, row / 2));
-    }
-}
-
-#ifdef __x86_64__
-__attribute__((target("avx2"))) static void convert_avx2(const AVFrame *rgba, AVFrame *yuv) {
-    convert(rgba, yuv);
-}
-#endif
-
 void yuv_from_rgba(const AVFrame *rgba, AVFrame *yuv) {
+    for (int row = 0; row < rgba->height; row += 2) {
+        const row_pair rows = {{row_of(rgba, 0, row), row_of(rgba, 0, row + 1)},
+                               {row_of(yuv, 0, row), row_of(yuv, 0, row + 1)},
+                               row_of(yuv, 1, row / 2),
+                               row_of(yuv, 2, row / 2),
+                               (size_t)rgba->width};
 #ifdef __x86_64__
-    if (__builtin_cpu_supports("avx2")) {
-        convert_avx2(rgba, yuv);
-        return;
-    }
+        convert_from(rows, __builtin_cpu_supports("avx2") ? convert_avx2(rows) : 0);
+#else
+        convert_from(rows, 0);
 #endif
-    convert(rgba, yuv);
+    }
 }

@@ -4,5 +4,5 @@
 
 #include <libavutil/frame.h>
 
-/** Both frames have the same even sides, and rows that start at multiples of four bytes. */
+/** Both frames have the same even sides. */
 void yuv_from_rgba(const AVFrame *rgba, AVFrame *yuv);
