@@ -17,7 +17,6 @@ import numpy as np
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "e2e"))
 from desk import RATE, Screen, SoundServer, Tape  # noqa: E402
-from listening import HEIGHT, PLAIN, row_of  # noqa: E402
 from program import TONEFALL, sine, write_wav  # noqa: E402
 
 BOXES = {
@@ -27,6 +26,11 @@ BOXES = {
 RETIMINGS = {"half speed": "--speed 0.5", "a fifth up": "--shift 7"}
 LEAST_TIMES_REAL_TIME, LISTENING_SECONDS = 100, 20
 MOVES, LONGEST_DELAY_MS, LOUDEST_CLICK_DB = 10, 150, -60
+FOUR_OCTAVES = "--bare --layout across --size 1024x480 --fmin 110 --bins 48 --bins-per-octave 12"
+
+
+def row_of(hz: float) -> int:
+    return int(475 - 120 * np.log2(hz / 110))
 
 
 def write_noise(seconds: int) -> Path:
@@ -69,19 +73,18 @@ def count_dropouts(screen: Screen, tape: Tape) -> int:
 def follows_a_box(screen: Screen, tape: Tape, speed: float) -> bool:
     """Drags a box's top edge over the upper of two tones and back, and times each change from
     before the pointer is moved until half of it is at the output."""
-    height = 5 * HEIGHT
-    window = screen.open(*PLAIN, "--size", f"1024x{height}", "--speed", speed, "--keep",
-                         "..,..600", write_chord(200, 1000))
+    window = screen.open(*FOUR_OCTAVES.split(), "--speed", speed, "--keep", "..,..600",
+                         write_chord(200, 1000))
     tape.wait_for_sound()
-    window.point(500, 5 * row_of(600) + 2)
+    window.point(500, row_of(600))
     window.xdotool("mousedown", 1)
     tape.next(0.2)
-    window.point(500, 5 * row_of(500))
+    window.point(500, row_of(500))
     tape.next(0.5)
     starts = []
     for move in range(MOVES):
         starts.append(tape.path.stat().st_size // 8)
-        window.point(500, 5 * row_of(500 if move % 2 else 1400))
+        window.point(500, row_of(500 if move % 2 else 1400))
         tape.next(0.6)
     window.xdotool("mouseup", 1)
     heard = tape.samples()[starts[0]:, 0]

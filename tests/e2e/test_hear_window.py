@@ -66,7 +66,8 @@ def brightness(window, hz, x=WIDTH * 3 // 4):
 def wait_for_loop(start, end):
     def looped():
         selection = stored("work.tonefall").get("view", {}).get("selection") or {}
-        return [selection.get("start"), selection.get("end")] == pytest.approx([start, end], abs=0.03)
+        times = [selection.get("start"), selection.get("end")]
+        return times == pytest.approx([start, end], abs=0.03)
     wait_for(looped, f"a loop from {start} to {end}")
 
 

@@ -32,11 +32,21 @@ static view_effects step_speed(view_state *state, const command_args *args) {
     return 0;
 }
 
+static short_string describe_shift(double semitones) {
+    const double size = fabs(semitones);
+    const char *way = semitones > 0 ? "higher" : "lower";
+    if (size < 1) {
+        return size == 0 ? string_of("Pitch as recorded")
+                         : string_of("%.4g\u00a2 %s", 100 * size, way);
+    }
+    return string_of("%.4g semitone%s %s", size, size == 1 ? "" : "s", way);
+}
+
 static view_effects step_shift(view_state *state, const command_args *args) {
     const double shift = clamp(state->settings.shift_semitones + direction_of(args),
                                -HEARING_MAX_SHIFT_SEMITONES, HEARING_MAX_SHIFT_SEMITONES);
     view_set(state, SETTING_SHIFT, string_of("%.6g", shift).text);
-    view_say(state, "Shift: %+.4g semitones", shift);
+    view_say(state, "%s", describe_shift(shift).text);
     return 0;
 }
 
@@ -264,12 +274,8 @@ static short_string summarise(const hearing *how, double speed, unsigned channel
         gap = "  ·  ";
     }
     if (how->shift_semitones != 0) {
-        const double size = fabs(how->shift_semitones);
-        av_strlcatf(text.text, sizeof text.text, "%s%.4g %s %s", gap, size < 1 ? 100 * size : size,
-                    size < 1    ? "cents"
-                    : size == 1 ? "semitone"
-                                : "semitones",
-                    how->shift_semitones > 0 ? "higher" : "lower");
+        av_strlcatf(text.text, sizeof text.text, "%s%s", gap,
+                    describe_shift(how->shift_semitones).text);
         gap = "  ·  ";
     }
     if (how->channel.kind != CHANNEL_MIX && channel_needs(how->channel) <= channels) {
