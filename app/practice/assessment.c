@@ -210,6 +210,15 @@ static bool sum_up_passage(assessment *judged, double start_seconds, double end_
 
 bool assessment_select(assessment *judged, const performance *sung, const assessment_rules *rules,
                        double start_seconds, double end_seconds, cqt_error *error) {
+    for (size_t i = 0; i < judged->summary.notes; i++) {
+        const cqt_result *listed = &judged->ranked[i];
+        if (listed->sung.start_seconds == start_seconds &&
+            listed->sung.end_seconds == end_seconds) {
+            judged->has_selection = listed->verdict != CQT_MISSED;
+            judged->selection = (scene_bar){*listed, false};
+            return true;
+        }
+    }
     cqt_measurement note = {0};
     if (!sum_up_passage(judged, start_seconds, end_seconds, error)) {
         return false;

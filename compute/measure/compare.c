@@ -9,6 +9,12 @@
 #define LEAST_OVERLAP 0.3 /* Of the target. */
 #define LATE_SECONDS 0.3  /* How far a singer may trail or lead the target. */
 
+/* A singer who is late throughout, as with wireless headphones, is looked for in these steps, and
+ * is taken to be so if that puts this much more of the singing on its notes. */
+enum { EARLIEST_STEP = -6, LATEST_STEP = 12 };
+#define LAG_STEP_SECONDS 0.05
+#define LAG_GAIN 1.05
+
 static double overlap_seconds(const cqt_target *target, const cqt_measurement *note) {
     return fmin(target->end_seconds, note->end_seconds) -
            fmax(target->start_seconds, note->start_seconds);
@@ -28,6 +34,39 @@ static double claim(const cqt_target *target, const cqt_measurement *note) {
     }
     return overlap > 0.5 * shorter && overlap > fmin(LEAST_OVERLAP * length, LATE_SECONDS) ? overlap
                                                                                            : 0;
+}
+
+/** How long the right pitch was sung, if the targets are moved this much later. */
+static double agreement_seconds(const cqt_comparison *given, double lag_seconds) {
+    const cqt_measurement *sung = given->sung.notes;
+    double sum = 0;
+    for (size_t i = 0, first = 0; i < given->target_count; i++) {
+        cqt_target target = given->targets[i];
+        target.start_seconds += lag_seconds;
+        target.end_seconds += lag_seconds;
+        while (first < given->sung.count && sung[first].end_seconds <= target.start_seconds) {
+            first++;
+        }
+        for (size_t j = first; j < given->sung.count && sung[j].start_seconds < target.end_seconds;
+             j++) {
+            if (fabs(cqt_folded_cents(sung[j].hz, target.hz)) <= SAME_NOTE_CENTS) {
+                sum += overlap_seconds(&target, &sung[j]);
+            }
+        }
+    }
+    return sum;
+}
+
+static double find_lag_seconds(const cqt_comparison *given) {
+    double best = LAG_GAIN * agreement_seconds(given, 0) + LATE_SECONDS, lag_seconds = 0;
+    for (int step = EARLIEST_STEP; step <= LATEST_STEP; step++) {
+        const double agreement = agreement_seconds(given, step * LAG_STEP_SECONDS);
+        if (agreement > best) {
+            best = agreement;
+            lag_seconds = step * LAG_STEP_SECONDS;
+        }
+    }
+    return lag_seconds;
 }
 
 static void match_in_time(const cqt_comparison *given, size_t *matches) {
@@ -192,30 +231,46 @@ static bool check_comparison(const cqt_comparison *given, const cqt_result *resu
     return true;
 }
 
+static bool judge_targets(const cqt_comparison *given, size_t *matches, cqt_result *results,
+                          cqt_error *error) {
+    const size_t count = given->target_count;
+    if (given->timing == CQT_TARGET_TIME) {
+        match_in_time(given, matches);
+    } else if (count && !align_notes(given, matches, error)) {
+        return false;
+    }
+    if (!judge_matches(given, matches, results, error)) {
+        return false;
+    }
+    const double tempo = mean_tempo(given->targets, results, count);
+    for (size_t first = 0, end; first < count; first = end + 1) {
+        for (end = first; end < count && results[end].verdict == CQT_MISSED;) {
+            end++;
+        }
+        place_missed(given, first, end, tempo, results);
+    }
+    return true;
+}
+
 bool cqt_compare(const cqt_comparison *comparison, cqt_result *results, cqt_error *error) {
     if (!check_comparison(comparison, results, error)) {
         return false;
     }
-    const size_t count = comparison->target_count;
-    size_t *matches = calloc(count + 1, sizeof *matches);
-    if (!matches) {
-        return cqt_out_of_memory(error);
+    size_t *matches = calloc(comparison->target_count + 1, sizeof *matches);
+    cqt_target *targets = calloc(comparison->target_count + 1, sizeof *targets);
+    const double lag_seconds =
+        comparison->timing == CQT_TARGET_TIME ? find_lag_seconds(comparison) : 0;
+    for (size_t i = 0; targets && i < comparison->target_count; i++) {
+        targets[i] = comparison->targets[i];
+        targets[i].start_seconds += lag_seconds;
+        targets[i].end_seconds += lag_seconds;
     }
-    bool done = true;
-    if (comparison->timing == CQT_TARGET_TIME) {
-        match_in_time(comparison, matches);
-    } else if (count) {
-        done = align_notes(comparison, matches, error);
-    }
-    done = done && judge_matches(comparison, matches, results, error);
+    cqt_comparison moved = *comparison;
+    moved.targets = targets;
+    const bool done = matches && targets ? judge_targets(&moved, matches, results, error)
+                                         : cqt_out_of_memory(error);
     free(matches);
-    const double tempo = done ? mean_tempo(comparison->targets, results, count) : 1;
-    for (size_t first = 0, end; done && first < count; first = end + 1) {
-        for (end = first; end < count && results[end].verdict == CQT_MISSED;) {
-            end++;
-        }
-        place_missed(comparison, first, end, tempo, results);
-    }
+    free(targets);
     return done;
 }
 

@@ -53,7 +53,7 @@ static void measures_any_note_whole_and_without_its_scoop(void **state) {
 }
 
 /** Sings a random tune with mistakes, and returns how many verdicts are not the expected ones. */
-static size_t misjudged(uint64_t seed, cqt_timing timing) {
+static size_t misjudged(uint64_t seed, cqt_timing timing, double late_seconds) {
     static const int steps[] = {-4, -2, -2, -1, 0, 0, 1, 2, 2, 3, 5, -5};
     cqt_pitch *pitches = calloc(MOST_STEPS, sizeof *pitches);
     cqt_target targets[NOTES];
@@ -77,6 +77,10 @@ static size_t misjudged(uint64_t seed, cqt_timing timing) {
         sung_time += taken;
         tempo *= own ? random_between(&seed, 0.98, 1.02) : 1;
     }
+    for (size_t i = 0; i < NOTES; i++) {
+        targets[i].start_seconds -= late_seconds;
+        targets[i].end_seconds -= late_seconds;
+    }
     cqt_comparison comparison = {
         {pitches, MOST_STEPS, 0, STEP_SECONDS}, {0}, targets, NOTES, timing, 25};
     cqt_result results[NOTES];
@@ -98,8 +102,9 @@ static void finds_the_mistakes_at_any_tempo(void **state) {
     (void)state;
     size_t own = 0, along = 0;
     for (uint64_t seed = 1; seed <= 25; seed++) {
-        own += misjudged(seed, CQT_OWN_TIME);
-        along += misjudged(seed, CQT_TARGET_TIME);
+        own += misjudged(seed, CQT_OWN_TIME, 0);
+        along += misjudged(seed, CQT_TARGET_TIME, 0) +
+                 misjudged(seed, CQT_TARGET_TIME, 0.02 * (double)seed);
     }
     assert_int_equal(along, 0);
     assert_in_range(own, 0, 4); /* Of 1000: neighbouring mistakes can be read in two ways. */
