@@ -1,7 +1,7 @@
 /* tonefall-chooser: shows the desktop's file chooser for app/platform/chooser.c, and prints the
- * chosen paths, each ended by a NUL. It prints nothing if the user cancels.
+ * chosen path. It prints nothing if the user cancels.
  *
- *     tonefall-chooser open|open-several|save TITLE FOLDER NAME KIND EXTENSIONS X11_PARENT */
+ *     tonefall-chooser open|save TITLE FOLDER NAME KIND EXTENSIONS X11_PARENT */
 #include <gtk/gtk.h>
 #ifdef GDK_WINDOWING_X11
 #include <gdk/gdkx.h>
@@ -85,11 +85,6 @@ static bool ask(GtkFileChooser *chooser) {
     return gtk_native_dialog_run(GTK_NATIVE_DIALOG(chooser)) == GTK_RESPONSE_ACCEPT;
 }
 
-static void print_path(gpointer path, gpointer unused) {
-    (void)unused;
-    fwrite(path, strlen(path) + 1, 1, stdout);
-}
-
 /** If adding the extension names a file that exists, the chooser comes back to ask about that. */
 static void ask_where_to_save(GtkFileChooser *chooser, const char *extension) {
     gtk_file_chooser_set_do_overwrite_confirmation(chooser, TRUE);
@@ -104,7 +99,7 @@ static void ask_where_to_save(GtkFileChooser *chooser, const char *extension) {
             (dot && g_regex_match_simple("^\\.[A-Za-z][A-Za-z0-9]*$", dot, G_REGEX_RAW, 0));
         g_autofree char *path = g_strconcat(typed, complete ? "" : extension, NULL);
         if (complete || !g_file_test(path, G_FILE_TEST_EXISTS)) {
-            print_path(path, NULL);
+            fputs(path, stdout);
             return;
         }
         g_autofree char *folder = g_path_get_dirname(path);
@@ -126,7 +121,6 @@ int main(int argc, char **argv) {
     GtkFileChooser *chooser = GTK_FILE_CHOOSER(gtk_file_chooser_native_new(
         argv[TITLE], NULL, save ? GTK_FILE_CHOOSER_ACTION_SAVE : GTK_FILE_CHOOSER_ACTION_OPEN, NULL,
         NULL));
-    gtk_file_chooser_set_select_multiple(chooser, strcmp(argv[MODE], "open-several") == 0);
     if (*argv[EXTENSIONS]) {
         add_filters(chooser, argv[KIND], argv[EXTENSIONS]);
     }
@@ -135,7 +129,8 @@ int main(int argc, char **argv) {
     if (save) {
         ask_where_to_save(chooser, strrchr(argv[NAME], '.'));
     } else if (ask(chooser)) {
-        g_slist_foreach(gtk_file_chooser_get_filenames(chooser), print_path, NULL);
+        g_autofree char *path = gtk_file_chooser_get_filename(chooser);
+        fputs(path ? path : "", stdout);
     }
     return fflush(stdout) == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -18,9 +18,8 @@
 
 struct file_chooser {
     pid_t process; /**< 0 once it has ended. */
-    int answer;    /**< Its standard output: paths, each ended by a NUL. */
-    char *paths;
-    size_t bytes;
+    int answer;    /**< Its standard output: the path. */
+    char *path;
     chooser_state state;
 };
 
@@ -44,9 +43,8 @@ static bool find_helper(char path[PATH_MAX]) {
 /** Returns 0 or an errno. */
 static int spawn(file_chooser *chooser, const char *helper, const chooser_request *request) {
     const short_string parent = string_of("%lu", request->parent);
-    const char *opening = request->several ? "open-several" : "open";
     const char *words[] = {helper,
-                           request->save ? "save" : opening,
+                           request->save ? "save" : "open",
                            request->title,
                            request->folder,
                            request->name,
@@ -103,12 +101,11 @@ file_chooser *chooser_start(const chooser_request *request, cqt_error *error) {
 static chooser_state read_answer(file_chooser *chooser) {
     struct stat file;
     if (fstat(chooser->answer, &file) != 0 ||
-        !(chooser->paths = calloc((size_t)file.st_size + 1, 1)) ||
-        pread(chooser->answer, chooser->paths, (size_t)file.st_size, 0) != file.st_size) {
+        !(chooser->path = calloc((size_t)file.st_size + 1, 1)) ||
+        pread(chooser->answer, chooser->path, (size_t)file.st_size, 0) != file.st_size) {
         return CHOOSER_FAILED;
     }
-    chooser->bytes = (size_t)file.st_size;
-    return chooser->bytes > 0 ? CHOOSER_CHOSEN : CHOOSER_CANCELLED;
+    return file.st_size > 0 ? CHOOSER_CHOSEN : CHOOSER_CANCELLED;
 }
 
 chooser_state chooser_poll(file_chooser *chooser, cqt_error *error) {
@@ -123,12 +120,8 @@ chooser_state chooser_poll(file_chooser *chooser, cqt_error *error) {
     return chooser->state;
 }
 
-const char *chooser_path(const file_chooser *chooser, size_t index) {
-    size_t offset = 0;
-    for (; index > 0 && offset < chooser->bytes; index--) {
-        offset += strlen(chooser->paths + offset) + 1;
-    }
-    return offset < chooser->bytes ? chooser->paths + offset : NULL;
+const char *chooser_path(const file_chooser *chooser) {
+    return chooser->path;
 }
 
 void chooser_close(file_chooser *chooser) {
@@ -142,6 +135,6 @@ void chooser_close(file_chooser *chooser) {
     if (chooser->answer >= 0) {
         close(chooser->answer);
     }
-    free(chooser->paths);
+    free(chooser->path);
     free(chooser);
 }

@@ -8,8 +8,7 @@ typedef struct file_chooser file_chooser;
 
 typedef struct {
     const char *title;
-    bool save;    /**< It asks before a file is replaced. */
-    bool several; /**< For opening. */
+    bool save; /**< It asks before a file is replaced. */
     /** These may be NULL. When saving, a name typed with no extension gets that of `name`. */
     const char *folder, *name;
     /** What is listed first, such as "Marks" and "csv txt". "All files" is always offered. */
@@ -24,8 +23,8 @@ file_chooser *chooser_start(const chooser_request *request, cqt_error *error);
 /** Never waits. `error` is set with CHOOSER_FAILED. */
 chooser_state chooser_poll(file_chooser *chooser, cqt_error *error);
 
-/** After CHOOSER_CHOSEN: an absolute path, or NULL past the last. It lasts until chooser_close. */
-const char *chooser_path(const file_chooser *chooser, size_t index);
+/** After CHOOSER_CHOSEN: an absolute path, which lasts until chooser_close. */
+const char *chooser_path(const file_chooser *chooser);
 
 /** Cancels it if it is still open. `chooser` may be NULL. */
 void chooser_close(file_chooser *chooser);

@@ -16,14 +16,6 @@ enum { FIRST_GREEK_CODE_POINT = 0x370 };
 
 static const double DOUBLE_CLICK_SECONDS = 0.4, DOUBLE_CLICK_DISTANCE = 5;
 
-static void free_paths(queued_event *queued) {
-    for (char **path = queued->paths; path && *path; path++) {
-        free(*path);
-    }
-    free((void *)queued->paths);
-    queued->paths = NULL;
-}
-
 /** NULL if memory runs out, which loses the event. */
 static queued_event *push(GLFWwindow *handle, input_event event, int mods) {
     event_queue *queue = glfwGetWindowUserPointer(handle);
@@ -214,18 +206,12 @@ static void on_wheel(GLFWwindow *handle, double sideways, double notches) {
 }
 
 static void on_drop(GLFWwindow *handle, int count, const char *paths[]) {
-    queued_event dropped = {.paths = (char **)calloc((size_t)count + 1, sizeof(char *))};
-    size_t copied = 0;
-    while (dropped.paths && copied < (size_t)count &&
-           (dropped.paths[copied] = strdup(paths[copied]))) {
-        copied++;
-    }
-    queued_event *queued =
-        copied > 0 ? push(handle, (input_event){INPUT_DROP, .path_count = copied}, 0) : NULL;
+    char *path = count > 0 ? strdup(paths[0]) : NULL;
+    queued_event *queued = path ? push(handle, (input_event){.kind = INPUT_DROP}, 0) : NULL;
     if (queued) {
-        queued->paths = dropped.paths;
+        queued->path = path;
     } else {
-        free_paths(&dropped);
+        free(path);
     }
 }
 
@@ -276,14 +262,14 @@ bool event_queue_is_empty(const event_queue *queue) {
 
 bool event_queue_pop(event_queue *queue, input_event *event) {
     queued_event *taken = &queue->taken;
-    free_paths(taken);
+    free(taken->path);
+    taken->path = NULL;
     if (event_queue_is_empty(queue)) {
         return false;
     }
     *taken = queue->events[queue->next++];
     *event = taken->event;
-    event->text = taken->paths ? taken->paths[0] : taken->chord;
+    event->text = taken->path ? taken->path : taken->chord;
     event->typed = taken->typed[0] ? taken->typed : NULL;
-    event->paths = (const char *const *)taken->paths;
     return true;
 }

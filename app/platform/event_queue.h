@@ -9,7 +9,7 @@
 typedef struct {
     input_event event;
     char chord[32], typed[8];
-    char **paths; /**< Owned, and ended by NULL. */
+    char *path; /**< Of a drop; owned. */
 } queued_event;
 
 typedef struct {

@@ -32,7 +32,7 @@ void choosing_start(viewer *v, const view_command *command, track_id track) {
     v->choosing.track = track;
     chooser_request request = *command->chooser;
     const file_path folder = first_folder(v);
-    file_path name = {""};
+    file_path name;
     if (request.save) {
         name = exports_free_name(path_of("%s/%s", folder.text, session_stem(v).text).text,
                                  request.name);
@@ -52,8 +52,8 @@ void choosing_poll(viewer *v) {
     const chooser_state state =
         choosing->chooser ? chooser_poll(choosing->chooser, &error) : CHOOSER_WAITING;
     if (state == CHOOSER_CHOSEN) {
-        choosing->folder = path_folder(chooser_path(choosing->chooser, 0));
-        queue_with(v, chooser_path(choosing->chooser, 0));
+        choosing->folder = path_folder(chooser_path(choosing->chooser));
+        queue_with(v, chooser_path(choosing->chooser));
     } else if (state == CHOOSER_FAILED) {
         do_without(v, &error);
     }

@@ -34,8 +34,6 @@ typedef struct {
      *  key that opens a text field is not also typed into it. */
     const char *typed;
     int clicks; /**< Of a press and its release: 2 for a double click, 3 for a triple one. */
-    const char *const *paths; /**< All that were dropped. */
-    size_t path_count;
 } input_event;
 
 typedef enum {

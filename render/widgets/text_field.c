@@ -240,7 +240,7 @@ static void add_field(ui_context *ui, pixel_rect rect, const ui_field_spec *fiel
     pixel_rect inside = rect_inset(rect, ui_px(ui, UI_PADDING), 0);
     const rgba_color edge = edit->editing ? ui->theme.accent : tint(ui, hovered ? 0.4 : 0.2);
     ui_box(ui, rect, UI_RADIUS, ui->theme.background);
-    add_outline(ui, rect, field->invalid ? ui->theme.danger : edge);
+    add_outline(ui, rect, edge);
     if (field->unit && *edit->text) {
         const ui_text_style style = {
             .points = UI_TEXT - 1, .color = ui->theme.dim_text, .right = true};

@@ -263,7 +263,6 @@ typedef struct {
     const char *name;
     const char *text; /**< Shown while the field lacks the focus, and where editing starts. */
     const char *placeholder;
-    bool invalid;     /**< Draws it as wrong. */
     const char *unit; /**< Shown after the text. */
 } ui_field_spec;
 

@@ -4,6 +4,8 @@
 
 #include "app/viewer/chrome.h"
 #include "app/viewer/navigate.h"
+#include "app/viewer/preferences.h"
+#include "app/viewer/ui/interface.h"
 
 #include <math.h>
 #include <string.h>
@@ -29,6 +31,15 @@ static void names_and_keys_are_unique(void **unused) {
             }
         }
     }
+}
+
+static void the_menus_have_room_for_every_command(void **unused) {
+    (void)unused;
+    size_t rows = PREFERENCES_MAX_RECENT;
+    for (size_t i = 0; i < command_count(); i++) {
+        rows += command_at(i)->reverse_key ? 2 : 1;
+    }
+    assert_in_range(rows, 1, INTERFACE_MAX_COMMANDS);
 }
 
 static void space_freezes_while_the_take_grows(void **unused) {
@@ -415,6 +426,7 @@ static void enter_plays_the_singing_and_space_sings_again(void **unused) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(names_and_keys_are_unique),
+        cmocka_unit_test(the_menus_have_room_for_every_command),
         cmocka_unit_test(space_freezes_while_the_take_grows),
         cmocka_unit_test(a_live_take_is_rewound_heard_and_left),
         cmocka_unit_test(a_frozen_view_gives_way_when_its_audio_is_dropped),
