@@ -222,9 +222,9 @@ bool renderer_draw(scene_renderer *renderer, tile_cache *tiles, const render_sce
     return draw(renderer, tiles, scene, &target, 0, error);
 }
 
-bool renderer_capture(scene_renderer *renderer, tile_cache *tiles, const render_scene *scene,
-                      const pixel_rect *piece, uint8_t *rgba, size_t stride_bytes,
-                      cqt_error *error) {
+static bool capture(scene_renderer *renderer, tile_cache *tiles, const render_scene *scene,
+                    const pixel_rect *piece, GLenum order, uint8_t *pixels, size_t stride_bytes,
+                    cqt_error *error) {
     draw_target target = {piece ? *piece : (pixel_rect){0, 0, scene->width, scene->height}, true};
     if (!framebuffer_reserve(&renderer->offscreen, target.piece)) {
         return cqt_fail(error, CQT_ERROR_DEVICE, "OpenGL cannot draw %dx%d pixels at once",
@@ -234,9 +234,21 @@ bool renderer_capture(scene_renderer *renderer, tile_cache *tiles, const render_
         return false;
     }
     glPixelStorei(GL_PACK_ROW_LENGTH, (GLint)(stride_bytes / 4));
-    glReadPixels(0, 0, target.piece.width, target.piece.height, GL_RGBA, GL_UNSIGNED_BYTE, rgba);
+    glReadPixels(0, 0, target.piece.width, target.piece.height, order, GL_UNSIGNED_BYTE, pixels);
     glPixelStorei(GL_PACK_ROW_LENGTH, 0);
     return context_check(error);
+}
+
+bool renderer_capture(scene_renderer *renderer, tile_cache *tiles, const render_scene *scene,
+                      const pixel_rect *piece, uint8_t *rgba, size_t stride_bytes,
+                      cqt_error *error) {
+    return capture(renderer, tiles, scene, piece, GL_RGBA, rgba, stride_bytes, error);
+}
+
+bool renderer_capture_bgra(scene_renderer *renderer, tile_cache *tiles, const render_scene *scene,
+                           const pixel_rect *piece, uint8_t *bgra, size_t stride_bytes,
+                           cqt_error *error) {
+    return capture(renderer, tiles, scene, piece, GL_BGRA, bgra, stride_bytes, error);
 }
 
 void renderer_set_scrolling(scene_renderer *renderer, bool scrolling) {

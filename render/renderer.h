@@ -44,6 +44,11 @@ bool renderer_capture(scene_renderer *renderer, tile_cache *tiles, const render_
                       const pixel_rect *piece, uint8_t *rgba, size_t stride_bytes,
                       cqt_error *error);
 
+/** The same with blue first, which is quicker. */
+bool renderer_capture_bgra(scene_renderer *renderer, tile_cache *tiles, const render_scene *scene,
+                           const pixel_rect *piece, uint8_t *bgra, size_t stride_bytes,
+                           cqt_error *error);
+
 /** While this is on, the caller only captures pieces that have the whole waterfall, of scenes with
  *  no overview whose waterfalls are complete and differ only in their start. What they share is
  *  drawn once. */

@@ -66,7 +66,7 @@ static AVFrame *create_frame(pixel_size size, enum AVPixelFormat format) {
 }
 
 static bool prepare_conversion(mp4_writer *writer, pixel_size size, cqt_error *error) {
-    writer->drawn = create_frame(size, AV_PIX_FMT_RGBA);
+    writer->drawn = create_frame(size, AV_PIX_FMT_BGRA);
     writer->converted[0] = create_frame(size, AV_PIX_FMT_YUV420P);
     writer->converted[1] = create_frame(size, AV_PIX_FMT_YUV420P);
     return (writer->drawn && writer->converted[0] && writer->converted[1]) ||
@@ -108,7 +108,7 @@ mp4_pixels mp4_writer_pixels(const mp4_writer *writer) {
 }
 
 void mp4_writer_convert(mp4_writer *writer, int64_t turn) {
-    yuv_from_rgba(writer->drawn, writer->converted[turn % 2]);
+    yuv_from_bgra(writer->drawn, writer->converted[turn % 2]);
 }
 
 bool mp4_writer_add_frame(mp4_writer *writer, int64_t turn, cqt_error *error) {

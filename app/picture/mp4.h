@@ -14,9 +14,9 @@ mp4_writer *mp4_writer_create(output *out, pixel_size size, AVRational fps, audi
                               cqt_error *error);
 void mp4_writer_destroy(mp4_writer *writer);
 
-/** Room for a frame, as renderer_capture fills it. */
+/** Room for a frame, as renderer_capture_bgra fills it. */
 typedef struct {
-    uint8_t *rgba;
+    uint8_t *bgra;
     size_t stride_bytes;
 } mp4_pixels;
 

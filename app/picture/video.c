@@ -79,11 +79,11 @@ static bool draw_frame(film *reel, double end_seconds, const progress_meter *pro
     const mp4_pixels pixels = mp4_writer_pixels(reel->writer);
     const pixel_rect piece =
         reel->begun ? moving_part(&scene) : (pixel_rect){0, 0, scene.width, scene.height};
-    uint8_t *corner = pixels.rgba + (size_t)piece.y * pixels.stride_bytes + 4 * (size_t)piece.x;
+    uint8_t *corner = pixels.bgra + (size_t)piece.y * pixels.stride_bytes + 4 * (size_t)piece.x;
     reel->begun = true;
     const bool drawn =
-        renderer_capture(reel->screen->renderer, analysis_tiles(reel->screen->analysis), &scene,
-                         &piece, corner, pixels.stride_bytes, error);
+        renderer_capture_bgra(reel->screen->renderer, analysis_tiles(reel->screen->analysis),
+                              &scene, &piece, corner, pixels.stride_bytes, error);
     stats_add_time(reel->stats, "draw", clock_seconds() - began_seconds);
     reel->stats->frames_drawn += drawn;
     return drawn;

@@ -8,7 +8,7 @@ bool framebuffer_reserve(frame_buffer *buffer, pixel_rect piece) {
     }
     framebuffer_release(buffer);
     glGenFramebuffers(1, &buffer->name);
-    buffer->texture = texture_create(GL_RGBA8, piece.width, piece.height);
+    buffer->texture = texture_create(GL_RGBA, piece.width, piece.height);
     glBindFramebuffer(GL_FRAMEBUFFER, buffer->name);
     glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, buffer->texture, 0);
     if (glCheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) {

@@ -21,15 +21,15 @@ static uint8_t *byte_at(const AVFrame *frame, int plane, int x, int y) {
     return frame->data[plane] + (ptrdiff_t)y * frame->linesize[plane] + x;
 }
 
-static void check_square(const AVFrame *rgba, const AVFrame *yuv, int column, int row) {
+static void check_square(const AVFrame *bgra, const AVFrame *yuv, int column, int row) {
     double u = 128, v = 128;
     for (int i = 0; i < 4; i++) {
         const int x = 2 * column + i % 2, y = 2 * row + i / 2;
-        const uint8_t *pixel = byte_at(rgba, 0, 4 * x, y);
-        const double luma = 0.2126 * pixel[0] + 0.7152 * pixel[1] + 0.0722 * pixel[2];
+        const uint8_t *pixel = byte_at(bgra, 0, 4 * x, y);
+        const double luma = 0.2126 * pixel[2] + 0.7152 * pixel[1] + 0.0722 * pixel[0];
         assert_float_equal(*byte_at(yuv, 0, x, y), (16 + 219 * luma / 255), 0.52);
-        u += 224 * (pixel[2] - luma) / 1.8556 / 255 / 4;
-        v += 224 * (pixel[0] - luma) / 1.5748 / 255 / 4;
+        u += 224 * (pixel[0] - luma) / 1.8556 / 255 / 4;
+        v += 224 * (pixel[2] - luma) / 1.5748 / 255 / 4;
     }
     assert_float_equal(*byte_at(yuv, 1, column, row), u, 0.52);
     assert_float_equal(*byte_at(yuv, 2, column, row), v, 0.52);
@@ -37,21 +37,21 @@ static void check_square(const AVFrame *rgba, const AVFrame *yuv, int column, in
 
 static void every_value_is_the_nearest(void **state) {
     (void)state;
-    AVFrame *rgba = create_frame(AV_PIX_FMT_RGBA), *yuv = create_frame(AV_PIX_FMT_YUV420P);
+    AVFrame *bgra = create_frame(AV_PIX_FMT_BGRA), *yuv = create_frame(AV_PIX_FMT_YUV420P);
     AVLFG chance;
     av_lfg_init(&chance, 1);
     /* The first rows are the corners of the colour cube. */
     for (int y = 0; y < HEIGHT; y++) {
         for (int x = 0; x < 4 * WIDTH; x++) {
-            *byte_at(rgba, 0, x, y) =
+            *byte_at(bgra, 0, x, y) =
                 y < 16 ? (uint8_t)(255 * (y / 2 >> x % 4 & 1)) : (uint8_t)av_lfg_get(&chance);
         }
     }
-    yuv_from_rgba(rgba, yuv);
+    yuv_from_bgra(bgra, yuv);
     for (int i = 0; i < WIDTH * HEIGHT / 4; i++) {
-        check_square(rgba, yuv, i % (WIDTH / 2), i / (WIDTH / 2));
+        check_square(bgra, yuv, i % (WIDTH / 2), i / (WIDTH / 2));
     }
-    av_frame_free(&rgba);
+    av_frame_free(&bgra);
     av_frame_free(&yuv);
 }
 
