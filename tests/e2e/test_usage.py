@@ -9,7 +9,8 @@ import pytest
 
 from program import BUILD, ROOT, TONEFALL, output_of, refusal, run, sine, write_wav
 
-COMMANDS = ["view", "render", "export", "pitch", "devices", "selftest", "bench"]
+COMMANDS = ["view", "render", "export", "pitch", "notes", "chords", "beats", "measure", "audio",
+            "marks", "devices", "selftest", "bench"]
 
 
 def flags_in(help_text):
