@@ -10,6 +10,9 @@ enum { WINDOW_SAMPLES = 4096, BINS = WINDOW_SAMPLES / 2, MAX_WINDOWS = 32 };
  *  quiet room's hum. */
 static const double LEAST_RATIO = 100, LEAST_POWER = 1e-6;
 
+/** Nobody hears what lies above this, so it is enough for that to be most of the sound. */
+static const double AUDIBLE_HZ = 20000;
+
 typedef struct {
     AVComplexFloat in[WINDOW_SAMPLES], out[WINDOW_SAMPLES];
     float samples[WINDOW_SAMPLES], window[WINDOW_SAMPLES];
@@ -56,6 +59,18 @@ static bool measure(mean_spectrum *spectrum, const cqt_source *source, sample_ra
     return well;
 }
 
+typedef struct {
+    double power, peak_power, peak_hz;
+} sound_band;
+
+static void add_bin(sound_band *band, double hz, double power) {
+    band->power += power;
+    if (power > band->peak_power) {
+        band->peak_power = power;
+        band->peak_hz = hz;
+    }
+}
+
 double stray_sound_hz(take_channel channel, scene_view view) {
     const double rate = take_format(channel.audio).sample_rate, bin_hz = rate / WINDOW_SAMPLES;
     const sample_range kept = take_measure(channel.audio).kept;
@@ -64,19 +79,22 @@ double stray_sound_hz(take_channel channel, scene_view view) {
         (int64_t)fmin((view.start_seconds + view.span_seconds) * rate, (double)kept.end)};
     const cqt_source source = take_source(&channel);
     mean_spectrum *spectrum = av_mallocz(sizeof *spectrum);
-    double inside = 0, outside = 0, strongest = 0, strongest_hz = 0;
     const bool measured = spectrum && measure(spectrum, &source, range);
+    sound_band inside = {0}, outside = {0}, unheard = {0};
     for (size_t k = 1; measured && k < BINS; k++) {
         const double hz = (double)k * bin_hz, power = spectrum->power[k];
         const bool within = hz + bin_hz >= view.low_hz && hz - bin_hz <= view.high_hz;
-        *(within ? &inside : &outside) += power;
-        if (power > strongest) {
-            strongest = power;
-            strongest_hz = hz;
+        add_bin(within ? &inside : &outside, hz, power);
+        if (!within && hz > fmax(AUDIBLE_HZ, view.high_hz)) {
+            add_bin(&unheard, hz, power);
         }
     }
     av_free(spectrum);
-    return outside > LEAST_POWER && outside > LEAST_RATIO * inside ? strongest_hz : 0;
+    return outside.power > fmax(LEAST_POWER, LEAST_RATIO * inside.power) ? outside.peak_hz
+           : unheard.power > fmax(LEAST_POWER, inside.power) &&
+                   unheard.peak_power > inside.peak_power
+               ? unheard.peak_hz
+               : 0;
 }
 
 short_string stray_sound_describe(double hz, scene_view view) {

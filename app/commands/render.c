@@ -60,6 +60,16 @@ static void warn_of_stray_sound(const batch_job *job, const picture_clip *clip, 
     }
 }
 
+static void warn_of_stray_marks(const batch_job *job, const picture_clip *clip) {
+    const event_span marks = event_list_all(project_events(job->work, ROLE_MARKS));
+    const bool to_the_end = clip->request.duration_seconds == 0;
+    if (to_the_end && marks.count > 0 && marks.events[0].start_seconds > clip->time.end_seconds) {
+        report_warning("%s: ends at %.1f s, before the first mark, at %.1f s",
+                       decoder_name(job->given), clip->time.end_seconds,
+                       marks.events[0].start_seconds);
+    }
+}
+
 static bool draw(offscreen *screen, picture_clip *clip, batch_job *job, cqt_error *error) {
     const bool is_video = clip->request.fps > 0;
     const double share = is_video ? VIDEO_DECODING_SHARE : PICTURE_DECODING_SHARE;
@@ -73,6 +83,7 @@ static bool draw(offscreen *screen, picture_clip *clip, batch_job *job, cqt_erro
         return false;
     }
     warn_of_stray_sound(job, clip, scene.view);
+    warn_of_stray_marks(job, clip);
     const double staged_seconds = clock_seconds();
     stats_add_time(&job->stats, "decode", staged_seconds - began_seconds);
     const bool written = (is_video                      ? video_write

@@ -66,7 +66,8 @@ char *encoding_to_utf8(char *bytes, size_t size, short_string *guessed, cqt_erro
     char *end = encoding.text[0] ? convert(encoding.text, bytes, size, text) : NULL;
     if (!end) {
         free(text);
-        cqt_fail(error, CQT_ERROR_IO, "is not text in a known encoding; save it as UTF-8 text");
+        cqt_fail(error, CQT_ERROR_IO,
+                 "is not a text file, or not in a known encoding such as UTF-8");
         return NULL;
     }
     *end = '\0';

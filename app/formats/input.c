@@ -38,7 +38,8 @@ static bool attach(input *in, const char *path, cqt_error *error) {
         return cqt_fail(error, CQT_ERROR_IO, "%s", strerror(errno));
     }
     if (S_ISDIR(status.st_mode)) {
-        return cqt_fail(error, CQT_ERROR_IO, "is a folder, not a file");
+        return cqt_fail(error, CQT_ERROR_IO,
+                        "is a folder, not a file; name the files in it, as FOLDER/*");
     }
     if (isatty(in->descriptor)) {
         return cqt_fail(error, CQT_ERROR_IO, "is a terminal; pipe a file in, or name one");

@@ -79,9 +79,14 @@ static bool read_number(const marks_reader *reader, const sheet_row *row, size_t
                     cell, hz ? "hertz" : "seconds");
 }
 
+/** R writes NA for an empty cell. */
+static bool lacks_number(const sheet_row *row, size_t column) {
+    return !*sheet_cell(row, column) || strcmp(sheet_cell(row, column), "NA") == 0;
+}
+
 static bool read_pitch(const marks_reader *reader, const sheet_row *row, size_t low, size_t high,
                        timed_event *mark) {
-    return (!*sheet_cell(row, low) && !*sheet_cell(row, high)) ||
+    return (lacks_number(row, low) && lacks_number(row, high)) ||
            (read_number(reader, row, low, COLUMN_LOW, &mark->low_hz) &&
             read_number(reader, row, high, COLUMN_HIGH, &mark->high_hz));
 }
@@ -121,7 +126,7 @@ static bool read_mark(marks_reader *reader, const sheet_row *row) {
         made->selection = 0;
     }
     const bool point = layout->format == MARKS_AUDACITY && marks_row_is_point(row);
-    const bool moment = point || !*sheet_cell(row, columns[COLUMN_END]);
+    const bool moment = point || lacks_number(row, columns[COLUMN_END]);
     if (!(mark->text = made->text = strdup(point ? row->cells[1] : text_of(layout, row)))) {
         return cqt_out_of_memory(reader->error);
     }

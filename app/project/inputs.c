@@ -1,6 +1,7 @@
 #include "app/project/inputs.h"
 
 #include "app/formats/marks.h"
+#include "app/platform/report.h"
 
 #include <string.h>
 
@@ -35,7 +36,16 @@ track_id inputs_add_file(project *work, const char *role, const char *path,
 
 bool inputs_add_marks(project *work, const char *path, size_t *count, cqt_error *error) {
     event_list *marks = marks_read(path, error);
+    const size_t before = event_list_all(project_events(work, ROLE_MARKS)).count;
     const bool added = marks && project_merge_events(work, ROLE_MARKS, marks, count, error);
+    /* A file that shares some marks with the project is likely to be an edited copy of them. */
+    const size_t shared = added ? event_list_all(marks).count - *count : 0;
+    if (shared > 0 && *count > 0 && before > shared) {
+        report_warning(
+            "%s: adds %zu marks, and the project keeps %zu that the file lacks. To replace "
+            "them, first use Marks, Delete all marks",
+            decoder_name(path), *count, before - shared);
+    }
     event_list_destroy(marks);
     return added || cqt_fail(error, error->code, "%s: %s", decoder_name(path), error->message);
 }

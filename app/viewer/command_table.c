@@ -158,6 +158,8 @@ static const view_command COMMANDS[] = {
      {"F2", "Double click"}, .act = interface_rename_mark, .is_enabled = has_chosen_mark},
     {"delete-mark", MARKS, "Delete the mark", "Marks", "Delete the mark", {"Delete", "Backspace"},
      .run = marks_delete, .is_enabled = has_marks},
+    {"delete-marks", MARKS, "Delete all marks", "Marks", "Delete all marks",
+     .run = marks_delete_all, .is_enabled = has_marks},
     {"drag-mark", MARKS, "Move it, or resize it by an edge", .keys = {"Drag a mark"}},
     {"choose-mark", .help = "Choose a mark", .run = marks_choose},
     {"move-mark", .help = "Move the mark", .run = marks_move},

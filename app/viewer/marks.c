@@ -170,6 +170,20 @@ view_effects marks_set_text(view_state *state, const command_args *args) {
     return 0;
 }
 
+view_effects marks_delete_all(view_state *state, const command_args *args) {
+    (void)args;
+    cqt_error error;
+    event_list *all =
+        event_list_edited(project_events(state->work, ROLE_MARKS), NULL, NULL, &error);
+    if (all && project_edit_events(state->work, ROLE_MARKS, all, NULL, &error)) {
+        view_say(state, "Deleted all marks. Ctrl+Z brings them back");
+    } else {
+        notice_failure(state, &error);
+    }
+    event_list_destroy(all);
+    return 0;
+}
+
 view_effects marks_import(view_state *state, const command_args *args) {
     cqt_error error;
     size_t count;

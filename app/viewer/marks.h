@@ -22,6 +22,7 @@ view_effects marks_step(view_state *state, const command_args *args);
 /** A moment loops up to the next mark. */
 view_effects marks_loop(view_state *state, const command_args *args);
 view_effects marks_delete(view_state *state, const command_args *args);
+view_effects marks_delete_all(view_state *state, const command_args *args);
 
 /** Gives the chosen mark the times and pitches of `event`. */
 view_effects marks_move(view_state *state, const command_args *args);

@@ -9,6 +9,7 @@ import pytest
 
 from desk import RATE, end, wait_for
 from listening import strongest_hz
+from mouse import Mouse
 from program import ROOT, read_audio, refusal, run, sine, write_wav
 from views import (PLAIN, SMALL, WIDTH, level_db, marks_of, picture, stored, times, tracks_of,
                    wait_for_tone)
@@ -182,3 +183,22 @@ def test_a_project_of_format_1_opens_whole(screen):
         track["audio"] = track.get("audio", {}).get("path")
     assert after["tracks"] == before["tracks"]
     assert after["view"]["selection"] == before["view"]["selection"]
+
+
+def test_marks_that_are_probably_the_wrong_ones_give_a_warning():
+    path = write_project("a.tonefall", {"role": "marks", "events": [[1, 2, "a"], [3, 4, "b"]]})
+    Path("edited.csv").write_text("start,end,low_hz,high_hz,text\n1,2,NA,NA,a\n3,4,NA,NA,c\n")
+    merged = run("marks", path, "--marks", "edited.csv")
+    assert merged.stdout.count("\n") == 4 and "keeps 1 that the file lacks" in merged.stderr
+    write_wav("short.wav", sine(440, 0.5))
+    assert "before the first mark" in run("render", "short.wav", "--marks", "edited.csv", "-o",
+                                          "a.png").stderr
+
+
+def test_deleting_all_marks_is_one_step_of_undo(screen, lesson):
+    window = screen.open(lesson, "--size", "800x600", "--backend", "cpu")
+    Mouse(window).menu("Marks", "Delete all marks")
+    wait_for(lambda: not marks_of(lesson), "the marks to go")
+    window.key("ctrl+z")
+    wait_for(lambda: len(marks_of(lesson)) == 2, "the marks to come back")
+    window.quit()

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from desk import wait_for
-from program import run, sine, write_wav
+from program import read_audio, run, sine, write_wav
 from views import SMALL, copied_command, picture, value
 
 GREY = ["--bare", "--colormap", "gray", "--floor", -100, "--ceiling", 0, "--size", "100x400"]
@@ -23,6 +23,8 @@ def test_a_picture_with_no_sound_in_its_range_says_where_that_is():
     assert run("render", "bat.wav", *GREY, "--fmax", re.search(r"--fmax (\d+)", hint)[1],
                "-o", "a.png").stderr == ""
     assert picture("a.png")[:40].max() > 200
+    write_wav("field.wav", read_audio("bat.wav") + sine(100, 3, 250000, 0.01), 250000)
+    assert "around 60 kHz" in run("render", "field.wav", *GREY, "-o", "a.png").stderr
     write_wav("slow.wav", sine(0.5, 60, 200), 200)
     assert "below the range" in run("render", "slow.wav", *GREY, "-o", "a.png").stderr
     write_wav("offset.wav", np.full(44100, 0.5))
