@@ -143,7 +143,7 @@ def test_without_a_microphone_it_offers_the_demo(screen):
     window = screen.open(*SMALL)
     window.wait_for_message("tonefall: ")
     assert window.title() == "Tonefall"
-    Mouse(window).click("Play the demo")
+    Mouse(window).click("Play the demo", bold=True)
     wait_for(lambda: window.title() == "Demo - Tonefall", "the demo")
     window.quit()
 
