@@ -59,8 +59,12 @@ view_effects action_now(view_state *state, const command_args *args) {
 }
 
 view_effects action_loop(view_state *state, const command_args *args) {
-    (void)args;
     if (view_has_selection(state)) {
+        /* With `text`, as from the toolbar, a selection that is not playing is played. */
+        if (args->text && !state->facts.playing) {
+            return playback_play(state);
+        }
+        view_say(state, "Loop: off");
         return playback_deselect(state);
     }
     const view_effects effects = playback_select(

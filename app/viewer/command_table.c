@@ -199,6 +199,8 @@ static const view_command COMMANDS[] = {
      .run = action_now, .is_on = is_following},
     {"loop", PLAY, "Loop what is in view, or stop looping", "Play", "Loop", {"L"},
      .run = action_loop, .is_on = has_selection},
+    {"play-loop", .help = "Loop the selection or what is in view, or stop looping",
+     .run = action_loop, .text = "play", .is_on = has_selection},
     {"speed", PLAY, "Speed: 100%, 75%, 50%", "Play", "Next speed", {"X"}, "Shift+X",
      .run = adjust_speed, .is_on = is_slowed},
     {"seek", PLAY, "Move the playhead", .keys = {"Click"}},

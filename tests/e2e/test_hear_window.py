@@ -228,6 +228,7 @@ def test_the_mouse_alone_filters_slows_and_exports(desktop, sound):  # noqa: F81
     write_wav("chord.wav", np.stack([low + middle + high, low + middle], 1), RATE)
     mouse = open_paused(desktop, tape, "chord.wav", "--layout", "across")
     mouse.menu("View", "Fit everything")
+    mouse.window.drag((150, 200), (350, 200), button=3)
     mouse.click("Loop")
     mouse.click("No bass")
     wait_to_hear(tape, 440, 1200)
@@ -239,6 +240,7 @@ def test_the_mouse_alone_filters_slows_and_exports(desktop, sound):  # noqa: F81
     mouse.menu("100%", "50%")
     wait_to_hear(tape, 220, among=(60, 220, 440, 600))
 
+    mouse.click("Loop")
     mouse.menu("File", "Export", "Sound as heard…")
     mouse.choose_file("Export sound", os.path.abspath("heard.wav"))
     mouse.menu("File", "Save sound as WAV")

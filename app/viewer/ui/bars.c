@@ -178,7 +178,7 @@ static const tool_row TOOLS[] = {
     {"pause", "Pause", ICON_PAUSE, 16, false, ALL},
     {"listen", "Listen", ICON_SPEAKER, 12, false, ALL},
     {"now", "Now", ICON_NOW, 10, false, ALL | NOT_FILE},
-    {"loop", "Loop", ICON_LOOP, 10, false, ALL & ~TUNE},
+    {"play-loop", "Loop", ICON_LOOP, 10, false, ALL & ~TUNE},
     {"speed", "100%", ICON_NONE, 8, false, ALL & ~TUNE},
     {"select", "Select", ICON_SELECT, 10, true, ALL & ~TUNE},
     {"mark", "Mark", ICON_MARK, 10, false, ALL & ~TUNE},
