@@ -167,7 +167,7 @@ static void draw_parts(const scene_renderer *renderer, const scene_painter *pain
     draw_overlays(painter);
     draw_marks(painter);
     draw_note_labels(painter);
-    draw_selection_measures(painter);
+    const pixel_rect measures = draw_selection_measures(painter);
     draw_practice_cards(painter);
     draw_axes(painter);
     draw_header(painter);
@@ -176,7 +176,7 @@ static void draw_parts(const scene_renderer *renderer, const scene_painter *pain
     draw_chroma(painter);
     draw_pointer(painter);
     draw_banner(painter);
-    draw_readout(painter, draw_toast(painter));
+    draw_readout(painter, draw_toast(painter), measures);
     draw_widgets(&renderer->margins, painter, framebuffer);
     draw_shader_log(painter, renderer_shader_log(renderer));
 }

@@ -14,6 +14,9 @@
 /** The spectrum shows the greatest levels of about two frames, so that no click slips between. */
 static const double SPECTRUM_SPAN_SECONDS = 1.0 / 30;
 
+/** An input is called silent below -100 dB, which no room is, once it has had time to start. */
+static const double SILENT_PEAK = 1e-5, SILENT_SECONDS = 3;
+
 static const double AT_HEAD_SECONDS = 0.25;
 
 /** A live overview doubles from this length, and slides in steps, so that its tiles last. */
@@ -103,11 +106,16 @@ static void write_status(chrome_text *text, const view_state *state, const chrom
     write_settings(text, &state->settings);
     const bool device = status->has_input && facts->kind == SOURCE_LIVE && !status->input.demo;
     add_part(text, string_of("%s%s", device ? "Input: " : "", status->name.text).text);
+    if (device && state->following && status->input.peak < SILENT_PEAK &&
+        facts->time.end_seconds > SILENT_SECONDS) {
+        add_part(text, "It is silent. Click here to choose another");
+    }
     if (facts->kind == SOURCE_FILE) {
         add_part(text, string_of("%s / %s", clock_time(facts->playhead_seconds).text,
                                  clock_time(facts->time.end_seconds).text)
                            .text);
     }
+    add_part(text, status->edited ? "Edits not saved yet" : "");
     add_part(text, status->a4_hz > 0 ? string_of("A4 = %.1f Hz", status->a4_hz).text : "");
     add_part(text, string_of("%g kHz", facts->format.sample_rate / 1000.0).text);
     add_part(text, status->output.state == SOUND_ABSENT ? "No audio output" : "");

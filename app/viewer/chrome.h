@@ -15,6 +15,7 @@ typedef struct {
     capture_status input;
     sound_status output;
     bool recording, saving;
+    bool edited;                /**< There are edits, and no project has been named to keep them. */
     bool unsaved;               /**< The project cannot be written. */
     double exported;            /**< From 0 to 1; 1 unless an export is running. */
     const char *compute_device; /**< NULL while it opens. */

@@ -264,6 +264,9 @@ static view_effects on_press(view_state *state, const input_event *event) {
                               .view = state->view,
                               .area = hit.area};
     grab(state, event);
+    if (hit.area == AREA_STATUS && state->facts.kind == SOURCE_LIVE) {
+        view_queue(state, "show-setting", (command_args){.setting = SETTING_INPUT});
+    }
     if (state->drag.kind == DRAG_SELECT || state->drag.kind == DRAG_MARK) {
         playback_freeze(state);
     }

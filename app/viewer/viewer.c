@@ -180,6 +180,8 @@ static chrome_status describe(viewer *v) {
                             .output = player_read_status(sources->speaker).device,
                             .recording = v->outputs.recorder,
                             .saving = exports_are_saving(&v->exports) || v->session.successor,
+                            .edited =
+                                !store_path(v->session.store) && project_has_work(v->state.work),
                             .unsaved = v->session.failed,
                             .exported = exports_progress(&v->exports),
                             .loaded = timeline_progress(v->state.work)};

@@ -178,7 +178,7 @@ void draw_filter_shade(const scene_painter *painter) {
         0) {
         canvas_clip(painter->canvas, area);
         dim_unheard(painter);
-        draw_boxes(painter, listening->kept, "Only", painter->plot.good);
+        draw_boxes(painter, listening->kept, "Only", painter->plot.warning);
         draw_boxes(painter, listening->removed, "Silent", painter->plot.danger);
         canvas_unclip(painter->canvas);
     }

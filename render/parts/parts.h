@@ -16,7 +16,7 @@ void draw_lanes(const scene_painter *painter);
 void draw_overlays(const scene_painter *painter);
 
 /* selection.c */
-void draw_selection_measures(const scene_painter *painter);
+pixel_rect draw_selection_measures(const scene_painter *painter); /**< Returns its card. */
 
 /* marks.c */
 void draw_marks(const scene_painter *painter);
@@ -28,7 +28,7 @@ void draw_filter_shade(const scene_painter *painter);
 
 /* pointer.c: cross-hair and harmonic ruler, and the readout that goes over all else. */
 void draw_pointer(const scene_painter *painter);
-void draw_readout(const scene_painter *painter, pixel_rect avoided);
+void draw_readout(const scene_painter *painter, pixel_rect toast, pixel_rect measures);
 
 /* bars.c */
 void draw_header(const scene_painter *painter);

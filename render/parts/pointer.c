@@ -182,7 +182,7 @@ static area_kind pointed_plot(const scene_painter *painter) {
     return !hidden && (over == AREA_WATERFALL || over == AREA_SPECTRUM) ? over : AREA_NONE;
 }
 
-void draw_readout(const scene_painter *painter, pixel_rect avoided) {
+void draw_readout(const scene_painter *painter, pixel_rect toast, pixel_rect measures) {
     const render_scene *scene = painter->scene;
     area_kind over = pointed_plot(painter);
     /* A bar has a card of its own. */
@@ -191,7 +191,12 @@ void draw_readout(const scene_painter *painter, pixel_rect avoided) {
         return;
     }
     readout_text text = read_pointer(painter, over);
-    pixel_rect card = place_readout(painter, over, avoided);
+    pixel_rect card = place_readout(painter, over, toast);
+    if (!rect_is_empty(rect_intersection(card, measures))) {
+        /* A toast lies lower than they do. */
+        measures.height = max_int(measures.height, rect_bottom(toast) - measures.y);
+        card = place_readout(painter, over, measures);
+    }
     draw_card(painter, card, painter->theme.rule);
 
     pixel_rect lower = rect_inset(card, px(painter, 10), px(painter, 6));

@@ -85,7 +85,7 @@ static selection_text describe(const scene_painter *painter) {
 }
 
 /** Under the selection if there is room, and otherwise at the foot of the waterfall. */
-static void draw_measures(const scene_painter *painter, pixel_rect seen, pixel_rect area) {
+static pixel_rect draw_measures(const scene_painter *painter, pixel_rect seen, pixel_rect area) {
     const selection_text text = describe(painter);
     text_style bold = text_style_of(painter, TEXT_SMALL, painter->theme.text, ALIGN_LEFT);
     bold.weight = WEIGHT_BOLD;
@@ -102,23 +102,24 @@ static void draw_measures(const scene_painter *painter, pixel_rect seen, pixel_r
     pixel_rect room = rect_inset(area, margin, margin);
     rect_cut(&room, SIDE_BOTTOM, painter->scene->toast.text ? px(painter, TOAST_ROOM) : 0);
     if (room.width < card.width || room.height < 2 * card.height) {
-        return;
+        return (pixel_rect){0};
     }
     card = keep_inside(card, room);
     draw_card(painter, card, painter->theme.rule);
-    card = rect_inset(card, padding, padding / 2);
+    pixel_rect inside = rect_inset(card, padding, padding / 2);
     for (int i = 0; i < text.count; i++) {
-        const pixel_rect line = rect_cut(&card, SIDE_TOP, px(painter, LINE));
+        const pixel_rect line = rect_cut(&inside, SIDE_TOP, px(painter, LINE));
         canvas_text(painter->canvas, text.bold[i], line, bold);
         canvas_text(painter->canvas, text.dim[i], line, dim);
     }
+    return card;
 }
 
-void draw_selection_measures(const scene_painter *painter) {
+pixel_rect draw_selection_measures(const scene_painter *painter) {
     const render_scene *scene = painter->scene;
     const scene_selection chosen = scene->selection;
     if (!scene->measures_selection || scene->bare || chosen.end_seconds <= chosen.start_seconds) {
-        return;
+        return (pixel_rect){0};
     }
     const pixel_rect area = painter->layout->areas[AREA_WATERFALL];
     const pixel_rect box = layout_event_rect(
@@ -128,6 +129,7 @@ void draw_selection_measures(const scene_painter *painter) {
         canvas_clip(painter->canvas, area);
         draw_handles(painter, box, area, chosen.high_hz > 0);
         canvas_unclip(painter->canvas);
-        draw_measures(painter, rect_intersection(box, area), area);
+        return draw_measures(painter, rect_intersection(box, area), area);
     }
+    return (pixel_rect){0};
 }

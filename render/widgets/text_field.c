@@ -263,7 +263,7 @@ ui_edit ui_text_field(ui_context *ui, pixel_rect rect, const ui_field_spec *fiel
     ui_edit edit = {.text = field->text ? field->text : ""};
     /* A text that is too long stays as it is, since editing would lose its end. */
     const bool editable = strnlen(edit.text, UI_TEXT_BYTES) < UI_TEXT_BYTES;
-    const widget_state state = track_pointer(ui, id, rect);
+    widget_state state = track_pointer(ui, id, rect);
     if (state.pressed && editable) {
         set_focus(ui, id);
     }
@@ -279,6 +279,10 @@ ui_edit ui_text_field(ui_context *ui, pixel_rect rect, const ui_field_spec *fiel
             ui->field.id = id;
             ui->field.offset = 0;
             editor_start(&ui->field.editor, edit.text);
+            if (field->is_value && state.pressed) { /* The pointer is not to place the caret. */
+                state.pressed = state.held = false;
+                ui->held = 0;
+            }
         }
         ui->field.rect = rect;
         handle_pointer(ui, state, rect_inset(rect, ui_px(ui, UI_PADDING), 0));

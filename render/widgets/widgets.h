@@ -264,6 +264,7 @@ typedef struct {
     const char *text; /**< Shown while the field lacks the focus, and where editing starts. */
     const char *placeholder;
     const char *unit; /**< Shown after the text. */
+    bool is_value;    /**< It is usually replaced, so the first click selects it all. */
 } ui_field_spec;
 
 typedef struct {

@@ -57,7 +57,7 @@ def test_the_first_start_and_what_the_next_one_remembers(desktop, sound):
     mouse.window.resize(1024, 600)
     mouse.click("Tune", top=300)
     mouse.wait_until_gone("Play the demo")
-    mouse.click("Settings", **MENU_ROW)
+    mouse.click("Click here to choose another", points=11, top=570, least=0.7)
     x, y = mouse.find("Input", **PANEL)
     mouse.window.click(x + 200, y)
     mouse.click("Monitor of Studio", top=y + 14)
@@ -71,13 +71,15 @@ def test_the_first_start_and_what_the_next_one_remembers(desktop, sound):
     assert mouse.window.title() == "song.wav - Tonefall"
     x, y = mouse.find("A4", **PANEL)
     mouse.window.drag((x + 150, y), (x + 60, y))
+    mouse.click("410", left=900, top=y - 14, bottom=y + 14)
+    mouse.window.xdotool("type", "415\n")
     mouse.click("C D E", left=780, top=y)
     mouse.click("Do re mi", left=780, top=80)
     select(mouse)
     mouse.menu("File", "Save project")
     mouse.choose_file("Save project", os.path.abspath(WORK))
     wait_for(lambda: "selection" in str(stored(WORK).get("view")), "the project")
-    assert (str(setting("a4")), setting("note-names")) == ("410", "solfege")
+    assert (str(setting("a4")), setting("note-names")) == ("415", "solfege")
     mouse.menu("File", "Quit")
     mouse.window.finish()
     assert not list(Path(os.environ["XDG_CONFIG_HOME"]).glob("tonefall/*"))
@@ -251,6 +253,19 @@ def test_reading_a_note_the_search_and_the_help(desktop):
     mouse.find("Open a sound or a project")
     mouse.click("Practice", top=100)
     mouse.find("Metronome", top=100)
+
+
+def test_the_overview_fills_while_the_view_is_frozen(desktop):
+    mouse = desktop("--demo", size=("--size", "800x520"))
+    mouse.click("Freeze", **TOOLBAR)
+    mouse.find("Resume", **TOOLBAR)
+
+    def filled():
+        lit = mouse.window.pixels()[452:478, 70:600, 0].max(0) > 60
+        return np.flatnonzero(lit).max(initial=0)
+
+    before = filled()
+    wait_for(lambda: filled() > before + 20, "the overview to fill")
 
 
 def test_a_narrow_window_keeps_every_menu_and_the_workspaces(desktop):

@@ -346,7 +346,7 @@ static void a_setting_takes_only_what_its_flag_would(void **unused) {
 static void the_status_line_tells_of_trouble_first(void **unused) {
     (void)unused;
     view_state state = rig_open(SOURCE_LIVE, 5);
-    const chrome_status status = {
+    chrome_status status = {
         .name = {"Mic"},
         .has_input = true,
         .input = {.device.sentence = "the input was lost", .samples_dropped = 22050},
@@ -356,6 +356,9 @@ static void the_status_line_tells_of_trouble_first(void **unused) {
         .painted = 1,
         .exported = 1};
     chrome_text text;
+    chrome_write_text(&text, &state, &status);
+    assert_non_null(strstr(text.left, "Input: Mic  ·  It is silent"));
+    status.input.peak = 0.001F;
     chrome_write_text(&text, &state, &status);
     assert_string_equal(text.left, "0.50 s lost  ·  Input: Mic  ·  44.1 kHz");
     assert_string_equal(text.right.text, "");

@@ -46,8 +46,8 @@ static void describe_offset(const interface_pass *pass, const interface_track *t
     const pixel_rect earlier = rect_cut(&row, SIDE_RIGHT, ui_px(ui, 54));
     rect_cut(&row, SIDE_RIGHT, ui_px(ui, 4));
     const short_string shown = string_of("%.3f", track->offset_seconds);
-    const ui_edit edit =
-        ui_text_field(ui, row, &(ui_field_spec){"offset", shown.text, .unit = "s"});
+    const ui_edit edit = ui_text_field(
+        ui, row, &(ui_field_spec){"offset", shown.text, .unit = "s", .is_value = true});
     double seconds = track->offset_seconds;
     if (edit.committed && strcmp(edit.text, shown.text) != 0) {
         short_string typed = string_of("%s", edit.text);

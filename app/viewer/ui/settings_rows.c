@@ -295,8 +295,9 @@ static void number_row(setting_row *row) {
                      ? cqt_note_name((int)value, &(cqt_naming){0}, CQT_ASCII).text
                      : string_of("%g", value).text);
     }
-    const ui_edit edit = ui_text_field(
-        ui, box, &(ui_field_spec){spec->name, row->text, "Automatic", .unit = unit_of(row)});
+    const ui_edit edit = ui_text_field(ui, box,
+                                       &(ui_field_spec){spec->name, row->text, "Automatic",
+                                                        .unit = unit_of(row), .is_value = true});
     if (edit.committed && strcmp(edit.text, row->text) != 0) {
         set_typed(row, edit.text);
     }
