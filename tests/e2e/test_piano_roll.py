@@ -97,14 +97,23 @@ def test_corrections_are_undone_kept_and_written(sound, screen):
 
 
 def test_the_menu_and_the_panel_serve_a_mouse(screen):
-    window = screen.open(play(), "--size", "1024x600", "--backend", "cpu")
+    window = screen.open(play(), "--size", "1024x600", "--fmin", 110, "--bins", 192,
+                         "--backend", "cpu")
     mouse = Mouse(window)
     mouse.menu("Notes", "Piano roll")
-    mouse.menu("Notes", "Notes panel")
+
+    def middle_of_a_note():
+        pixels = window.pixels()[150:450].astype(int)
+        rows, columns = np.nonzero((pixels[..., 1] - pixels[..., 0] > 100) & (pixels[..., 1] > 220))
+        return len(rows) > 300 and (columns[rows == rows[-1]].mean(), 148 + rows[-1])
+
+    window.click(*wait_for(middle_of_a_note, "the notes"), button=3)
     x, y = mouse.find("0.50", left=700)
     mouse.find("7 notes", left=700)
+    mouse.click("Delete", left=700, top=y)
+    mouse.find("6 notes", left=700)
     mouse.click("Add", left=700, top=y)
-    mouse.find("8 notes", left=700)
+    mouse.find("7 notes", left=700)
     window.drag((x - 150, y), (x, y))  # At 1, only the added note is sure enough.
     mouse.find("1 note", left=700)
     mouse.click("Discard corrections", left=700)

@@ -111,6 +111,7 @@ static void prepare_scene(viewer *v, render_scene *scene) {
         (scene_notes){v->state.settings.notes, .chosen = own->editor.chosen.notes,
                       .chosen_count = own->editor.chosen.count, .progress = (float)progress(v)};
     note_track_show(&own->track, (scene_interval){now, now}, &scene->notes);
+    scene->pointer.shown &= !own->drag.held; /* The notice names the note in hand. */
     own->drawn_revision = own->track.revision;
 }
 
@@ -285,7 +286,8 @@ static void page(viewer *v, ui_context *ui) {
     page_buttons(v, ui,
                  (const char *[]){"raise-notes", "Up", "lower-notes", "Down", "advance-notes",
                                   "Earlier", "delay-notes", "Later", NULL});
-    page_buttons(v, ui, (const char *[]){"reset-notes", "Discard corrections", NULL});
+    page_buttons(v, ui,
+                 (const char *[]){"solo", "Solo", "reset-notes", "Discard corrections", NULL});
 }
 
 const viewer_feature notes_feature = {.commands = COMMAND_ROWS(COMMANDS),

@@ -51,8 +51,8 @@ static bool on_press(viewer *v, const input_event *event) {
     view_state *state = &v->state;
     const scene_layout layout = layout_now(state);
     const double x = state->pointer_x, y = state->pointer_y;
-    if (own->drag.held || state->drag.kind != DRAG_NONE || event->secondary || event->ctrl ||
-        event->alt || layout_hit_test(&layout, x, y).area != AREA_WATERFALL) {
+    if (own->drag.held || state->drag.kind != DRAG_NONE || event->ctrl || event->alt ||
+        layout_hit_test(&layout, x, y).area != AREA_WATERFALL) {
         return own->drag.held;
     }
     const scene_notes roll = {true, own->track.notes.notes, .count = own->track.notes.count};
@@ -60,7 +60,10 @@ static bool on_press(viewer *v, const input_event *event) {
     const double seconds = layout_time_at(&layout, x, y), hz = layout_hz_at(&layout, x, y);
     const double snapped = view_snap(state, seconds);
     const timed_event place = {snapped, snapped, hz, hz, .text = ""};
-    const bool doubled = event->clicks == 2 && !event->shift;
+    if (event->secondary && !hit.note) {
+        return false;
+    }
+    const bool doubled = event->clicks == 2 && !event->shift && !event->secondary;
     if (!event->shift && !(hit.note && !doubled && note_editor_has(&own->editor, hit.note))) {
         own->editor.chosen.count = 0;
     }
@@ -69,10 +72,13 @@ static bool on_press(viewer *v, const input_event *event) {
     }
     if (doubled) {
         view_queue(state, hit.note ? "split-notes" : "add-note", (command_args){.event = &place});
+    } else if (event->secondary) {
+        view_queue(state, "notes-page", (command_args){0});
     } else if (!hit.note) {
         return false;
     }
-    const bool moves = !doubled && !event->shift && note_editor_grab(&own->editor, NULL);
+    const bool moves =
+        !doubled && !event->shift && !event->secondary && note_editor_grab(&own->editor, NULL);
     if (!moves) {
         own->editor.grabbed.count = 0;
     }
