@@ -185,8 +185,51 @@ static void draw_typing(const scene_painter *painter, pixel_rect lane) {
                0, painter->theme.text);
 }
 
+/** In the corner after a lane's end, over the spectrum and the scales, if it fits. */
+static bool draw_after_lane(const scene_painter *painter, pixel_rect lane, const char *text,
+                            text_style style) {
+    const area_kind beside[] = {AREA_SPECTRUM, AREA_HZ_AXIS, AREA_COLOR_BAR};
+    int right = 0;
+    for (size_t i = 0; i < sizeof beside / sizeof *beside; i++) {
+        const pixel_rect area = painter->layout->areas[beside[i]];
+        right = rect_is_empty(area) ? right : max_int(right, area.x + area.width);
+    }
+    const int left = lane.x + lane.width + px(painter, 2 * TEXT_MARGIN);
+    const bool fits =
+        !rect_is_empty(lane) && left + canvas_text_width(painter->canvas, text, style) <= right;
+    if (fits) {
+        canvas_label(painter->canvas, text, (pixel_point){left, lane.y + lane.height / 2.0}, style);
+    }
+    return fits;
+}
+
+static void draw_key_and_tempo(const scene_painter *painter) {
+    const scene_music *music = &painter->scene->music;
+    const pixel_rect *areas = painter->layout->areas;
+    char text[64];
+    if (music->key.degrees) {
+        snprintf(text, sizeof text, "%s%s", cqt_key_name(music->key, CQT_UTF8).text,
+                 painter->scene->naming.transpose_semitones ? ", concert" : "");
+        draw_after_lane(painter, areas[AREA_CHORDS], text,
+                        text_style_of(painter, TEXT_NORMAL, painter->theme.text, ALIGN_LEFT));
+    }
+    if (music->beats.count > 1) {
+        const text_style style =
+            text_style_of(painter, TEXT_SMALL, painter->theme.dim_text, ALIGN_LEFT);
+        const double tempo = cqt_beats_tempo(music->beats);
+        snprintf(text, sizeof text, "%.0f a minute, in %u", tempo, cqt_beats_per_bar(music->beats));
+        if (!draw_after_lane(painter, areas[AREA_BEATS], text, style)) {
+            snprintf(text, sizeof text, "%.0f a minute", tempo);
+            draw_after_lane(painter, areas[AREA_BEATS], text, style);
+        }
+    }
+}
+
 void draw_bars_and_chords(const scene_painter *painter) {
     draw_bar_lines(painter);
+    if (runs_across(painter)) {
+        draw_key_and_tempo(painter);
+    }
     const scene_music *music = &painter->scene->music;
     const scene_view view = painter->layout->view;
     const pixel_rect beats = painter->layout->areas[AREA_BEATS],

@@ -6,7 +6,7 @@
 
 #define STRAY_SECONDS 0.1 /* A selection with no more than this of other chords is of one. */
 
-enum { QUALITIES = CQT_CHORD_POWER + 1 };
+enum { QUALITIES = CQT_CHORD_POWER + 1, CAPTION_POINTS = 14 };
 
 /** Part `index` of a row of `count` equal parts. */
 static pixel_rect part_of(const ui_context *ui, pixel_rect row, int index, int count) {
@@ -105,17 +105,24 @@ static void chord_row(viewer *v, ui_context *ui) {
                            : string_of("%s: %s", selected ? "Selected chord" : "Chord",
                                        cqt_chord_symbol(span.chord, key, naming, CQT_UTF8).text)
                                  .text);
-    const pixel_rect row = ui_row(ui, UI_ROW_POINTS);
+    const pixel_rect captions = ui_row(ui, CAPTION_POINTS), row = ui_row(ui, UI_ROW_POINTS);
+    const ui_text_style dim = {.color = ui_theme(ui)->dim_text};
     if (!selected && view_is_moving(&v->state)) {
-        ui_label(ui, row, "Click a chord to change it",
-                 (ui_text_style){.color = ui_theme(ui)->dim_text});
+        ui_label(ui, captions, "Click a chord to change it", dim);
         return;
     }
     const cqt_chord old = span.chord;
     const cqt_chord_quality quality = old.quality == CQT_NO_CHORD ? CQT_CHORD_MAJOR : old.quality;
+    const cqt_name values[] = {
+        cqt_chord_symbol((cqt_chord){CQT_CHORD_MAJOR, old.root, 0}, key, naming, CQT_UTF8),
+        cqt_chord_symbol((cqt_chord){old.quality, old.root, 0}, key, naming, CQT_UTF8),
+        cqt_chord_symbol((cqt_chord){CQT_CHORD_MAJOR, cqt_pitch_class(old.root + old.bass), 0}, key,
+                         naming, CQT_UTF8)};
     for (int part = 0; part < 3; part++) {
+        ui_label(ui, part_of(ui, captions, part, 3), PARTS[part], dim);
         const ui_choice_spec choice = {
-            PARTS[part], .count = part == 1 ? QUALITIES : CQT_PITCH_CLASSES, .shown = PARTS[part]};
+            PARTS[part], .count = part == 1 ? QUALITIES : CQT_PITCH_CLASSES,
+            .shown = several || old.quality == CQT_NO_CHORD ? "–" : values[part].text};
         cqt_chord chords[QUALITIES];
         cqt_name names[QUALITIES];
         for (int i = 0; i < (int)choice.count; i++) {
