@@ -85,6 +85,12 @@ def test_boxes_are_heard_add_up_move_undo_and_are_kept(screen, sound):
     window.key("ctrl+z")
     wait_for_loop(0.4, 1.6)
 
+    window.key("shift+e")
+    window.drag((200, row_of(600)), (300, row_of(320)), holding="alt")
+    wait_for_loop(2, 3)
+    window.key("ctrl+z", "ctrl+z")
+    wait_for_loop(0.4, 1.6)
+
     window.key("shift+k")
     window.drag((30, row_of(1500)), (170, row_of(900)))
     wait_to_hear(tape, 440, 1200)

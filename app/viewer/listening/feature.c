@@ -264,23 +264,40 @@ static hearing hearing_now(viewer *v) {
     return how;
 }
 
-/** What differs from the recording, and would not otherwise show. */
-static short_string summarise(const hearing *how, double speed, unsigned channels) {
+/** Notes of the roll have a strength, and the pieces of a traced line have none. */
+static short_string describe_notes(const event_list *list, const cqt_naming *naming) {
+    const event_span all = event_list_all(list);
+    for (size_t i = 0; i < all.count; i++) {
+        if (all.events[i].strength == 0) {
+            return string_of("the traced line");
+        }
+    }
+    const int note = cqt_nearest_note(all.events->low_hz, naming->a4_hz).number;
+    return all.count == 1 ? string_of("%s", cqt_note_name(note, naming, CQT_UTF8).text)
+                          : string_of("%zu notes", all.count);
+}
+
+static void add_phrase(short_string *text, short_string phrase) {
+    av_strlcatf(text->text, sizeof text->text, "%s%s", text->text[0] ? "  ·  " : "", phrase.text);
+}
+
+/** What differs from the recording, and has no caption of its own. */
+static short_string summarise(const hearing *how, double speed, const view_state *state) {
     short_string text = {""};
-    const char *gap = "";
+    for (hearing_list list = HEARING_SOLO; list <= HEARING_MUTE; list++) {
+        if (hearing_has(how, list)) {
+            add_phrase(&text, string_of("%s: %.32s", list == HEARING_SOLO ? "Solo" : "Muted",
+                                        describe_notes(how->lists[list], &state->layout.naming).text));
+        }
+    }
     if (speed != 1) {
-        av_strlcatf(text.text, sizeof text.text, "%s %.3g%%", how->tape ? "Tape at" : "Speed",
-                    100 * speed);
-        gap = "  ·  ";
+        add_phrase(&text, string_of("%s %.3g%%", how->tape ? "Tape at" : "Speed", 100 * speed));
     }
     if (how->shift_semitones != 0) {
-        av_strlcatf(text.text, sizeof text.text, "%s%s", gap,
-                    describe_shift(how->shift_semitones).text);
-        gap = "  ·  ";
+        add_phrase(&text, describe_shift(how->shift_semitones));
     }
-    if (how->channel.kind != CHANNEL_MIX && channel_needs(how->channel) <= channels) {
-        av_strlcatf(text.text, sizeof text.text, "%s%s", gap,
-                    listening_channel_name(how->channel).text);
+    if (how->channel.kind != CHANNEL_MIX && channel_needs(how->channel) <= state->facts.format.channels) {
+        add_phrase(&text, listening_channel_name(how->channel));
     }
     return text;
 }
@@ -307,7 +324,7 @@ static bool update(viewer *v) {
     player_sustain(speaker, own->sustain == SUSTAIN_NONE ? NAN : own->sustained_seconds);
 
     const double speed = player_read_status(speaker).speed;
-    const short_string summary = summarise(&how, speed, state->facts.format.channels);
+    const short_string summary = summarise(&how, speed, state);
     changed |= strcmp(summary.text, own->summary.text) != 0;
     own->summary = summary;
     return changed;

@@ -33,7 +33,7 @@ typedef struct listening_view {
     event_list *kept, *kept_track;
     scene_selection kept_selection;
 
-    scene_interval heard_time; /**< As of the last round. */
+    scene_interval heard_time; /**< As of the last round that had boxes to hear or a solo. */
     short_string summary;
 
     bool draws; /**< A plain drag draws a box, in `drawn_list`. */

@@ -42,9 +42,12 @@ static scene_selection selection_of(scene_interval time) {
 void loop_follow(viewer *v) {
     view_state *state = &v->state;
     const scene_interval before = v->listening->heard_time, now = heard_time(state);
+    if (now.end_seconds <= now.start_seconds) {
+        return;
+    }
     v->listening->heard_time = now;
     if (view_has_selection(state) && !selection_is_box(state) && is_looped(state, before) &&
-        !is_looped(state, now) && now.end_seconds > now.start_seconds) {
+        !is_looped(state, now)) {
         playback_mark(state, selection_of(now));
         viewer_drive_player(v, EFFECT_RANGE);
     }
@@ -59,7 +62,7 @@ void loop_play_change(viewer *v, hearing_list list, scene_interval time) {
         const double margin_seconds = list == HEARING_MUTE ? NOTE_MARGIN_SECONDS : 0;
         const scene_interval around = {time.start_seconds - margin_seconds,
                                        time.end_seconds + margin_seconds};
-        const scene_interval heard = v->listening->heard_time;
+        const scene_interval heard = heard_time(state);
         const bool has_heard = heard.end_seconds > heard.start_seconds;
         if (time.end_seconds < EVENT_MAX_SECONDS) {
             effects = playback_select(state, selection_of(has_heard ? heard : around));

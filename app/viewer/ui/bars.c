@@ -185,6 +185,7 @@ static const tool_row TOOLS[] = {
     {"keep-box", "Box", ICON_BOX, 10, true, EXPLORE | TRANSCRIBE | NOT_LIVE},
     {"bass-only", "Bass", ICON_NONE, 7, false, EXPLORE | TRANSCRIBE | NOT_LIVE},
     {"no-bass", "No bass", ICON_NONE, 7, false, EXPLORE | TRANSCRIBE | NOT_LIVE},
+    {"solo", "Solo", ICON_NONE, 8, false, TRANSCRIBE},
     {"sing-along", "Sing along", ICON_MICROPHONE, 11, true, EXPLORE | SING | NOT_LIVE},
     {"choose-target", "Target…", ICON_NOTES, 10, false, SING},
     {"drone", "Drone", ICON_TUNER, 9, false, SING | TUNE},
