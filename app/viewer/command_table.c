@@ -134,7 +134,7 @@ static const view_command COMMANDS[] = {
      .act = exports_numbers, .is_enabled = has_audio, TO_SAVE("Export numbers", "Numbers", ".npy", "npy csv")},
     {"cancel-export", FILES, "Cancel the export", NULL, "Cancel the export",
      .act = exports_cancel, .is_enabled = exports_are_running},
-    {"save-wav", FILES, "Save the selection or take as WAV", "File", "Save sound as WAV", {"W", "Ctrl+S"},
+    {"save-wav", FILES, "Save the selection or take as WAV, as recorded", "File", "Save sound as WAV", {"W", "Ctrl+S"},
      .starts_group = true, .act = exports_quick_sound, .text = "wav"},
     {"save-flac", FILES, "Save it as FLAC", "File", "Save sound as FLAC", {"Shift+W"},
      .act = exports_quick_sound, .text = "flac"},

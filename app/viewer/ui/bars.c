@@ -204,7 +204,8 @@ static const tool_row TOOLS[] = {
     {"auto-level", "Auto level", ICON_LEVELS, 1, false, EXPLORE},
     {"colormap", "Colours", ICON_COLORS, 1, false, EXPLORE},
     {"layout", "Layout", ICON_LAYOUT, 1, false, EXPLORE},
-    {"save-wav", "Save WAV", ICON_SAVE, 2, true, ALL & ~TUNE},
+    {"save-wav", "Save WAV", ICON_SAVE, 2, true, EXPLORE | SING},
+    {"export-sound", "Export as heard…", ICON_SAVE, 2, true, TRANSCRIBE},
     {"save-picture", "Screenshot", ICON_CAMERA, 2, false, ALL & ~TUNE},
     {"full-screen", "Full screen", ICON_FULL_SCREEN, 0, false, ALL},
 };
