@@ -175,7 +175,10 @@ static void frame_scene(picture_clip *clip, const cqt_params *params, render_sce
         event_list_near(marks, clip->time.start_seconds, clip->time.end_seconds), .chosen = NULL};
     clip->subtitle = caption_subtitle(scene, settings, params);
     scene->title = settings_title(settings, scene->layers[0].name);
-    scene->subtitle = clip->subtitle.text;
+    /* A figure on paper has its caption below it. */
+    const bool untitled = settings->dpi > 0 && !settings->page && scene->title && !*scene->title;
+    scene->title = untitled ? NULL : scene->title;
+    scene->subtitle = untitled ? NULL : clip->subtitle.text;
 }
 
 static bool show(const picture_clip *clip, offscreen *screen, user_settings settings,

@@ -54,6 +54,16 @@ def test_the_transform_is_the_programs(tonefall, output, flags):
     np.testing.assert_array_equal(found, expected)
 
 
+def test_ranges_and_the_version_are_the_programs(tonefall):
+    path = write_wav("a.wav", noise(2000), 192000)
+    for range_ in {"fmin": 20000}, {"fmin": 440, "fmax": 880}:
+        flags = [f"--{name}={value}" for name, value in range_.items()]
+        run("export", path, "-o", "a.npy", "--backend", "cpu", *flags)
+        np.testing.assert_array_equal(tonefall.cqt(noise(2000), 192000, device="cpu", **range_),
+                                      np.load("a.npy"))
+    assert tonefall.__version__ in run("--version").stdout.split()
+
+
 def test_a_sine_reads_its_amplitude_on_every_device(tonefall):
     for device in None, "cpu", "opencl", 0:
         frame = tonefall.cqt(sine(440, 1), RATE, device=device, **SMALL)[:, 80]
@@ -109,6 +119,10 @@ def test_the_inverse_gives_the_sound_back_or_names_a_hop(tonefall):
     assert abs(tonefall.icqt(transform, RATE, hop=hop, length=y.shape[1]) - y).max() < 1e-3
     with pytest.raises(TypeError, match="complex"):
         tonefall.icqt(abs(transform), RATE, hop=hop)
+    with pytest.raises(ValueError, match="shaped"):
+        tonefall.icqt(np.ones((900, 48), "c8"), RATE)
+    with pytest.warns(UserWarning, match="is this the hop"):
+        tonefall.icqt(transform[0, :48], RATE, length=y.shape[1])
 
 
 @pytest.mark.parametrize("command", ["pitch", "notes", "chords", "beats", "measure"])
@@ -130,7 +144,9 @@ def test_tables_are_the_programs_csv(tonefall, command):
 @pytest.mark.parametrize("arguments, kind, words", [
     ({"sr": 50}, ValueError, "the sample rate must be from 100"),
     ({"sr": float("nan")}, ValueError, "sample rate"),
-    ({"bins": 9000}, ValueError, "above what 44100 Hz audio holds"),
+    ({"bins": 9000}, ValueError, "above what 44100 Hz audio holds; the highest that fits is 462"),
+    ({"bins": 9, "fmax": 900}, ValueError, "not both"),
+    ({"y": "song.flac"}, TypeError, "read it first"),
     ({"bins": 0}, ValueError, "bins"),
     ({"hop": -1}, ValueError, "hop"),
     ({"hop": 2.5}, ValueError, "whole number"),
@@ -222,12 +238,14 @@ def test_the_examples_in_the_manual_do_what_it_says():
 
     Path("corpus").mkdir()
     for path in "solo.flac", "corpus/a.flac":
-        soundfile.write(path, (sine(110, 1) + sine(440, 1)) * np.hanning(RATE) / 2, RATE)
+        mono = (sine(110, 1) + sine(440, 1)) * np.hanning(RATE) / 2
+        soundfile.write(path, np.stack([mono, mono], 1), RATE)
     page = (ROOT / "docs" / "python.md").read_text()
     python("\n".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)), MPLCONFIGDIR=".")
     assert np.load("corpus/a.npy").shape == (252, 101)
     assert Path("solo.png").stat().st_size > 10000
-    assert abs(soundfile.read("no-bass.wav")[0] - sine(440, 1) * np.hanning(RATE) / 2).max() < 1e-3
+    heard = soundfile.read("no-bass.wav")[0].T
+    assert abs(heard - sine(440, 1) * np.hanning(RATE) / 2).max() < 1e-3
 
 
 @pytest.mark.parametrize("argument", [

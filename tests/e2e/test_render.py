@@ -363,3 +363,9 @@ def test_a_plain_axis_replaces_the_keyboard_and_titles_get_room(layout):
     rows, columns = np.nonzero(white[2][:, :40])
     assert np.ptp(rows) > 3 * np.ptp(columns) > 0 and not white[1][:, :40].any()
     assert white[2][-30:].any() and not white[1][-30:].any()
+
+
+def test_an_untitled_figure_has_no_caption():
+    titled, untitled = (draw(tone(), "800x500", "--dpi", 96, "--title", title)
+                        for title in ("A", ""))
+    assert waterfall(untitled).shape[0] > waterfall(titled).shape[0]

@@ -11,4 +11,5 @@ from . import librosa
 from ._analysis import beats, chords, measure, notes, pitch
 from ._transform import cqt, frequencies, icqt
 
+__version__ = "1.0.0"
 __all__ = ["beats", "chords", "cqt", "frequencies", "icqt", "librosa", "measure", "notes", "pitch"]

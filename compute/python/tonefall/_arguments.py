@@ -1,6 +1,7 @@
 """Checks for what C would misread: there 0 asks for a default, and a negative count wraps."""
 import math
 import numbers
+import os
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -24,6 +25,9 @@ def count(name: str, value: int, least: int = 1, most: int = 2**31 - 1) -> int:
 
 def audio(y: ArrayLike) -> NDArray[np.generic]:
     """Any real array shaped (..., samples), not yet converted."""
+    if isinstance(y, (str, os.PathLike)):
+        raise TypeError("audio must be an array, not a file's name; read it first, as with "
+                        "soundfile.read")
     signals = np.asarray(y)
     if signals.dtype.kind not in "fiu":
         raise TypeError(f"audio must be floats or integers, not {signals.dtype}")

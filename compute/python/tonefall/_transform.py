@@ -1,5 +1,7 @@
 """The transform and its inverse."""
+import math
 import os
+import warnings
 from typing import Any, Literal, Optional
 
 import numpy as np
@@ -17,6 +19,8 @@ _FLOP_PER_CORE = 5e9
 _FLOP_PER_GPU = 1e11
 _MOST_VALUES = 1 << 27
 
+_DEFAULT_TOP_HZ = 20000
+
 
 def settings_of(sr: float, fmin: float, bins: Optional[int], bins_per_octave: int, hop: int,
                 gamma: float, filter_scale: float = 1) -> Settings:
@@ -24,6 +28,27 @@ def settings_of(sr: float, fmin: float, bins: Optional[int], bins_per_octave: in
                     0 if bins is None else check.count("the number of bins", bins),
                     check.count("bins per octave", bins_per_octave), check.count("the hop", hop),
                     float(gamma), check.positive("the filter scale", filter_scale))
+
+
+def _bins_that_fit(settings: Settings) -> int:
+    """How many lie under half the rate with their bandwidths. It may be 0 or less."""
+    alpha = math.tanh(math.log(2) / settings.bins_per_octave)
+    top_hz = (settings.sample_rate / 2 - 2 * settings.gamma_hz) / (1 + 2 * alpha)
+    if not 0 < top_hz < math.inf:
+        return 0
+    return 1 + math.floor(settings.bins_per_octave * math.log2(top_hz / settings.fmin_hz))
+
+
+def _with_range(settings: Settings, fmax: Optional[float]) -> Settings:
+    most = _bins_that_fit(settings)
+    if 0 < most < settings.bins:
+        raise ValueError(f"bins={settings.bins} reaches above what {settings.sample_rate:g} Hz "
+                         f"audio holds; the highest that fits is {most}")
+    if fmax is not None:
+        return settings._replace(fmax_hz=check.positive("fmax", fmax))
+    if not settings.bins and settings.fmin_hz >= _DEFAULT_TOP_HZ:
+        return settings._replace(bins=max(most, 1))
+    return settings
 
 
 def transform_into(engine: Engine, signal: NDArray[np.float32], output: str, out: NDArray[Any],
@@ -41,8 +66,8 @@ def transform_into(engine: Engine, signal: NDArray[np.float32], output: str, out
 
 
 def cqt(y: ArrayLike, sr: float, *, fmin: float = 27.5, bins: Optional[int] = None,
-        bins_per_octave: int = 48, hop: int = 256, gamma: float = 0, output: Output = "magnitude",
-        device: Device = None) -> NDArray[Any]:
+        fmax: Optional[float] = None, bins_per_octave: int = 48, hop: int = 256, gamma: float = 0,
+        output: Output = "magnitude", device: Device = None) -> NDArray[Any]:
     """The constant-Q transform of `y`, shaped (..., bins, frames).
 
     A sine of amplitude A on a bin reads A. Frame t is centred on sample t * hop, and there are
@@ -51,7 +76,9 @@ def cqt(y: ArrayLike, sr: float, *, fmin: float = 27.5, bins: Optional[int] = No
     y: audio shaped (..., samples).
     sr: its sample rate in Hz.
     fmin: the lowest bin in Hz. Bin k lies at fmin * 2 ** (k / bins_per_octave).
-    bins: how many; by default up to 20 kHz, or as high as the rate allows.
+    bins: how many; by default up to 20 kHz, or the rate's limit if that is lower or if fmin is
+        20 kHz or more.
+    fmax: the top of the range in Hz, in place of `bins`.
     hop: samples from one frame to the next.
     gamma: in Hz; above 0, it shortens the bass windows.
     output: "magnitude" (float32), "complex" (complex64), or "sharpened" (float32), which moves
@@ -62,7 +89,7 @@ def cqt(y: ArrayLike, sr: float, *, fmin: float = 27.5, bins: Optional[int] = No
     if output not in OUTPUTS:
         raise ValueError(f"output must be 'magnitude', 'complex' or 'sharpened', not {output!r}")
     signals = check.audio(y)
-    settings = settings_of(sr, fmin, bins, bins_per_octave, hop, gamma)
+    settings = _with_range(settings_of(sr, fmin, bins, bins_per_octave, hop, gamma), fmax)
     batch, frames = signals.shape[:-1], signals.shape[-1] // settings.hop_samples + 1
     with borrowed(settings, device) as engine:
         out = np.empty((*batch, frames, engine.bins), "c8" if output == "complex" else "f4")
@@ -90,9 +117,15 @@ def icqt(X: ArrayLike, sr: float, *, length: Optional[int] = None, fmin: float =
         raise ValueError(f"a transform is shaped (..., bins, frames), not {transforms.shape}")
     *batch, bins, frames = transforms.shape
     settings = settings_of(sr, fmin, bins, bins_per_octave, hop, gamma)
+    if 0 < _bins_that_fit(settings) < bins:
+        raise ValueError(f"{bins} bins from {fmin:g} Hz reach above what {sr:g} Hz audio holds; "
+                         "give the arguments that cqt had, and X shaped (..., bins, frames)")
     if length is None:
         length = (frames - 1) * settings.hop_samples
     out = np.empty((*batch, check.count("length", length, 0, 2**50)), np.float32)
+    if not (frames - 2) / 1.5 <= length / settings.hop_samples <= 1.5 * (frames + 1):
+        warnings.warn(f"{frames} frames at hop={hop} are far from length={length}; is this the hop "
+                      "that cqt had?", stacklevel=2)
 
     def invert(index: tuple[int, ...]) -> None:
         given = np.require(transforms[index].T, np.complex64, ["C", "A"])

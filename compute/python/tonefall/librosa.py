@@ -2,8 +2,8 @@
 
     from tonefall.librosa import cqt, vqt
 
-The values differ from librosa's by its own error, about 1% of the largest. An argument that cannot
-be honoured raises ParameterError.
+The values differ from librosa's by its own error: at the defaults, 1% of the largest for `cqt` and
+8% for `vqt`. An argument that cannot be honoured raises ParameterError.
 """
 import math
 from collections.abc import Collection
