@@ -37,7 +37,8 @@ typedef struct {
     cqt_summary passage;        /**< Or the notes in it, if there are several. */
     /** How fast the music went while it was sung over, which the take was compressed by. 0 is 1. */
     double speed;
-    bool legend; /**< Explains the colours, for a reader with no pointer. */
+    unsigned count_in_beat; /**< From 1 during a count-in, else 0. */
+    bool legend;            /**< Explains the colours, for a reader with no pointer. */
 } scene_practice;
 
 enum { STROBE_BANDS = 4 };

@@ -12,7 +12,7 @@ enum { MOST_OCTAVES = 4 };
 #define AHEAD_SECONDS 0.25  /* The tuner turns to a target this long before it starts. */
 
 static double badness(const cqt_result *result) {
-    return result->verdict == CQT_MISSED ? CQT_WRONG_CENTS : fabs(result->cents);
+    return result->verdict == CQT_MISSED ? CQT_WRONG_CENTS : round(fabs(result->cents));
 }
 
 static int compare_badness(const void *a, const void *b) {
@@ -129,6 +129,18 @@ static void find_range(assessment *judged) {
     }
 }
 
+static double mean_lateness(const assessment *judged) {
+    double sum = 0, count = 0;
+    for (size_t i = 0; i < judged->target_count; i++) {
+        const cqt_result *answer = &judged->answers[i];
+        if (answer->verdict != CQT_MISSED && answer->verdict != CQT_WRONG) {
+            sum += answer->sung.start_seconds - judged->written[i].start_seconds;
+            count++;
+        }
+    }
+    return count > 1 && fabs(sum) > IN_STEP_SECONDS * count ? sum / count : 0;
+}
+
 bool assessment_make(const performance *sung, const assessment_rules *rules, reached_time reached,
                      assessment *out, cqt_error *error) {
     const size_t targets = rules->target_count, most = targets + sung->notes.count + 1;
@@ -152,6 +164,7 @@ bool assessment_make(const performance *sung, const assessment_rules *rules, rea
     size_t counted = place_targets(out, rules->timing, reached);
     add_extra_bars(out, sung, rules);
     find_range(out);
+    out->late_seconds = rules->timing == CQT_TARGET_TIME ? mean_lateness(out) : 0;
     for (; !targets && counted < out->bar_count; counted++) {
         out->ranked[counted] = out->bars[counted].result;
     }

@@ -23,6 +23,7 @@ typedef struct {
     cqt_result *answers;
     size_t target_count;
     double longest_target_seconds;
+    double late_seconds;    /**< How far a singer trails the targets on average; 0 if hardly. */
     int octave;             /**< How many octaves above those written the targets are drawn. */
     double low_hz, high_hz; /**< Of the targets and their answers, or else of the bars; or 0. */
 

@@ -352,7 +352,9 @@ void practice_describe(const practice_session *session, render_scene *scene) {
 
 void practice_aim_tuner(const practice_session *session, double now_seconds, scene_tuner *tuner) {
     if (session->judged->target_count) {
-        const cqt_target *target = assessment_target_at(session->judged, now_seconds, tuner->hz);
+        const cqt_target *target = assessment_target_at(
+            session->judged, now_seconds - (tuner->hz > 0 ? session->judged->late_seconds : 0),
+            tuner->hz);
         tuner->reference_hz = target ? (float)target->hz : 0;
         tuner->reference_note = target ? target->note : 0;
     }

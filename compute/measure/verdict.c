@@ -1,5 +1,6 @@
 /** Verdicts on notes, and the summary of a performance. */
 #include <math.h>
+#include <stdlib.h>
 #include <tonefall/measure.h>
 
 #define TUNING_GAIN 0.15 /* How quickly the tuning is taken to follow each note. */
@@ -26,36 +27,56 @@ cqt_result cqt_judge(cqt_measurement sung, const cqt_temperament *temperament, d
     return (cqt_result){sung, step.note, step.hz, cents, cqt_verdict_of(cents, tolerance_cents)};
 }
 
-/** The rise of a line through the errors. The tuning is followed from note to note, so that a
- *  singer may sink past the next semitone, and so that wrong notes can be left out. */
-static double tuning_drift(const cqt_result *results, size_t count, bool targeted) {
-    double tuning = NAN, first = NAN, seconds = 0;
-    double notes = 0, times = 0, errors = 0, squares = 0, products = 0;
+/** Lists the errors and their times, and returns how many. The tuning is followed from note to
+ *  note, so that a singer may sink past the next semitone, and so that wrong notes are left out. */
+static size_t follow_tuning(const cqt_result *results, size_t count, bool targeted, double *times,
+                            double *errors) {
+    double tuning = NAN;
+    size_t listed = 0;
     for (size_t i = 0; i < count; i++) {
         const cqt_result *result = &results[i];
         if (result->verdict == CQT_MISSED || (isnan(tuning) && result->verdict == CQT_WRONG)) {
             continue;
         }
-        const double middle = (result->sung.start_seconds + result->sung.end_seconds) / 2;
         if (isnan(tuning)) {
-            first = middle;
             tuning = targeted ? 0 : result->cents / 2;
         }
         const double step = result->cents - tuning;
         const double cents = tuning + (targeted ? step : remainder(step, 100));
-        if (result->verdict == CQT_WRONG && fabs(cents - tuning) > 0.75 * CQT_WRONG_CENTS) {
-            continue;
+        if (result->verdict != CQT_WRONG || fabs(cents - tuning) <= 0.75 * CQT_WRONG_CENTS) {
+            tuning += TUNING_GAIN * (cents - tuning);
+            times[listed] = (result->sung.start_seconds + result->sung.end_seconds) / 2;
+            errors[listed++] = cents;
         }
-        tuning += TUNING_GAIN * (cents - tuning);
-        seconds = middle - first;
-        notes++;
-        times += seconds;
-        errors += cents;
-        squares += seconds * seconds;
-        products += seconds * cents;
     }
-    const double spread = notes * squares - times * times;
-    return spread > 0 ? seconds * (notes * products - times * errors) / spread : 0;
+    return listed;
+}
+
+static int compare_values(const void *a, const void *b) {
+    const double left = *(const double *)a, right = *(const double *)b;
+    return (left > right) - (left < right);
+}
+
+static double sort_for_median(double *values, size_t count) {
+    qsort(values, count, sizeof *values, compare_values);
+    return (values[(count - 1) / 2] + values[count / 2]) / 2;
+}
+
+/** The rise of a line through the medians of the first and last thirds, which one bad note does
+ *  not move. */
+static double tuning_drift(const cqt_result *results, size_t count, bool targeted) {
+    double *times = calloc(2 * count, sizeof *times), drift = 0;
+    const size_t listed = times ? follow_tuning(results, count, targeted, times, times + count) : 0;
+    if (listed > 1) {
+        double *errors = times + count;
+        const size_t third = (listed + 2) / 3, last = listed - third;
+        const double seconds = times[listed - 1] - times[0];
+        const double run = sort_for_median(times + last, third) - sort_for_median(times, third);
+        const double rise = sort_for_median(errors + last, third) - sort_for_median(errors, third);
+        drift = run > 0 ? seconds * rise / run : 0;
+    }
+    free(times);
+    return drift;
 }
 
 cqt_summary cqt_summarize(const cqt_result *results, size_t count, bool targeted) {

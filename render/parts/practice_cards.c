@@ -186,12 +186,25 @@ static void draw_legend(const scene_painter *painter, pixel_rect room) {
     }
 }
 
+static void draw_count_in(const scene_painter *painter, pixel_rect room) {
+    char number[16];
+    snprintf(number, sizeof number, "%u", painter->scene->practice.count_in_beat);
+    text_style style = text_style_of(painter, 52, painter->theme.accent, ALIGN_CENTRE);
+    style.weight = WEIGHT_BOLD;
+    const pixel_rect card = rect_centred(room, px(painter, 84), px(painter, 84));
+    draw_card(painter, card, painter->theme.rule);
+    canvas_text(painter->canvas, number, card, style);
+}
+
 void draw_practice_cards(const scene_painter *painter) {
     const render_scene *scene = painter->scene;
     const int margin = px(painter, MARGIN_POINTS);
     pixel_rect room = rect_inset(painter->layout->areas[AREA_WATERFALL], margin, margin);
     if (scene->bare || room.height < px(painter, 100)) {
         return;
+    }
+    if (scene->practice.count_in_beat) {
+        draw_count_in(painter, room);
     }
     if (scene->has_playhead && scene->practice.syllable_count) {
         draw_words(painter, rect_cut(&room, SIDE_TOP, px(painter, 40)));

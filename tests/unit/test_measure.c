@@ -124,11 +124,24 @@ static void sums_up_a_singer_who_sinks_past_a_semitone(void **state) {
     assert_near(summary.highest_hz, results[4].sung.hz, 0);
 }
 
+static void one_bad_note_is_no_drift(void **state) {
+    (void)state;
+    const double errors[] = {0, 0, -40, 0, 0, 100, 0, 0};
+    cqt_result results[8];
+    for (int i = 0; i < 8; i++) {
+        results[i] = (cqt_result){.sung = {i, i + 1, .hz = 440},
+                                  .cents = errors[i],
+                                  .verdict = cqt_verdict_of(errors[i], 25)};
+    }
+    assert_near(cqt_summarize(results, 8, true).drift_cents, 0, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(measures_any_note_whole_and_without_its_scoop),
         cmocka_unit_test(finds_the_mistakes_at_any_tempo),
         cmocka_unit_test(sums_up_a_singer_who_sinks_past_a_semitone),
+        cmocka_unit_test(one_bad_note_is_no_drift),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -297,8 +297,14 @@ void player_sustain(player *output, double seconds) {
 
 player_status player_read_status(player *output) {
     player_status status = {.device = device_link_look(output->link).status};
-    status.playhead_seconds = transport_playhead(&output->deck, lock_deck(output));
+    const double now = lock_deck(output), left_seconds = output->deck.start_seconds - now;
+    status.playhead_seconds = transport_playhead(&output->deck, now);
     status.playing = output->deck.playing;
+    const play_course *course = &output->deck.course;
+    if (status.playing && course->count_in.beats && left_seconds > 0) {
+        const double done = fmax(0, 1 - left_seconds / course_count_in_seconds(course));
+        status.count_in_beat = 1 + (unsigned)(done * course->count_in.beats);
+    }
     status.speed = output->deck.course.how.speed;
     unlock_deck(output);
     return status;

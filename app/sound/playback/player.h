@@ -104,6 +104,7 @@ typedef struct {
     bool playing;
     double speed;            /**< With the steps added. */
     double playhead_seconds; /**< What is leaving the loudspeaker now. Smooth at any frame rate. */
+    unsigned count_in_beat;  /**< From 1 during a count-in, else 0. */
 } player_status;
 
 player_status player_read_status(player *output);

@@ -215,6 +215,7 @@ static bool read_microphone(viewer *v, double head_seconds, scene_tuner *tuner) 
 
 static void prepare_scene(viewer *v, render_scene *scene) {
     practice_describe(v->practice->session, scene);
+    scene->practice.count_in_beat = player_read_status(v->sources.speaker).count_in_beat;
 }
 
 static void finish_scene(viewer *v, render_scene *scene) {

@@ -161,6 +161,13 @@ static void describe_results(viewer *v, ui_context *ui) {
                                  &v->state.layout.naming, ", ")
                      .text,
                  ui_theme(ui)->dim_text);
+    if (judged->late_seconds != 0) {
+        ui_paragraph(ui,
+                     string_of("Sung %.1f s %s", fabs(judged->late_seconds),
+                               judged->late_seconds > 0 ? "late" : "early")
+                         .text,
+                     ui_theme(ui)->warning);
+    }
     ui_list_spec list = {"notes", count, UI_NO_ROW, .row_points = ROW_POINTS};
     for (size_t i = 0; practice_loops_note(v) && i < count; i++) {
         list.selected =
@@ -197,8 +204,9 @@ static void describe_attempt(ui_context *ui, pixel_rect row, practice_attempt at
     ui_label(ui, cut_points(ui, &top, SIDE_RIGHT, 44),
              string_of("%.0f%%", 100 * attempt.share_in_tune).text,
              (ui_text_style){.bold = true, .right = true});
-    ui_progress_bar(ui, cut_points(ui, &top, SIDE_RIGHT, 110), attempt.share_in_tune);
-    ui_label(ui, top, string_of("%.*s", when_bytes, attempt.name).text, (ui_text_style){0});
+    ui_progress_bar(ui, cut_points(ui, &top, SIDE_RIGHT, 90), attempt.share_in_tune);
+    ui_label(ui, top, string_of("%zu.  %.*s", attempt.number, when_bytes, attempt.name).text,
+             (ui_text_style){0});
     ui_label(ui, cut_points(ui, &row, SIDE_RIGHT, 60),
              string_of("%.0f¢ off", attempt.mean_error_cents).text,
              (ui_text_style){11, .color = dim.color, .right = true});

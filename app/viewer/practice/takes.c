@@ -28,15 +28,18 @@ static short_string name_moment(time_t moment) {
     return string_of("%d %s", parts.tm_mday, when);
 }
 
-/** What makes two scores comparable: the part, how much of it, and the speed. */
+/** What makes two scores comparable: the part, how much of it, the speed and the tuning. */
 static short_string describe_run(const viewer *v, const cqt_summary *summary) {
     size_t part;
     const song *music = practice_song(v->practice->session, &part);
     const bool names_part = music && music->part_count > 1;
     const double speed = v->state.settings.speed;
-    return string_of("%.60s%s%zu note%s%s", names_part ? music->parts[part].name : "",
+    const bool tempered = strcmp(v->state.settings.temperament, "equal") != 0;
+    return string_of("%.60s%s%zu note%s%s%s%.60s", names_part ? music->parts[part].name : "",
                      names_part ? ", " : "", summary->notes, summary->notes == 1 ? "" : "s",
-                     speed == 1 ? "" : string_of(" at %.0f%%", 100 * speed).text);
+                     speed == 1 ? "" : string_of(" at %.0f%%", 100 * speed).text,
+                     tempered ? ", " : "",
+                     tempered ? path_name(v->state.settings.temperament) : "");
 }
 
 static bool is_worth_a_score(const cqt_summary *summary, const assessment *judged) {
@@ -157,6 +160,7 @@ void practice_sing_again(viewer *v, const command_args *args) {
     const view_effects unlooped = practice_loops_note(v) ? playback_deselect(state) : 0;
     viewer_drive_player(v, unlooped | playback_review(state, false) | playback_pause(state) |
                                playback_seek(state, state->selection.start_seconds));
+    practice_follow_sound(v); /* For the count-in, which a loop goes without. */
     session_sing_along(v, args);
 }
 
