@@ -23,6 +23,7 @@ enum {
     OPTION_AXES,
     OPTION_JSON,
     OPTION_QUANTISE,
+    OPTION_GRID,
 
     OPTION_TRACK,
     OPTION_RATE,
@@ -92,6 +93,7 @@ typedef struct {
     bool axes;
     bool json;
     bool quantise;
+    unsigned beat_grid;
 
     unsigned track, sample_rate; /**< As in decoder_options. */
     double start_seconds;

@@ -157,6 +157,7 @@ static bool settle_output(options *opts, cqt_error *error) {
                    "concerns only .npy", error) &&
            require(opts, OPTION_QUANTISE, opts->format == FORMAT_MID || !opts->quantise,
                    "is for MIDI (.mid)", error) &&
+           require(opts, OPTION_GRID, opts->quantise, "needs --quantise", error) &&
            require(opts, OPTION_FPS, video, "is for video (.mp4)", error) &&
            require(opts, SETTING_SPAN, video, "is for video; a picture takes --duration", error);
 }

@@ -81,6 +81,9 @@ static const value_spec request_table[OPTION_COUNT - SETTING_COUNT] = {
         json, "write JSON"), .own_section_in = IN_BEATS | IN_MEASURE},
     ROW(OPTION_QUANTISE) = {SWITCH("quantise", SECTION_OUTPUT, IN_NOTES, quantise,
         "in a .mid, move the notes to parts of a beat, for a notation program")},
+    ROW(OPTION_GRID) = {"grid", SECTION_OUTPUT, IN_NOTES, VALUE_WHOLE, FIELD(beat_grid), "N",
+        "with --quantise, divide every beat in N parts: 2 for eighths, 4 for sixteenths",
+        .least = 1, .most = 12},
 
     ROW(OPTION_TRACK) = {"track", SECTION_AUDIO, IN_SOUND, VALUE_WHOLE, FIELD(track), "N",
         "which audio track of a file that has several", .least = 1, .most = 1000},

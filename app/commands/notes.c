@@ -15,15 +15,19 @@ static bool write_csv(cqt_note_list list, const cqt_naming *naming, output *out,
     return output_check(out, error);
 }
 
-static bool write_midi(const transcription *found, bool quantise, output *out, cqt_error *error) {
+static bool write_midi(const transcription *found, const options *opts, output *out,
+                       cqt_error *error) {
     midi_track *track = midi_create(error);
     for (size_t i = 0; track && i < found->notes.count; i++) {
         const cqt_heard_note *note = &found->notes.notes[i];
         midi_add_note(
             track, (midi_note){note->start_seconds, note->end_seconds, note->note, note->velocity});
     }
-    const midi_score score = {
-        .beats = found->beats, .key = found->key, .quantise = quantise, .trim = quantise};
+    const midi_score score = {.beats = found->beats,
+                              .key = found->key,
+                              .quantise = opts->quantise,
+                              .beat_grid = opts->beat_grid,
+                              .trim = opts->quantise};
     const bool done = track && midi_write_score(track, &score, out, error);
     midi_destroy(track);
     return done;
@@ -34,7 +38,7 @@ static bool convert(batch_lane *lane, batch_job *job, cqt_error *error) {
     transcription found;
     const bool done = transcription_run(lane, job, &found, error) &&
                       (opts->format == FORMAT_MID
-                           ? write_midi(&found, opts->quantise, job->out, error)
+                           ? write_midi(&found, opts, job->out, error)
                            : write_csv(found.notes, &opts->settings.naming, job->out, error));
     transcription_free(&found);
     return done;

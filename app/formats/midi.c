@@ -24,7 +24,7 @@ enum {
 
 /* How far the tempo map may stray from a beat. MuseScore wants played notes within 1/32. */
 #define PLAYED_TOLERANCE_BEATS 0.02
-#define QUANTISED_TOLERANCE_BEATS 0.1
+#define QUANTISED_TOLERANCE_BEATS 0.125
 
 struct midi_track {
     midi_note *notes;
@@ -237,7 +237,7 @@ static void arrange(midi_note *notes, size_t count, const midi_score *score, mid
         notes[i].end_seconds = cqt_beats_position(beats, notes[i].end_seconds - origin);
     }
     if (score->quantise) {
-        midi_quantise(notes, count, grid->compound);
+        midi_quantise(notes, count, grid->compound, score->beat_grid);
         midi_grid_steady(grid, QUANTISED_TOLERANCE_BEATS);
     }
     add_tempo(list, beats);

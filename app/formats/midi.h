@@ -27,7 +27,8 @@ void midi_add(midi_track *track, cqt_note_event note, double origin_seconds);
 typedef struct {
     cqt_beats beats; /**< Two or more give the tempo map and the metre. */
     cqt_key key;
-    bool quantise; /**< Moves notes to quarters or thirds of a beat, or halves of those. */
+    bool quantise;      /**< Moves notes to quarters or thirds of a beat, or halves of those. */
+    unsigned beat_grid; /**< If not 0, quantising divides every beat in this many parts. */
     /** Starts the file at the first note's beat. Otherwise notes keep the recording's times. */
     bool trim;
     double latest_start_seconds; /**< If above 0, a trimmed file starts no later than this. */

@@ -127,7 +127,9 @@ bool midi_grid_create(const midi_score *score, const midi_note *notes, size_t co
         return cqt_out_of_memory(error);
     }
     put_range(&range, grid->beats);
-    move_beats_to_notes(grid, notes, count);
+    if (!score->quantise) {
+        move_beats_to_notes(grid, notes, count);
+    }
     grid->compound = range.per_bar <= 4 && divides_in_three(grid_beats(grid), notes, count);
     return true;
 }
@@ -160,6 +162,16 @@ void midi_grid_steady(midi_grid *grid, double tolerance_beats) {
     }
 }
 
+/** How many different places these notes start at, with the beat in this many parts. */
+static int places_used(const midi_note *notes, size_t count, int parts) {
+    int used = 1;
+    for (size_t i = 1; i < count; i++) {
+        used +=
+            lround(notes[i].start_seconds * parts) != lround(notes[i - 1].start_seconds * parts);
+    }
+    return used;
+}
+
 /** Into how many parts the beat that these notes start in divides. Simpler divisions cost less. */
 static int beat_parts(const midi_note *notes, size_t count, bool compound) {
     static const struct {
@@ -176,7 +188,9 @@ static int beat_parts(const midi_note *notes, size_t count, bool compound) {
         for (size_t i = 0; i < count; i++) {
             cost += fabs(remainder(notes[i].start_seconds, 1.0 / parts)) / (double)count;
         }
-        if (cost < least) {
+        /* A few loose notes fit any fine division, so an unusual one must be mostly filled. */
+        const bool usual = compound ? parts % 3 == 0 : 4 % parts == 0;
+        if (cost < least && (usual || 2 * places_used(notes, count, parts) > parts)) {
             least = cost;
             best = parts;
         }
@@ -184,16 +198,19 @@ static int beat_parts(const midi_note *notes, size_t count, bool compound) {
     return best;
 }
 
-void midi_quantise(midi_note *notes, size_t count, bool compound) {
+void midi_quantise(midi_note *notes, size_t count, bool compound, unsigned beat_grid) {
     for (size_t first = 0, end = 0; first < count; first = end) {
         const double beat = floor(notes[first].start_seconds);
         while (end < count && notes[end].start_seconds < beat + 1) {
             end++;
         }
-        const double parts = beat_parts(notes + first, end - first, compound);
+        const double parts =
+            beat_grid ? (int)beat_grid : beat_parts(notes + first, end - first, compound);
         for (midi_note *note = notes + first; note < notes + end; note++) {
             /* An end in a later beat is rounded coarsely, so that it cannot split a triplet. */
-            const double end_parts = note->end_seconds < beat + 1 ? parts : compound ? 3 : 2;
+            const double end_parts = beat_grid || note->end_seconds < beat + 1 ? parts
+                                     : compound                                ? 3
+                                                                               : 2;
             note->start_seconds = round(note->start_seconds * parts) / parts;
             note->end_seconds = fmax(note->start_seconds + 1 / parts,
                                      round(note->end_seconds * end_parts) / end_parts);

@@ -17,5 +17,6 @@ bool midi_grid_create(const midi_score *score, const midi_note *notes, size_t co
 /** Moves beats by up to `tolerance_beats` so that the tempo changes seldom. */
 void midi_grid_steady(midi_grid *grid, double tolerance_beats);
 
-/** Rounds notes, sorted by start and timed in beats instead of seconds, to parts of a beat. */
-void midi_quantise(midi_note *notes, size_t count, bool compound);
+/** Rounds notes, sorted by start and timed in beats instead of seconds, to parts of a beat:
+ * `beat_grid` of them, or with 0 those that suit each beat. */
+void midi_quantise(midi_note *notes, size_t count, bool compound, unsigned beat_grid);

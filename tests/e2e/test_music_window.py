@@ -140,7 +140,14 @@ def test_chords_are_renamed_and_bars_exported(desktop):  # noqa: F811
     mouse.click("Quantised…", **PANEL)
     mouse.choose_file("Export MIDI", os.path.abspath("bars.mid"))
     window.wait_for_message("bars.mid")
+    mouse.click("Bass", top=34, right=700)
+    mouse.click("As played…", **PANEL)
+    mouse.choose_file("Export MIDI", os.path.abspath("bass.mid"))
+    window.wait_for_message("bass.mid")
     window.quit()
+
+    assert 44 <= max(message.note for message in mido.MidiFile("bass.mid")
+                     if message.type == "note_on") <= 60
 
     song = mido.MidiFile("bars.mid")
     messages = list(song.tracks[0])

@@ -128,6 +128,25 @@ static void test_quantised_notes_lie_on_the_grid_after_a_pick_up(void **state) {
     }
 }
 
+static void test_loose_notes_bring_no_tuplets_and_no_changes_of_tempo(void **state) {
+    (void)state;
+    const cqt_beat beats[] = {{0, 1}, {0.5, 2}, {1, 3}, {1.5, 4}, {2, 1}, {2.5, 2}, {3, 3}};
+    const midi_note notes[] = {{0, 0.5, 60, 90},
+                               {0.56, 1, 62, 90},
+                               {0.94, 1.5, 64, 90},
+                               {1.84, 2, 65, 90},
+                               {2.11, 3, 67, 90}};
+    const int fitted[] = {0, 480, 960, 1800, 2040}, halves[] = {0, 480, 960, 1680, 1920};
+    for (unsigned grid = 0; grid <= 2; grid += 2) {
+        const contents file =
+            written(notes, 5, (midi_score){{beats, 7}, .quantise = true, .beat_grid = grid});
+        assert_int_equal(file.tempos, 1);
+        for (size_t i = 0; i < 5; i++) {
+            assert_int_equal(file.notes[i].tick, grid ? halves[i] : fitted[i]);
+        }
+    }
+}
+
 static void test_a_note_ends_where_the_next_of_its_pitch_starts(void **state) {
     (void)state;
     const midi_note notes[] = {
@@ -154,6 +173,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(test_played_notes_keep_their_times_under_a_tempo_map),
         scratch_test(test_quantised_notes_lie_on_the_grid_after_a_pick_up),
+        scratch_test(test_loose_notes_bring_no_tuplets_and_no_changes_of_tempo),
         scratch_test(test_a_note_ends_where_the_next_of_its_pitch_starts),
         scratch_test(test_notes_keep_their_times_across_a_long_pause),
     };

@@ -27,7 +27,8 @@ static void request(viewer *v, const char *path, bool quantise) {
     const bool part = chosen.count > 0 || exports_use_selection(v);
     snprintf(music->midi_path.text, sizeof music->midi_path.text, "%s", path);
     music->midi_box = exports_use_selection(v) ? v->state.selection : (scene_selection){0};
-    music->midi_style = (midi_score){.quantise = quantise, .trim = quantise || part};
+    music->midi_style =
+        (midi_score){.quantise = quantise, .beat_grid = music->beat_grid, .trim = quantise || part};
     if (exports_use_selection(v)) {
         music->midi_style.latest_start_seconds = fmax(music->midi_box.start_seconds, DBL_MIN);
     }
@@ -42,9 +43,27 @@ void music_export_quantised(viewer *v, const command_args *args) {
     request(v, args->text, true);
 }
 
+static bool in_a_box(const event_list *boxes, double seconds, double hz) {
+    const event_span all = event_list_all(boxes);
+    for (size_t i = 0; i < all.count; i++) {
+        const timed_event box = all.events[i];
+        if (seconds >= box.start_seconds && seconds < box.end_seconds &&
+            (box.high_hz == 0 || (hz >= box.low_hz && hz <= box.high_hz))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_heard(const hearing *how, double seconds, double hz) {
+    return (!hearing_has(how, HEARING_KEEP) || in_a_box(how->lists[HEARING_KEEP], seconds, hz)) &&
+           !in_a_box(how->lists[HEARING_REMOVE], seconds, hz);
+}
+
 /** Whether the note is wanted. One played a little before a beat belongs to that beat, and one that
  *  starts in the selection ends there too. */
-static bool choose_note(const struct music_view *music, cqt_heard_note *note) {
+static bool choose_note(const viewer *v, cqt_heard_note *note) {
+    const struct music_view *music = v->music;
     const scene_selection box = music->midi_box;
     const double start = note->start_seconds + EARLY_SECONDS;
     const double hz = cqt_note_to_hz(note->note, music->track.subject.a4_hz);
@@ -53,7 +72,8 @@ static bool choose_note(const struct music_view *music, cqt_heard_note *note) {
         note->end_seconds = fmin(note->end_seconds, box.end_seconds);
     }
     return box.end_seconds <= box.start_seconds ||
-           (inside && (box.high_hz == 0 || (hz >= box.low_hz && hz <= box.high_hz)));
+           (inside && is_heard(&v->heard, start, hz) &&
+            (box.high_hz == 0 || (hz >= box.low_hz && hz <= box.high_hz)));
 }
 
 static bool write_file(viewer *v, size_t *count, cqt_error *error) {
@@ -67,7 +87,7 @@ static bool write_file(viewer *v, size_t *count, cqt_error *error) {
         inputs_are_spared(v->state.work, music->midi_path.text, error) ? midi_create(error) : NULL;
     for (size_t i = 0; track && i < notes.count; i++) {
         cqt_heard_note note = notes.notes[i];
-        if (music->midi_notes.count || choose_note(music, &note)) {
+        if (music->midi_notes.count || choose_note(v, &note)) {
             midi_add_note(
                 track, (midi_note){note.start_seconds, note.end_seconds, note.note, note.velocity});
             ++*count;

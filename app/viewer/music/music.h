@@ -32,6 +32,7 @@ struct music_view {
     cqt_chord_span renamed;
     char typed[TYPED_CHORD_BYTES];
 
+    unsigned beat_grid;  /**< As in midi_score. */
     file_path midi_path; /**< An export that waits for the analysis; empty for none. */
     midi_score midi_style;
     cqt_note_list midi_notes; /**< Those that were selected. */

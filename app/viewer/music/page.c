@@ -156,6 +156,14 @@ static void export_rows(viewer *v, ui_context *ui) {
     page_buttons(
         v, ui,
         (const char *[]){"export-midi", "As played…", "export-quantised", "Quantised…", NULL});
+    static const char *const GRIDS[] = {"What fits each beat", "Whole beats", "Halves of a beat",
+                                        "Thirds of a beat", "Quarters of a beat"};
+    size_t chosen = v->music->beat_grid;
+    if (ui_choice(ui, ui_labelled_row(ui, "Quantise to"),
+                  &(ui_choice_spec){"grid", GRIDS, .count = sizeof GRIDS / sizeof *GRIDS},
+                  &chosen)) {
+        v->music->beat_grid = (unsigned)chosen;
+    }
 }
 
 void music_page(viewer *v, ui_context *ui) {
