@@ -282,7 +282,6 @@ static void an_export_has_the_notes_that_are_heard(void **state) {
     (void)state;
     take *audio = sines((audio_format){RATE, 1}, (double[]){1000}, false);
     play_course course = course_of(audio, (play_range){0, 0.1, true}, 0, 0.5);
-    course.take_muted = true;
     course.parts[PART_NOTES] = (player_part){
         event_list_of(&(timed_event){0.4, 0.6, 220, 220, 0, 0, NULL}, 1, NULL), SYNTH_ORGAN, 1};
     output *out = output_open("heard.wav", OUTPUT_REPLACE, NULL);
@@ -306,7 +305,7 @@ static void an_export_has_the_notes_that_are_heard(void **state) {
     }
     assert_int_equal(count, RATE);
     assert_near(amplitude(heard, LEFT, 220, 0.4, 0.6), 0.16, 0.005);
-    assert_near(amplitude(heard, LEFT, 1000, 0, 0.29), 0, 1e-6);
+    assert_near(amplitude(heard, LEFT, 1000, 0, 0.29), 0.3, 0.01);
     free(heard);
     decoder_close(dec);
 }

@@ -8,6 +8,8 @@
 
 /* Long enough to take the click out of a cut, too short to hear as a fade. */
 static const double FADE_SECONDS = 0.004;
+/* The take leaves this much room for its own notes, which peak when it does. */
+static const float GAIN_UNDER_NOTES = 0.6F;
 
 struct playback_reader {
     play_course course;
@@ -66,6 +68,9 @@ play_mark playback_reader_mark(const playback_reader *run, uint64_t index) {
 
 reader_result playback_reader_fill(playback_reader *run, output_block *block, cqt_error *error) {
     const int64_t first = first_sample_of(run, run->blocks_out);
+    const float take_gain = run->course.take_muted                ? 0
+                            : run->course.parts[PART_NOTES].notes ? GAIN_UNDER_NOTES
+                                                                  : 1;
     if (first < 0) {
         memset(block->stereo, 0, sizeof block->stereo);
     }
@@ -77,7 +82,7 @@ reader_result playback_reader_fill(playback_reader *run, output_block *block, cq
             return result;
         }
         for (size_t i = 0; i < 2 * piece.count; i++) {
-            block->stereo[2 * run->filled + i] = run->course.take_muted ? 0 : piece.samples[i];
+            block->stereo[2 * run->filled + i] = take_gain * piece.samples[i];
         }
         run->filled += piece.count;
     }

@@ -1,6 +1,7 @@
 /* Listening in the window: its commands, and keeping the player and the picture in step. */
 #include "app/formats/numbers.h"
 #include "app/sound/filter/box_text.h"
+#include "app/sound/playback/playhead.h"
 #include "app/viewer/listening/listening.h"
 
 #include <tonefall/harmony.h>
@@ -282,12 +283,15 @@ static void add_phrase(short_string *text, short_string phrase) {
 }
 
 /** What differs from the recording, and has no caption of its own. */
-static short_string summarise(const hearing *how, double speed, const view_state *state) {
-    short_string text = {""};
+static short_string summarise(const play_course *played, const view_state *state) {
+    const hearing *how = &played->how;
+    const double speed = how->speed;
+    short_string text = string_of("%s", played->take_muted ? "Synthesiser only" : "");
     for (hearing_list list = HEARING_SOLO; list <= HEARING_MUTE; list++) {
         if (hearing_has(how, list)) {
-            add_phrase(&text, string_of("%s: %.32s", list == HEARING_SOLO ? "Solo" : "Muted",
-                                        describe_notes(how->lists[list], &state->layout.naming).text));
+            add_phrase(&text,
+                       string_of("%s: %.32s", list == HEARING_SOLO ? "Solo" : "Muted",
+                                 describe_notes(how->lists[list], &state->layout.naming).text));
         }
     }
     if (speed != 1) {
@@ -296,7 +300,8 @@ static short_string summarise(const hearing *how, double speed, const view_state
     if (how->shift_semitones != 0) {
         add_phrase(&text, describe_shift(how->shift_semitones));
     }
-    if (how->channel.kind != CHANNEL_MIX && channel_needs(how->channel) <= state->facts.format.channels) {
+    if (how->channel.kind != CHANNEL_MIX &&
+        channel_needs(how->channel) <= state->facts.format.channels) {
         add_phrase(&text, listening_channel_name(how->channel));
     }
     return text;
@@ -323,8 +328,10 @@ static bool update(viewer *v) {
     player_set_speed_step(speaker, state->settings.speed_step);
     player_sustain(speaker, own->sustain == SUSTAIN_NONE ? NAN : own->sustained_seconds);
 
-    const double speed = player_read_status(speaker).speed;
-    const short_string summary = summarise(&how, speed, state);
+    play_course played;
+    player_copy_course(speaker, &played);
+    const short_string summary = summarise(&played, state);
+    course_release(&played);
     changed |= strcmp(summary.text, own->summary.text) != 0;
     own->summary = summary;
     return changed;
