@@ -46,6 +46,7 @@ typedef enum {
     SETTING_SPEED,
     SETTING_SHIFT,
     SETTING_TAPE,
+    SETTING_HEAR_NOTES,
     SETTING_SPEED_STEP,
     SETTING_NAMES_FOLLOW,
     SETTING_HEAR_CHANNEL,
@@ -82,6 +83,8 @@ typedef enum { PRESET_MUSIC, PRESET_VOICE, PRESET_BASS, PRESET_RHYTHM, PRESET_CO
 
 typedef enum { OWN_PART_LOUDER, OWN_PART_EVEN, OWN_PART_SOFTER, OWN_PART_SILENT } own_part_level;
 
+typedef enum { HEAR_RECORDING, HEAR_BOTH, HEAR_NOTES, HEAR_COUNT } notes_hearing;
+
 enum { SETTING_NAME_BYTES = 256, SETTING_TEXT_BYTES = 1024 };
 
 typedef struct user_settings {
@@ -112,6 +115,7 @@ typedef struct user_settings {
 
     double speed, shift_semitones;
     bool tape;
+    notes_hearing hear_notes;
     double speed_step;
     bool names_follow, hear_channel;
     own_part_level own_part;

@@ -33,7 +33,8 @@ double notes_a4_hz(const viewer *v) {
 
 static bool needs_everything(const viewer *v) {
     const user_settings *settings = &v->state.settings;
-    return settings->notes || music_is_wanted(settings) || v->notes->hearing != HEAR_RECORDING;
+    return settings->notes || music_is_wanted(settings) ||
+           v->state.settings.hear_notes != HEAR_RECORDING;
 }
 
 /** A box of time and pitch selects the notes in it. */
@@ -75,19 +76,19 @@ void notes_refresh(viewer *v) {
 
 static void follow_hearing(viewer *v) {
     struct notes_view *own = v->notes;
-    const bool audible = own->hearing != HEAR_RECORDING;
+    const bool audible = v->state.settings.hear_notes != HEAR_RECORDING;
     const bool outdated =
         audible && own->heard_revision != own->track.revision && v->state.facts.playing;
-    if (own->heard == own->hearing && !outdated) {
+    if (own->heard == v->state.settings.hear_notes && !outdated) {
         return;
     }
     event_list *events = audible ? note_events(own->track.notes, notes_a4_hz(v), NULL) : NULL;
     player_set_part(v->sources.speaker, PART_NOTES, (player_part){events, SYNTH_PIANO, 1});
     event_list_destroy(events);
-    if ((own->heard == HEAR_NOTES) != (own->hearing == HEAR_NOTES)) {
-        player_mute_take(v->sources.speaker, own->hearing == HEAR_NOTES);
+    if ((own->heard == HEAR_NOTES) != (v->state.settings.hear_notes == HEAR_NOTES)) {
+        player_mute_take(v->sources.speaker, v->state.settings.hear_notes == HEAR_NOTES);
     }
-    own->heard = own->hearing;
+    own->heard = v->state.settings.hear_notes;
     own->heard_revision = own->track.revision;
 }
 
@@ -135,7 +136,6 @@ static void begin(viewer *v) {
     note_track_free(&v->notes->track);
     v->notes->editor.chosen.count = 0;
     v->notes->drag.held = false;
-    v->notes->hearing = HEAR_RECORDING;
 }
 
 static void stop(viewer *v) {
@@ -167,17 +167,18 @@ static view_effects fewer_notes(view_state *state, const command_args *args) {
 }
 
 static void hear(viewer *v, notes_hearing wanted) {
-    v->notes->hearing = wanted;
+    static const char *const WORDS[HEAR_COUNT] = {"off", "over", "alone"};
+    view_set(&v->state, SETTING_HEAR_NOTES, WORDS[wanted]);
     const bool silent = wanted != HEAR_RECORDING && !v->state.facts.playing;
     view_say(&v->state, silent ? "%s. Play to hear them" : "You hear: %s", HEARING_NAMES[wanted]);
 }
 
 static bool hears_both(const viewer *v) {
-    return v->notes->hearing == HEAR_BOTH;
+    return v->state.settings.hear_notes == HEAR_BOTH;
 }
 
 static bool hears_notes_alone(const viewer *v) {
-    return v->notes->hearing == HEAR_NOTES;
+    return v->state.settings.hear_notes == HEAR_NOTES;
 }
 
 static void toggle_both(viewer *v, const command_args *args) {
@@ -270,7 +271,7 @@ static void page(viewer *v, ui_context *ui) {
                  needs_everything(v) ? string_of("%zu note%s", found, found == 1 ? "" : "s").text
                                      : "The piano roll is off",
                  ui_theme(ui)->dim_text);
-    size_t choice = own->hearing;
+    size_t choice = v->state.settings.hear_notes;
     if (ui_choice(ui, ui_labelled_row(ui, "Hear"),
                   &(ui_choice_spec){"hear", HEARING_NAMES, .count = HEAR_COUNT}, &choice)) {
         hear(v, (notes_hearing)choice);

@@ -6,8 +6,6 @@
 #include "app/viewer/viewer_internal.h"
 #include "render/parts/piano_roll.h"
 
-typedef enum { HEAR_RECORDING, HEAR_BOTH, HEAR_NOTES, HEAR_COUNT } notes_hearing;
-
 typedef struct {
     bool held, moved;
     double x, y; /**< Where it began. */
@@ -21,7 +19,6 @@ struct notes_view {
     note_track track;
     note_editor editor;
     note_drag drag;
-    notes_hearing hearing;
     unsigned threads;
     double lit_seconds; /**< The time whose keys were last on the screen. */
 
