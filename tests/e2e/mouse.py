@@ -2,6 +2,7 @@
 import contextlib
 import functools
 import subprocess
+import time
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
@@ -101,7 +102,11 @@ class Mouse:
         self.window.xdotool("type", "--delay", 20, path)
 
         def accepted():
-            self.window.xdotool("key", "Return", "sleep", 0.5)
+            """The chooser may miss a Return, and one too many must not reach the viewer."""
+            subprocess.run(["xdotool", "windowfocus", chooser, "getwindowname", chooser,
+                            "key", "Return"], capture_output=True)
+            deadline = time.monotonic() + 3
+            wait_for(lambda: not search() or time.monotonic() > deadline, "the chooser's answer")
             return not search()
 
         wait_for(accepted, "the chooser to close")

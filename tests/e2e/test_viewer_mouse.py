@@ -72,7 +72,8 @@ def test_the_first_start_and_what_the_next_one_remembers(desktop, sound):
     x, y = mouse.find("A4", **PANEL)
     mouse.window.drag((x + 150, y), (x + 60, y))
     mouse.click("410", left=900, top=y - 14, bottom=y + 14)
-    mouse.window.xdotool("type", "415\n")
+    mouse.window.xdotool("type", "415")
+    mouse.window.key("Return")
     mouse.click("C D E", left=780, top=y)
     mouse.click("Do re mi", left=780, top=80)
     select(mouse)
@@ -241,6 +242,11 @@ def test_reading_a_note_the_search_and_the_help(desktop):
     row = wait_for(lambda: mouse.window.pixels()[100:480, 600].sum(1).argmax(), "the tone")
     mouse.window.point(200, 100 + row + 6)
     mouse.find("A4  −20¢", left=200, right=420, top=100, points=13, bold=True, least=0.95)
+
+    mouse.click("Mark", **TOOLBAR)
+    mouse.window.xdotool("type", "quite flat")
+    mouse.window.key("Return")
+    mouse.find("quite flat", points=11, top=80, bottom=130)
 
     mouse.click("Sing", **MENU_ROW)
     mouse.find("G4", points=11, right=60, top=80)  # Only a narrow range names such keys.

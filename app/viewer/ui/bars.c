@@ -176,7 +176,7 @@ static const tool_row TOOLS[] = {
     {"open", "Open", ICON_OPEN, 11, false, ALL},
     {"end", NULL, ICON_START, 7, true, ALL | NOT_LIVE},
     {"pause", "Pause", ICON_PAUSE, 16, false, ALL},
-    {"listen", "Listen", ICON_SPEAKER, 12, false, ALL},
+    {"listen", "Listen", ICON_SPEAKER, 12, false, ALL | NOT_FILE},
     {"now", "Now", ICON_NOW, 10, false, ALL | NOT_FILE},
     {"play-loop", "Loop", ICON_LOOP, 10, false, ALL & ~TUNE},
     {"speed", "100%", ICON_NONE, 8, false, ALL & ~TUNE},
@@ -187,6 +187,7 @@ static const tool_row TOOLS[] = {
     {"no-bass", "No bass", ICON_NONE, 7, false, EXPLORE | TRANSCRIBE | NOT_LIVE},
     {"solo", "Solo", ICON_NONE, 8, false, TRANSCRIBE},
     {"sing-along", "Sing along", ICON_MICROPHONE, 11, true, EXPLORE | SING | NOT_LIVE},
+    {"listen", "Listen", ICON_SPEAKER, 7, false, SING | NOT_LIVE},
     {"choose-target", "Target…", ICON_NOTES, 10, false, SING},
     {"drone", "Drone", ICON_TUNER, 9, false, SING | TUNE},
     {"metronome", "Metronome", ICON_METRONOME, 9, false, SING | TUNE},
@@ -223,10 +224,8 @@ static bool is_for(const ui_tool *tool, const char *command) {
 }
 
 static bool is_of_use(const interface_facts *facts, const tool_row *row) {
-    const bool repeats_play =
-        strcmp(row->command, "listen") == 0 && !facts->is_live && !facts->sings;
     return row->uses >> facts->settings.settings->workspace & 1 &&
-           !(row->uses & (facts->is_live ? NOT_LIVE : NOT_FILE)) && !repeats_play;
+           !(row->uses & (facts->is_live ? NOT_LIVE : NOT_FILE));
 }
 
 /** Gives the tools whose labels change their present ones. */
@@ -297,7 +296,10 @@ void describe_toolbar(const interface_pass *pass, pixel_rect rect) {
             }
             ui_tooltip(pass->ui, "To the start", "Home");
         } else if (!tools[i].button.drops) {
-            command_button(pass, places[i], tools[i].button.name, tools[i].button);
+            if (command_button(pass, places[i], tools[i].button.name, tools[i].button) &&
+                is_for(&tools[i], "mark")) {
+                send_request(pass, "rename-mark", (command_args){0});
+            }
         } else if (!rect_is_empty(places[i])) {
             describe_value_tool(pass, &tools[i], places[i]);
         }

@@ -303,7 +303,6 @@ static interface_facts gather_facts(viewer *v) {
         .speed = state->facts.playing ? player_read_status(v->sources.speaker).speed
                                       : state->settings.speed,
         .is_live = state->facts.kind == SOURCE_LIVE,
-        .sings = state->facts.sings,
         .waterfall = state->layout.areas[AREA_WATERFALL],
         .banner = state->layout.banner,
         .banner_button = state->layout.banner_button,

@@ -48,19 +48,21 @@ void send_setting(const interface_pass *pass, setting_id id, const char *text) {
     send_request(pass, "set", (command_args){.text = *text ? text : NULL, .setting = id});
 }
 
-void command_button(const interface_pass *pass, pixel_rect rect, const char *name,
+bool command_button(const interface_pass *pass, pixel_rect rect, const char *name,
                     ui_button_spec button) {
     const interface_command *command = rect_is_empty(rect) ? NULL : find_command(pass, name);
     if (!command) {
-        return;
+        return false;
     }
     button.name = button.name ? button.name : name;
     button.disabled = command->disabled;
     button.on = command->on;
-    if (ui_button(pass->ui, rect, &button)) {
+    const bool clicked = ui_button(pass->ui, rect, &button);
+    if (clicked) {
         send_request(pass, name, (command_args){.step = ui_was_secondary(pass->ui) ? -1 : 1});
     }
     ui_tooltip(pass->ui, command->help ? command->help : command->label, command->keys);
+    return clicked;
 }
 
 static void describe_help(const interface_pass *pass) {

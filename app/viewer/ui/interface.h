@@ -36,7 +36,7 @@ typedef struct {
     settings_facts settings;
     const char *play_label; /**< What "pause" would do: Freeze, Resume, Pause, Play or Sing. */
     double speed;           /**< As it is heard, which a loop may be raising. */
-    bool is_live, sings;
+    bool is_live;
 
     const interface_track *tracks; /**< The main one first. */
     size_t track_count;

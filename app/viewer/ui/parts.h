@@ -21,8 +21,8 @@ void send_request(const interface_pass *pass, const char *name, command_args arg
 void send_command(const interface_pass *pass, const interface_command *command);
 void send_setting(const interface_pass *pass, setting_id id, const char *text);
 
-/** A button that runs a command, and is disabled when that is. */
-void command_button(const interface_pass *pass, pixel_rect rect, const char *name,
+/** A button that runs a command, and is disabled when that is. Returns whether it was clicked. */
+bool command_button(const interface_pass *pass, pixel_rect rect, const char *name,
                     ui_button_spec button);
 
 /* bars.c */
