@@ -65,7 +65,7 @@ static double sort_for_median(double *values, size_t count) {
 /** The rise of a line through the medians of the first and last thirds, which one bad note does
  *  not move. */
 static double tuning_drift(const cqt_result *results, size_t count, bool targeted) {
-    double *times = calloc(2 * count, sizeof *times), drift = 0;
+    double *times = calloc(2 * count + 1, sizeof *times), drift = 0;
     const size_t listed = times ? follow_tuning(results, count, targeted, times, times + count) : 0;
     if (listed > 1) {
         double *errors = times + count;

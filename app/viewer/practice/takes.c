@@ -162,6 +162,9 @@ void practice_sing_again(viewer *v, const command_args *args) {
                                playback_seek(state, state->selection.start_seconds));
     practice_follow_sound(v); /* For the count-in, which a loop goes without. */
     session_sing_along(v, args);
+    if (v->sources.dub) { /* What was sung before now belongs to the old place. */
+        overdub_arm(v->sources.dub, true);
+    }
 }
 
 const project_track *practice_attempt_track(const project *work, size_t index) {
