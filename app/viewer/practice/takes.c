@@ -199,6 +199,11 @@ void practice_show_attempt(viewer *v, const command_args *args) {
             fine = project_change_track(state->work, track, &error);
         }
     }
+    /* A recording that was added later would be judged in its place. */
+    for (const project_track *other;
+         fine && (other = roles_singer(state->work)) && other->id != id;) {
+        fine = put_aside(state->work, *other, &error);
+    }
     if (fine) {
         view_say(state, "Showing that attempt");
     } else {
