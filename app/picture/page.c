@@ -6,6 +6,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { MOST_ROWS = 3, MOST_SIDE_PIXELS = 4096 };
 
@@ -29,12 +30,12 @@ void page_adapt(user_settings *settings) {
     }
 }
 
-/** Narrows the view to what was sung, with room above it for the legend. */
+/** Narrows the view to what was sung, with room above it for marks and below for the legend. */
 static void frame_notes(const assessment *judged, scene_view *view) {
     const double octaves = log2(judged->high_hz / judged->low_hz);
-    const double margin = fmax(MARGIN_OCTAVES, (LEAST_OCTAVES - octaves) / 2);
+    const double margin = fmax(MARGIN_OCTAVES, (LEAST_OCTAVES - octaves) / 2) + 0.1 * octaves;
     const double low_hz = fmax(view->low_hz, judged->low_hz / exp2(margin));
-    const double high_hz = fmin(view->high_hz, judged->high_hz * exp2(margin + 0.15 * octaves));
+    const double high_hz = fmin(view->high_hz, judged->high_hz * exp2(margin));
     if (judged->high_hz > 0 && low_hz < high_hz) {
         view->low_hz = low_hz;
         view->high_hz = high_hz;
@@ -89,8 +90,13 @@ bool page_write(offscreen *screen, const picture_clip *clip, render_scene scene,
     const short_string figures = wording_figures(&judged->summary, practice_temperament(session),
                                                  &scene.naming, SUBTITLE_SEPARATOR);
     const short_string advice = wording_advice(judged, &scene.naming);
+    const char *temperament = clip->request.settings.temperament;
+    const bool tempered = strcmp(temperament, "equal") != 0;
+    const short_string subtitle =
+        string_of("%s" SUBTITLE_SEPARATOR "A4 = %.4g Hz%s%s", figures.text, scene.naming.a4_hz,
+                  tempered ? ", " : "", tempered ? path_name(temperament) : "");
     scene.title = title.text;
-    scene.subtitle = figures.text;
+    scene.subtitle = subtitle.text;
     scene.status_left = advice.text;
     frame_notes(judged, &scene.view);
     const caption_fields fields =

@@ -83,7 +83,7 @@ const value_spec setting_table[SETTING_COUNT] = {
         "SYSTEM", "the system of names", WORDS("letter", "solfege", "german"),
         .initial = "letter", .kept = KEPT_IN_BOTH, .label = "Note names"},
     [SETTING_KEY] = {"key", SECTION_NOTES, IN_NAMING & ~IN_EXPORT, VALUE_KEY, FIELD(key_name), "KEY",
-        "shade a scale's notes and follow its spelling", .kept = KEPT_IN_BOTH, .label = "Key"},
+        "shade a scale's notes and follow its spelling", .kept = KEPT_IN_BOTH, .label = "Shade a key"},
     [SETTING_PITCH] = {SWITCH("pitch", SECTION_NOTES, IN_PICTURES, pitch_trace,
         "trace the pitch over the waterfall"), .lists_opposite = true,
         .kept = KEPT_IN_BOTH, .label = "Pitch trace"},

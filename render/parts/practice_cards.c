@@ -167,7 +167,7 @@ static void draw_legend(const scene_painter *painter, pixel_rect room) {
     if (width > room.width) {
         return;
     }
-    pixel_rect card = rect_cut(&room, SIDE_TOP, px(painter, 26));
+    pixel_rect card = rect_cut(&room, SIDE_BOTTOM, px(painter, 26));
     card = rect_cut(&card, SIDE_RIGHT, width);
     draw_card(painter, card, painter->theme.rule);
     for (size_t i = 0; i < count; i++) {

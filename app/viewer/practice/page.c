@@ -154,6 +154,10 @@ static void describe_results(viewer *v, ui_context *ui) {
     if (!count) {
         return;
     }
+    if (practice_has_two_takes(v)) {
+        ui_label(ui, ui_row(ui, ROW_POINTS), roles_singer(v->state.work)->name.text,
+                 (ui_text_style){.color = ui_theme(ui)->dim_text});
+    }
     ui_label(ui, ui_row(ui, UI_ROW_POINTS), wording_score(&judged->summary).text,
              (ui_text_style){20, .bold = true});
     ui_paragraph(ui,
