@@ -14,8 +14,8 @@ static const float LOOK_DB = 22, SILENT_DB = -100;
  *  fundamentals, and at the top the overtones are to be left out. */
 static const float LOW_DB = 32, HIGH_DB = 12;
 
-/** A partial stands this far above the bins that are FLANK_BINS and one more away, on either side. Noise
- *  seldom does. */
+/** A partial stands this far above the bins that are FLANK_BINS and one more away, on either side.
+ * Noise seldom does. */
 static const float PROMINENCE_DB = 10;
 enum { FLANK_BINS = 3 };
 

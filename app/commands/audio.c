@@ -85,12 +85,12 @@ static bool convert(batch_lane *lane, batch_job *job, cqt_error *error) {
     hearing how;
     take *audio = NULL;
     heard_export *writer = NULL;
-    const bool done = read_hearing(opts, &how, error) &&
-                      (audio = take_create(format, keep_seconds, error)) &&
-                      reach_start(job, opts, dec, audio, range.first, error) &&
-                      (writer = heard_export_create(&(play_course){.audio = audio, .how = how}, range, job->out,
-                                                    opts->format == FORMAT_FLAC, false, error)) &&
-                      run_export(job, writer, dec, audio, range, error);
+    const bool done =
+        read_hearing(opts, &how, error) && (audio = take_create(format, keep_seconds, error)) &&
+        reach_start(job, opts, dec, audio, range.first, error) &&
+        (writer = heard_export_create(&(play_course){.audio = audio, .how = how}, range, job->out,
+                                      opts->format == FORMAT_FLAC, false, error)) &&
+        run_export(job, writer, dec, audio, range, error);
     heard_export_destroy(writer);
     take_destroy(audio);
     hearing_release(&how);

@@ -11,7 +11,8 @@ rgba_color verdict_color(cqt_verdict verdict, double cents, bool on_light);
 /** "−64¢", or "missed". */
 number_label label_error(const cqt_result *result);
 
-/* note_bars.c: targets and sung notes, under the trace; a tint of them and their labels, over it. */
+/* note_bars.c: targets and sung notes, under the trace; a tint of them and their labels, over it.
+ */
 void draw_note_bars(const scene_painter *painter);
 void draw_note_labels(const scene_painter *painter);
 

@@ -125,7 +125,8 @@ static void a_real_note_alone_is_muted(void **state) {
         const double hz = cqt_note_to_hz(NOTES[i].note, 0);
         const timed_event event = {0, 1, hz, hz, 0, 0, NULL};
         float *note = read_note(i);
-        float *solo = filter(note, (hearing){.lists[HEARING_SOLO] = event_list_of(&event, 1, NULL)});
+        float *solo =
+            filter(note, (hearing){.lists[HEARING_SOLO] = event_list_of(&event, 1, NULL)});
         depth_db += distortion_db(note, solo) / NOTE_COUNT; /* Muting leaves what a solo lacks. */
         free(solo);
         free(note);

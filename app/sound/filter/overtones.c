@@ -113,7 +113,8 @@ static size_t place_partials(const frame *in, const double *pitches, size_t note
             line = find_peak(in, line, fmin(0.5 + SEARCH_PART * line, pitch / 4));
             pitch += 0.3 * (line / harmonic - pitch);
         }
-        const double width = LEAST_WIDTH_LINES + line * (WIDTH_PART + WIDTH_PER_MOVEMENT * movement);
+        const double width =
+            LEAST_WIDTH_LINES + line * (WIDTH_PART + WIDTH_PER_MOVEMENT * movement);
         partials[count] = (partial){(float)line, (float)fmin(width, pitch / 2),
                                     fmaxf(power_at(in, floor(line)), power_at(in, ceil(line))), 0};
     }
@@ -139,7 +140,8 @@ static power_guess guess_power(const partial *partials, size_t count, size_t ind
         }
     }
     qsort(powers, found, sizeof *powers, compare_floats);
-    return found > 0 ? (power_guess){sqrtf(powers[found / 2]) * sqrtf(powers[(found - 1) / 2]), powers[found - 1]}
+    return found > 0 ? (power_guess){sqrtf(powers[found / 2]) * sqrtf(powers[(found - 1) / 2]),
+                                     powers[found - 1]}
                      : (power_guess){partials[index].measured, partials[index].measured};
 }
 

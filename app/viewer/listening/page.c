@@ -1,6 +1,6 @@
 /* The side panel's page on listening. */
-#include "app/viewer/listening/listening.h"
 #include "app/viewer/ui/page.h"
+#include "app/viewer/listening/listening.h"
 
 #include <math.h>
 
@@ -9,11 +9,15 @@ static void set_number(viewer *v, setting_id id, double value) {
 }
 
 static void filter_rows(viewer *v, ui_context *ui) {
-    page_buttons(v, ui, (const char *[]){"keep-box", "Hear a box", "remove-box", "Silence a box", NULL});
-    page_buttons(v, ui, (const char *[]){"invert-box", "Invert the box", "delete-box", "Delete the box", NULL});
+    page_buttons(v, ui,
+                 (const char *[]){"keep-box", "Hear a box", "remove-box", "Silence a box", NULL});
+    page_buttons(
+        v, ui,
+        (const char *[]){"invert-box", "Invert the box", "delete-box", "Delete the box", NULL});
     page_buttons(v, ui, (const char *[]){"bass-only", "Bass only", "no-bass", "No bass", NULL});
     page_buttons(v, ui, (const char *[]){"solo", "Solo notes", "mute-notes", "Mute notes", NULL});
-    page_buttons(v, ui, (const char *[]){"sustain", "Sustain", "hear-everything", "Hear everything", NULL});
+    page_buttons(
+        v, ui, (const char *[]){"sustain", "Sustain", "hear-everything", "Hear everything", NULL});
 }
 
 static const char *const CHANNEL_LABELS[] = {"All channels",    "Left channel",   "Right channel",
