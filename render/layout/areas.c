@@ -198,7 +198,8 @@ static void place_banner(scene_layout *layout, const scene_banner *banner) {
     if (!banner->has_button) { /* The first start's offer lies below it. */
         layout->banner.y = (within.y + layout->banner.y) / 2;
     }
-    if (!banner->has_button || layout->banner.height < height) {
+    if (!banner->has_button || layout->banner.height < height ||
+        width < layout_pixels(layout, 160)) {
         return;
     }
     pixel_rect inside =

@@ -237,13 +237,13 @@ class Window:
         assert self.process.wait(60) == status, self.messages()
         return self.messages()
 
-    def quit(self):
+    def quit(self, status=0):
         """Quits, discards whatever it then asks about, and returns its other messages."""
         self.key("ctrl+q")
         wait_for(lambda: self.process.poll() is not None or self.is_asking(), "the window to quit")
         if self.process.poll() is None:
             self.key("d")
-        return re.sub("tonefall: asking: .*\n", "", self.finish())
+        return re.sub("tonefall: asking: .*\n", "", self.finish(status))
 
 
 class Screen:

@@ -102,12 +102,17 @@ def test_the_menu_and_the_panel_serve_a_mouse(screen):
     mouse = Mouse(window)
     mouse.menu("Notes", "Piano roll")
 
-    def middle_of_a_note():
+    def place_in_a_note():
         pixels = window.pixels()[150:450].astype(int)
         rows, columns = np.nonzero((pixels[..., 1] - pixels[..., 0] > 100) & (pixels[..., 1] > 220))
-        return len(rows) > 300 and (columns[rows == rows[-1]].mean(), 148 + rows[-1])
+        return len(rows) > 300 and (columns[rows == rows[-1]].min() + 8, 148 + rows[-1])
 
-    window.click(*wait_for(middle_of_a_note, "the notes"), button=3)
+    def panel_opens():
+        """The picture may still move while the roll fills."""
+        window.click(*wait_for(place_in_a_note, "the notes"), button=3)
+        return any(mouse.see("0.50", left=700) for _ in range(10))
+
+    wait_for(panel_opens, "the Notes page")
     x, y = mouse.find("0.50", left=700)
     mouse.find("7 notes", left=700)
     mouse.click("Delete", left=700, top=y)

@@ -107,9 +107,14 @@ def test_a_recording_s_melody_or_its_picked_notes_become_the_target(screen, soun
     wait_for(lambda: scores() == [1], "the recording to match its own note")
     mouse.click("New attempt", left=700, bold=True)
     wait_for(lambda: scores() == [1, 1], "a second attempt")
-    x, y = mouse.find("Attempts", left=700, bold=True)
-    window.click(x, y + 72)  # The older one.
-    wait_for(lambda: [track["hidden"] for track in tracks("singing")] == [False, True], "its take")
+
+    def older_one_is_shown():
+        """The list moves down the page when the second attempt's notes come."""
+        x, y = mouse.find("Attempts", left=700, bold=True)
+        window.click(x, y + 72)
+        return [track["hidden"] for track in tracks("singing")] == [False, True]
+
+    wait_for(older_one_is_shown, "its take")
     window.quit()
 
 

@@ -186,8 +186,7 @@ def test_a_full_disk_is_told_and_what_was_recorded_stays(screen, sound):
     limit = round((recorded_seconds() + 0.3) * RATE * 8)
     resource.prlimit(window.process.pid, resource.RLIMIT_FSIZE, (limit, limit))
     window.wait_for_message("too large")
-    window.key("ctrl+q")
-    assert "too large" in window.finish(1)
+    assert "too large" in window.quit(1)
     assert_unbroken(read_audio("take.wav"), 440)
 
 

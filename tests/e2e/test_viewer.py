@@ -104,7 +104,8 @@ def test_the_demo_stays_out_of_a_recording(screen, sound):
 
 
 def test_the_inputs_lead_back_to_the_file(screen, sound):
-    window = screen.open(write_wav("a.wav", sine(440, 1)), *SMALL)
+    Path("my.ini").write_text("ask-live-takes = no\n")
+    window = screen.open(write_wav("a.wav", sine(440, 1)), *SMALL, "--config", "my.ini")
     for keys in ["e"], ["i"] * 4:  # The demo, the default input and two monitors.
         window.key(*keys)
         wait_for(lambda: window.title() != "a.wav - Tonefall", "an input")
