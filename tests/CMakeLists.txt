@@ -4,6 +4,9 @@ set(TONEFALL_PYTHON /usr/bin/python3 CACHE FILEPATH "A Python with pytest, NumPy
 # Compiled kernels and shaders are cached in the build folder, not in the user's.
 set(environment TONEFALL_BUILD=${PROJECT_BINARY_DIR} TONEFALL_SANITIZE=${TONEFALL_SANITIZE}
                 XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache)
+if(TONEFALL_SANITIZE)
+  list(APPEND environment G_SLICE=always-malloc) # No sanitizer can follow GLib's own allocator.
+endif()
 if(TONEFALL_SANITIZE STREQUAL thread)
   list(APPEND environment LP_NUM_THREADS=0) # ThreadSanitizer cannot follow llvmpipe's threads.
 endif()

@@ -1,11 +1,13 @@
 /** One job analyses pieces of the take, each by itself. Another follows a live take's edge. */
 #include "app/analysis/note_finder.h"
 
+#include "app/platform/clock.h"
 #include "app/platform/job.h"
 
 #include <float.h>
 #include <glib.h>
 #include <math.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -34,8 +36,8 @@ struct note_finder {
     int64_t live_from; /**< The sample where pieces end and the live edge's job takes over. */
     background_job *pieces_job, *edge_job;
 
-    GMutex lock; /**< For the next six. */
-    GCond aimed;
+    pthread_mutex_t lock; /**< For the next six. */
+    pthread_cond_t aimed;
     scene_interval aim;
     bool everything, fresh;
     bool resting;    /**< The live edge's job has passed the aim, and waits. */
@@ -102,14 +104,14 @@ static int64_t choose_piece(const note_finder *finder, take_extent extent) {
 }
 
 static bool share_piece(note_finder *finder, int64_t piece, cqt_note_list found, cqt_error *error) {
-    g_mutex_lock(&finder->lock);
+    pthread_mutex_lock(&finder->lock);
     const bool done = cqt_notes_append(&finder->shared.ended, found.notes, found.count, error);
     while (finder->shared.done->len <= piece) {
         g_byte_array_append(finder->shared.done, &(guint8){0}, 1);
     }
     finder->shared.done->data[piece] = done;
     finder->fresh = true;
-    g_mutex_unlock(&finder->lock);
+    pthread_mutex_unlock(&finder->lock);
     return done;
 }
 
@@ -146,15 +148,14 @@ static bool analyse_pieces(background_job *self, void *context, cqt_error *error
     bool ok = true;
     while (ok) {
         const take_extent extent = take_measure(reader.channel.audio);
-        g_mutex_lock(&finder->lock);
+        pthread_mutex_lock(&finder->lock);
         const int64_t piece = choose_piece(finder, extent);
         const bool loading = extent.growing && !finder->subject.live;
         if (piece < 0 && !job_is_cancelled(self)) {
-            const double seconds = loading ? WAIT_SECONDS : 3600;
-            g_cond_wait_until(&finder->aimed, &finder->lock,
-                              g_get_monotonic_time() + (gint64)(seconds * G_TIME_SPAN_SECOND));
+            const struct timespec deadline = clock_deadline(loading ? WAIT_SECONDS : 3600);
+            pthread_cond_clockwait(&finder->aimed, &finder->lock, CLOCK_MONOTONIC, &deadline);
         }
-        g_mutex_unlock(&finder->lock);
+        pthread_mutex_unlock(&finder->lock);
         ok = job_report(self, 0, error);
         if (ok && piece >= 0) {
             transcriber = transcriber ? transcriber
@@ -169,7 +170,7 @@ static bool analyse_pieces(background_job *self, void *context, cqt_error *error
 static bool share_edge(note_finder *finder, const cqt_transcriber *transcriber, cqt_note_list ended,
                        cqt_error *error) {
     const int64_t position = cqt_transcriber_position(transcriber);
-    g_mutex_lock(&finder->lock);
+    pthread_mutex_lock(&finder->lock);
     findings *shared = &finder->shared;
     const size_t were_pending = shared->pending.count;
     shared->pending.count = 0;
@@ -178,7 +179,7 @@ static bool share_edge(note_finder *finder, const cqt_transcriber *transcriber, 
     const bool done = cqt_notes_append(&shared->ended, ended.notes, ended.count, error) &&
                       cqt_transcriber_pending(transcriber, &shared->pending, error);
     finder->fresh |= ended.count || were_pending || shared->pending.count || position == INT64_MAX;
-    g_mutex_unlock(&finder->lock);
+    pthread_mutex_unlock(&finder->lock);
     return done;
 }
 
@@ -188,11 +189,11 @@ static bool edge_is_wanted(const note_finder *finder) {
 }
 
 static void rest_while_unwanted(note_finder *finder, background_job *self) {
-    g_mutex_lock(&finder->lock);
+    pthread_mutex_lock(&finder->lock);
     while ((finder->resting = !edge_is_wanted(finder) && !job_is_cancelled(self))) {
-        g_cond_wait(&finder->aimed, &finder->lock);
+        pthread_cond_wait(&finder->aimed, &finder->lock);
     }
-    g_mutex_unlock(&finder->lock);
+    pthread_mutex_unlock(&finder->lock);
 }
 
 static bool follow_edge(background_job *self, void *context, cqt_error *error) {
@@ -240,8 +241,8 @@ note_finder *note_finder_start(note_subject subject, cqt_error *error) {
                             .shared = {.done = g_byte_array_new(), .edge_seconds = edge_seconds},
                             .polled = {.done = g_byte_array_new(), .edge_seconds = edge_seconds},
                             .extent = extent};
-    g_mutex_init(&finder->lock);
-    g_cond_init(&finder->aimed);
+    pthread_mutex_init(&finder->lock, NULL);
+    pthread_cond_init(&finder->aimed, NULL);
     if (!(finder->pieces_job = job_start(analyse_pieces, finder, error)) ||
         (subject.live && !(finder->edge_job = job_start(follow_edge, finder, error)))) {
         note_finder_destroy(finder);
@@ -260,39 +261,39 @@ void note_finder_destroy(note_finder *finder) {
     if (!finder) {
         return;
     }
-    g_mutex_lock(&finder->lock);
+    pthread_mutex_lock(&finder->lock);
     if (finder->pieces_job) {
         job_cancel(finder->pieces_job);
     }
     if (finder->edge_job) {
         job_cancel(finder->edge_job);
     }
-    g_cond_broadcast(&finder->aimed);
-    g_mutex_unlock(&finder->lock);
+    pthread_cond_broadcast(&finder->aimed);
+    pthread_mutex_unlock(&finder->lock);
     job_destroy(finder->edge_job);
     job_destroy(finder->pieces_job);
     free_findings(&finder->shared);
     free_findings(&finder->polled);
-    g_cond_clear(&finder->aimed);
-    g_mutex_clear(&finder->lock);
+    pthread_cond_destroy(&finder->aimed);
+    pthread_mutex_destroy(&finder->lock);
     take_destroy(finder->subject.source.audio);
     free(finder);
 }
 
 bool note_finder_aim(note_finder *finder, scene_interval time, bool everything) {
-    g_mutex_lock(&finder->lock);
+    pthread_mutex_lock(&finder->lock);
     finder->aim = time;
     finder->everything = everything;
     const bool wakes = finder->resting && edge_is_wanted(finder);
     if (wakes || choose_piece(finder, finder->extent) >= 0) {
-        g_cond_broadcast(&finder->aimed);
+        pthread_cond_broadcast(&finder->aimed);
     }
     finder->resting &= !wakes;
     const double newest_seconds = (double)finder->extent.kept.end / finder->rate;
     const double needed_seconds =
         everything ? newest_seconds : fmin(time.end_seconds, newest_seconds);
     const bool near = needed_seconds - finder->shared.edge_seconds < CATCH_UP_SECONDS;
-    g_mutex_unlock(&finder->lock);
+    pthread_mutex_unlock(&finder->lock);
     return !wakes || near;
 }
 
@@ -329,7 +330,7 @@ bool note_finder_poll(note_finder *finder, double *changed_seconds, cqt_error *e
     findings *shared = &finder->shared, *polled = &finder->polled;
     bool done = true;
     finder->extent = take_measure(finder->subject.source.audio);
-    g_mutex_lock(&finder->lock);
+    pthread_mutex_lock(&finder->lock);
     const bool fresh = finder->fresh;
     polled->edge_seconds = shared->edge_seconds;
     const double ended_seconds = earliest_start(shared->ended, DBL_MAX);
@@ -347,7 +348,7 @@ bool note_finder_poll(note_finder *finder, double *changed_seconds, cqt_error *e
         shared->ended.count = 0;
         finder->fresh = false;
     }
-    g_mutex_unlock(&finder->lock);
+    pthread_mutex_unlock(&finder->lock);
     if (in_place < polled->ended.count) {
         cqt_notes_select(&(cqt_note_list){polled->ended.notes + in_place,
                                           .count = polled->ended.count - in_place},

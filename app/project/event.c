@@ -210,7 +210,7 @@ event_list *event_list_edited(const event_list *list, const event_list *removed,
     }
     if (!made) {
         event_list_destroy(edited);
-        return NULL;
+        return NULL; // NOLINT(clang-analyzer-unix.Malloc): that was its only holder.
     }
     return edited;
 }

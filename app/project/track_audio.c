@@ -150,7 +150,9 @@ static void collect(track_audio *sound) {
         sound->opened = NULL;
         sound->audio = take_retain(loader_take(sound->load));
         sound->needs_keeping = sound->found.stamp.modified_ns == 0 && sound->found.stamp.bytes == 0;
-        sound->path.text[0] = sound->needs_keeping ? '\0' : sound->path.text[0];
+        if (sound->needs_keeping) {
+            sound->path.text[0] = '\0';
+        }
     }
     if (worked) {
         judge(sound);

@@ -24,7 +24,9 @@ static const char *typed_device(const user_settings *settings, setting_id id) {
 bool sources_open(view_sources *sources, const user_settings *settings, cqt_error *error) {
     const char *device = typed_device(settings, SETTING_OUTPUT_DEVICE);
     sources->applied = *settings;
-    sources->applied.output_device[0] = device ? settings->output_device[0] : '\0';
+    if (!device) {
+        sources->applied.output_device[0] = '\0';
+    }
     return (sources->sound = sound_system_create(error)) &&
            (sources->speaker = player_create(sources->sound, device, error));
 }

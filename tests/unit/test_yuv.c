@@ -44,7 +44,7 @@ static void every_value_is_the_nearest(void **state) {
     for (int y = 0; y < HEIGHT; y++) {
         for (int x = 0; x < 4 * WIDTH; x++) {
             *byte_at(bgra, 0, x, y) =
-                y < 16 ? (uint8_t)(255 * (y / 2 >> x % 4 & 1)) : (uint8_t)av_lfg_get(&chance);
+                (uint8_t)(y < 16 ? (y / 2 >> x % 4 & 1 ? 255U : 0U) : av_lfg_get(&chance));
         }
     }
     yuv_from_bgra(bgra, yuv);
