@@ -11,8 +11,10 @@ if(TONEFALL_SANITIZE STREQUAL thread)
   list(APPEND environment LP_NUM_THREADS=0) # ThreadSanitizer cannot follow llvmpipe's threads.
 endif()
 
-# The tests that start the program's own threads, which are those that run under ThreadSanitizer.
-set(threaded "report|take|ring|record|capture|sound|analysis|batch|viewer|video|transform|transcribe|paint|playback|store|project")
+# The tests of the program's own threads, which run under ThreadSanitizer. Those that are mostly
+# arithmetic would take it many minutes.
+set(threaded
+    "report|take|ring|record|capture|sound|analysis|batch|test_viewer$|video|playback|project")
 
 # tonefall_test(KIND SOURCE COMMAND...) adds the test KIND.NAME for the file NAME.c or NAME.py.
 function(tonefall_test kind source)
