@@ -12,9 +12,10 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("TONEFALL_BUILD", ROOT / "build"))
 TONEFALL = BUILD / "tonefall"
 SHARED_AUDIO = ROOT.parent / "shared" / "audio"
+SANITIZED = bool(os.environ.get("TONEFALL_SANITIZE"))
 
 needs_shared_audio = pytest.mark.skipif(not SHARED_AUDIO.is_dir(), reason="no ../shared/audio")
-unsanitized = pytest.mark.skipif(bool(os.environ.get("TONEFALL_SANITIZE")),
+unsanitized = pytest.mark.skipif(SANITIZED,
                                  reason="a sanitizer changes what this measures or links")
 
 
