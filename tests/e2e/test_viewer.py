@@ -282,8 +282,11 @@ def test_the_config_an_excerpt_and_a_second_file(screen):
     write_wav("a.wav", np.concatenate([sine(220, 2), sine(880, 2)]))
     write_wav("b.wav", sine(440, 4))
     Path("my.ini").write_bytes(b"\xef\xbb\xbfStart = 2.5\r\nduration=1\r\nsize = 99x99\r\n")
-    run("a.wav", "--compare", "b.wav", *PLAIN, "--config", "my.ini", "--quit-after", "0.5",
-        "--screenshot", "last.png")
+    window = screen.open("a.wav", "--compare", "b.wav", *PLAIN, "--config", "my.ini",
+                         "--screenshot", "last.png")
+    for hz in 880, 440:
+        wait_for(lambda: window.pixels()[row_of(hz), WIDTH // 4].max() > 150, f"{hz} Hz")
+    window.quit()
     column = picture("last.png")[:, WIDTH // 4].astype(int)
     first, second = column[row_of(880)], column[row_of(440)]
     assert first.max() > 150 and second.max() > 150 and np.abs(first - second).max() > 40
