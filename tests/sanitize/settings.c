@@ -21,8 +21,9 @@ const char *__ubsan_default_options(void) {
     return "exitcode=66:print_stacktrace=1";
 }
 
+/** When closing is slow, as it is here, the viewer's watchdog exits without joining the threads. */
 const char *__tsan_default_options(void) {
-    return "exitcode=66:halt_on_error=1:allocator_may_return_null=1";
+    return "exitcode=66:halt_on_error=1:allocator_may_return_null=1:report_thread_leaks=0";
 }
 
 /** PoCL's compiler, which is C++, leaks. Its C is not listed, so a leaked buffer still shows.
