@@ -92,3 +92,9 @@ install(FILES ${CMAKE_CURRENT_BINARY_DIR}/tonefall-config-version.cmake
 file(RELATIVE_PATH pc_to_include /${CMAKE_INSTALL_LIBDIR}/pkgconfig /${CMAKE_INSTALL_INCLUDEDIR})
 configure_file(tonefall.pc.in tonefall.pc @ONLY)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/tonefall.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+
+# These are arithmetic alone. Under ThreadSanitizer they would be too slow for live sound.
+if(TONEFALL_SANITIZE STREQUAL thread)
+  file(GLOB arithmetic cpu/routines.c pitch/*.c transcribe/network.c)
+  set_source_files_properties(${arithmetic} PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread)
+endif()
