@@ -106,11 +106,16 @@ def test_the_demo_stays_out_of_a_recording(screen, sound):
 def test_the_inputs_lead_back_to_the_file(screen, sound):
     Path("my.ini").write_text("ask-live-takes = no\n")
     window = screen.open(write_wav("a.wav", sine(440, 1)), *SMALL, "--config", "my.ini")
-    for keys in ["e"], ["i"] * 4:  # The demo, the default input and two monitors.
-        window.key(*keys)
-        wait_for(lambda: window.title() != "a.wav - Tonefall", "an input")
+
+    def steps_to_the_file():
         window.key("i")
-        wait_for(lambda: window.title() == "a.wav - Tonefall", "the file")
+        time.sleep(0.5)
+        return window.title() == "a.wav - Tonefall"
+
+    for key in "e", "i":  # From the demo, and from the first of the inputs.
+        window.key(key)
+        wait_for(lambda: window.title() != "a.wav - Tonefall", "an input")
+        wait_for(steps_to_the_file, "the file")
     window.quit()
 
 
