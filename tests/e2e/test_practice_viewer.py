@@ -10,7 +10,7 @@ from PIL import Image
 from desk import RATE as DESK_RATE, wait_for
 from listening import strongest_hz
 from mouse import Mouse
-from program import SANITIZED, refusal, run, sine, write_wav
+from program import SANITIZED, refusal, run, sine, unsanitized, write_wav
 from pupil import RATE, Note, sing, write_midi
 
 TUNE = [Note(None, 1), Note(60), Note(64), Note(67), Note(65), Note(62), Note(None, 1)]
@@ -47,6 +47,7 @@ def hears(tape, hz):
     wait_for(lambda: abs(strongest_hz(tape.next(0.4)[:, 0]) - hz) < 0.6, f"{hz} Hz")
 
 
+@unsanitized  # It needs unbroken sound to find the worst note.
 def test_the_singer_is_judged_live_and_the_score_is_kept(screen, sound):
     """The microphone hears the speaker, which plays the pupil, so the two keep time."""
     sound.pactl("set-default-source", "speaker.monitor")
